@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +13,23 @@ import (
 
 // Cast gives a lab's node for each name that a script uses.
 type Cast map[string]configs.Node
+
+func (c Cast) names() []string {
+	var names []string
+	for _, node := range c {
+		names = append(names, node.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (c Cast) labels() []string {
+	var labels []string
+	for _, role := range slices.Sorted(maps.Keys(c)) {
+		labels = append(labels, c[role].Labels...)
+	}
+	return labels
+}
 
 // Needs lists the nodes that the script asks for, by name or label. A script that
 // asks for none runs on any one node.
@@ -27,9 +45,12 @@ func Select(nodes []configs.Node, nameOrLabel string) ([]configs.Node, error) {
 	if nameOrLabel == "" {
 		return nodes, nil
 	}
-	chosen := slices.DeleteFunc(slices.Clone(nodes), func(node configs.Node) bool {
-		return node.Name != nameOrLabel && !slices.Contains(node.Labels, nameOrLabel)
-	})
+	var chosen []configs.Node
+	for _, node := range nodes {
+		if node.Name == nameOrLabel || slices.Contains(node.Labels, nameOrLabel) {
+			chosen = append(chosen, node)
+		}
+	}
 	if len(chosen) == 0 {
 		return nil, status.Wrong.Errorf("no node has the name or label %q%s", nameOrLabel, hint(nameOrLabel, nodes))
 	}

@@ -139,6 +139,13 @@ func (r *Run) finish(number int, result trace.Result) {
 	}
 }
 
+// Results are those so far, in the order in which they ended.
+func (r *Run) Results() []trace.Result {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clip(r.results)
+}
+
 // Finish closes the trace, writes the report and returns every result. The error tells of evidence that was lost.
 func (r *Run) Finish() ([]trace.Result, error) {
 	if err := r.trace.Close(); err != nil {
@@ -149,7 +156,7 @@ func (r *Run) Finish() ([]trace.Result, error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.Clone(r.results), errors.Join(r.lost...)
+	return slices.Clip(r.results), errors.Join(r.lost...)
 }
 
 // writeReport uses even a trace that was cut short.

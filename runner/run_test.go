@@ -395,3 +395,15 @@ func TestVerificationCountsWhatWasNotExecuted(t *testing.T) {
 		}
 	})
 }
+
+func TestEachGivesEveryNodeItsOwnLaneThoughALabelRepeatsAName(t *testing.T) {
+	l := newLab(t, "a=sim://agenda", "b=sim://agenda")
+	l.options.Lab.Nodes[0].Labels, l.each = []string{"sim", "b"}, "sim"
+	var ran []string
+	for _, result := range l.run(t.Context(), `Test "t" do Keyboard.Press("a") endtest`) {
+		ran = append(ran, result.Nodes...)
+	}
+	if slices.Sort(ran); !slices.Equal(ran, []string{"a", "b"}) {
+		t.Errorf("ran on %v", ran)
+	}
+}

@@ -69,6 +69,9 @@ func Load(root string, paths ...string) ([]*Script, error) {
 
 // Filter keeps the cases whose names contain text, in either case, and the scripts that have any.
 func Filter(scripts []*Script, text string) ([]*Script, error) {
+	if text == "" {
+		return scripts, nil
+	}
 	var kept []*Script
 	for _, script := range scripts {
 		cases := slices.DeleteFunc(slices.Clone(script.Cases), func(c Case) bool {

@@ -52,16 +52,11 @@ func (w World) Host() builtin.Host {
 // Verify finds what a script would lack on these nodes, before anything is touched.
 func (w World) Verify(script *Script, cast Cast) error {
 	program, host := script.Program, w.Host()
-	var labels []string
-	for _, node := range cast {
-		labels = append(labels, node.Labels...)
-	}
 	var errs []error
-	for _, picture := range program.Missing(labels) {
-		if w.Pattern != nil {
-			break
+	if w.Pattern == nil {
+		for _, picture := range program.Missing(cast.labels()) {
+			errs = append(errs, fmt.Errorf("%s: the pattern %q has no picture: %w; cut one with loot snap or loot bind", picture.Pos, picture.Name, project.NoFile(picture.Home)))
 		}
-		errs = append(errs, fmt.Errorf("%s: the pattern %q has no picture: %w; cut one with loot snap or loot bind", picture.Pos, picture.Name, project.NoFile(picture.Home)))
 	}
 	if program.ReadsText != nil {
 		if err := text.Available(); err != nil {

@@ -14,64 +14,6 @@ import (
 	"github.com/lootrig/lootrig/trace"
 )
 
-// Job is cases of one script, and the nodes to run them on.
-type Job struct {
-	Script *Script
-	Cases  []Case
-	Cast   Cast
-}
-
-// Plan is lanes that run at once, each a list of jobs that run in turn. No node is in two lanes.
-type Plan [][]Job
-
-// NewPlan casts scripts from the lab's nodes, and verifies all that they need
-// before anything is touched. on is as for Choose. With each, a label, every
-// such node runs all the scripts.
-func NewPlan(scripts []*Script, drivers Drivers, world World, on, each string) (Plan, error) {
-	choices := []string{on}
-	if each != "" {
-		nodes, err := Select(world.Lab.Nodes, each)
-		if err != nil {
-			return nil, err
-		}
-		choices = nil
-		for _, node := range nodes {
-			choices = append(choices, node.Name)
-		}
-	}
-	plan := make(Plan, len(choices))
-	for _, script := range scripts {
-		if needs := script.Needs(); each != "" && len(needs) > 0 {
-			return nil, status.Wrong.Errorf("%s: this script chooses its own nodes, so --each cannot", needs[0].Pos)
-		}
-		for lane, choice := range choices {
-			cast, err := Choose(script, world.Lab.Nodes, choice)
-			if err != nil {
-				return nil, err
-			}
-			for _, node := range cast {
-				if err := drivers.Verify(node); err != nil {
-					return nil, err
-				}
-			}
-			if err := world.Verify(script, cast); err != nil {
-				return nil, err
-			}
-			plan[lane] = append(plan[lane], Job{script, script.Cases, cast})
-		}
-	}
-	return plan, nil
-}
-
-// Cases counts the cases in all lanes.
-func (p Plan) Cases() int {
-	count := 0
-	for _, job := range slices.Concat(p...) {
-		count += len(job.Cases)
-	}
-	return count
-}
-
 // Execute carries out a plan on this host's own devices. A node stays open from
 // its first job to its last. The error is a mistake in a URL, which only opening
 // reveals; a rig that will not open gives its job a Broken result.
@@ -87,10 +29,16 @@ func (r *Run) Execute(ctx context.Context, plan Plan, drivers Drivers) error {
 
 func (r *Run) lane(ctx context.Context, jobs []Job, drivers Drivers) error {
 	rigs := map[string]Rig{}
-	// closeExcept closes the rigs that none of jobs needs.
-	closeExcept := func(jobs []Job) {
+	lastJob := map[string]int{}
+	for i, job := range jobs {
+		for _, node := range job.Cast {
+			lastJob[node.Name] = i
+		}
+	}
+	// closeAfter closes the rigs that no later job needs.
+	closeAfter := func(job int) {
 		maps.DeleteFunc(rigs, func(name string, rig Rig) bool {
-			if slices.ContainsFunc(jobs, func(job Job) bool { return slices.Contains(job.Cast.names(), name) }) {
+			if lastJob[name] > job {
 				return false
 			}
 			if err := rig.Close(); err != nil {
@@ -99,7 +47,7 @@ func (r *Run) lane(ctx context.Context, jobs []Job, drivers Drivers) error {
 			return true
 		})
 	}
-	defer closeExcept(nil)
+	defer closeAfter(len(jobs))
 	for i, job := range jobs {
 		started := time.Now()
 		machines, failed, err := r.open(ctx, job.Cast, rigs, drivers)
@@ -112,6 +60,7 @@ func (r *Run) lane(ctx context.Context, jobs []Job, drivers Drivers) error {
 				Script: job.Script.Path(), Index: c.Index, Name: c.Name, Nodes: job.Cast.names(), Node: failed,
 				Verdict: trace.Broken, Message: err.Error(), Started: started, Duration: time.Since(started),
 			})
+			closeAfter(i)
 			continue
 		}
 		if err != nil {
@@ -122,9 +71,9 @@ func (r *Run) lane(ctx context.Context, jobs []Job, drivers Drivers) error {
 			return err
 		}
 		if trace.Status(results) == status.Broken {
-			closeExcept(nil) // the next script may find the rig mended
+			closeAfter(len(jobs)) // the next script may find the rig mended
 		}
-		closeExcept(jobs[i+1:])
+		closeAfter(i)
 	}
 	return nil
 }
@@ -150,13 +99,4 @@ func (r *Run) open(ctx context.Context, cast Cast, rigs map[string]Rig, drivers 
 		rigs[cast[role].Name], machines[role] = opened[i], Machine{cast[role], opened[i]}
 	}
 	return machines, failed, cmp.Or(errs...)
-}
-
-func (c Cast) names() []string {
-	var names []string
-	for _, node := range c {
-		names = append(names, node.Name)
-	}
-	slices.Sort(names)
-	return names
 }

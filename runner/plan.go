@@ -1,0 +1,103 @@
+package runner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lootrig/lootrig/configs"
+	"github.com/lootrig/lootrig/internal/status"
+)
+
+// Job is cases of one script, and the nodes to run them on.
+type Job struct {
+	Script *Script
+	Cases  []Case
+	Cast   Cast
+}
+
+// Plan is lanes that run at once, each a list of jobs that run in turn. No node is in two lanes.
+type Plan [][]Job
+
+// NewPlan casts scripts from the lab's nodes, and verifies all that they need
+// before anything is touched. on is as for Choose. With each, a label, every
+// such node runs all the scripts.
+func NewPlan(scripts []*Script, drivers Drivers, world World, on, each string) (Plan, error) {
+	var plan Plan
+	var err error
+	if each == "" {
+		plan, err = oneLane(scripts, world.Lab.Nodes, on)
+	} else {
+		plan, err = laneEach(scripts, world.Lab.Nodes, each)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.verify(drivers, world)
+}
+
+func oneLane(scripts []*Script, nodes []configs.Node, on string) (Plan, error) {
+	var jobs []Job
+	for _, script := range scripts {
+		cast, err := Choose(script, nodes, on)
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, Job{script, script.Cases, cast})
+	}
+	return Plan{jobs}, nil
+}
+
+func laneEach(scripts []*Script, nodes []configs.Node, label string) (Plan, error) {
+	nodes, err := Select(nodes, label)
+	if err != nil {
+		return nil, err
+	}
+	plan := make(Plan, len(nodes))
+	for _, script := range scripts {
+		if needs := script.Needs(); len(needs) > 0 {
+			return nil, status.Wrong.Errorf("%s: this script chooses its own nodes, so --each cannot", needs[0].Pos)
+		}
+	}
+	for lane, node := range nodes {
+		cast := Cast{node.Name: node}
+		for _, script := range scripts {
+			plan[lane] = append(plan[lane], Job{script, script.Cases, cast})
+		}
+	}
+	return plan, nil
+}
+
+// verify checks each node once, and each script once for each set of labels that it meets.
+func (p Plan) verify(drivers Drivers, world World) error {
+	type setting struct {
+		script *Script
+		labels string
+	}
+	nodes, settings := map[string]bool{}, map[setting]bool{}
+	for _, job := range slices.Concat(p...) {
+		for _, node := range job.Cast {
+			if !nodes[node.Name] {
+				nodes[node.Name] = true
+				if err := drivers.Verify(node); err != nil {
+					return err
+				}
+			}
+		}
+		if s := (setting{job.Script, strings.Join(job.Cast.labels(), "\n")}); !settings[s] {
+			settings[s] = true
+			if err := world.Verify(job.Script, job.Cast); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Cases counts the cases in all lanes.
+func (p Plan) Cases() int {
+	count := 0
+	for _, job := range slices.Concat(p...) {
+		count += len(job.Cases)
+	}
+	return count
+}
