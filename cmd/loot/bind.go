@@ -13,8 +13,6 @@ import (
 	"github.com/lootrig/lootrig/runner"
 )
 
-func init() { commands = append(commands, bindCommand) }
-
 type bindFlags struct {
 	nodeFlags
 	scriptFlags

@@ -11,8 +11,6 @@ import (
 	"github.com/lootrig/lootrig/loot/project"
 )
 
-func init() { commands = append(commands, checkCommand) }
-
 func checkCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"github.com/lootrig/lootrig/kernel"
 )
 
-func init() { commands = append(commands, demoCommand) }
-
 func demoCommand() *cobra.Command {
 	flags := runFlags{steps: true, scriptFlags: scriptFlags{timeout: kernel.DefaultTimeout, scale: 1}}
 	cmd := &cobra.Command{

@@ -19,8 +19,6 @@ import (
 	"github.com/lootrig/lootrig/trace/compare"
 )
 
-func init() { commands = append(commands, diffCommand) }
-
 func diffCommand() *cobra.Command {
 	var out, test string
 	var asJSON bool

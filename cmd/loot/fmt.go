@@ -16,8 +16,6 @@ import (
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
-func init() { commands = append(commands, fmtCommand) }
-
 func fmtCommand() *cobra.Command {
 	var onlyCheck bool
 	cmd := &cobra.Command{

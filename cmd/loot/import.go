@@ -11,8 +11,6 @@ import (
 	"github.com/lootrig/lootrig/patterns/needles"
 )
 
-func init() { commands = append(commands, importCommand) }
-
 func importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "import",
@@ -54,7 +52,7 @@ func importNeedlesCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&importer.Out, "out", "patterns", "write the patterns in `DIR`")
-	cmd.Flags().BoolVar(&importer.Replace, "force", false, "replace patterns that differ from their needles")
+	cmd.Flags().BoolVar(&importer.Replace, "replace", false, "replace patterns that differ from their needles")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each pattern")
 	return cmd
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/lootrig/lootrig/examples/starter"
 )
 
-func init() { commands = append(commands, initCommand) }
-
 func initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init [DIR]",

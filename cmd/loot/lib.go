@@ -9,8 +9,6 @@ import (
 	"github.com/lootrig/lootrig/loot/catalog"
 )
 
-func init() { commands = append(commands, libCommand) }
-
 func libCommand() *cobra.Command {
 	var query catalog.Query
 	var withLibrary, long, asJSON bool
@@ -20,7 +18,7 @@ func libCommand() *cobra.Command {
 		Long: "List the classes, routines and patterns in and below a folder, by default the current one,\n" +
 			"with who uses each, and which are unused or still to capture. The exit status is 1 if there are none.",
 		Example: "  loot lib\n  loot lib --ancestor DialogBox --gadget TextBox --gadget TextBox\n" +
-			"  loot lib --unused\n  loot lib --library --long --name ListBox",
+			"  loot lib --unused\n  loot lib --library --long --search ListBox",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				paths = []string{"."}
@@ -50,7 +48,7 @@ func libCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&query.Kind, "kind", "", "only this `KIND`: class, routine or pattern")
-	flags.StringVar(&query.Name, "name", "", "only names that contain `TEXT`")
+	flags.StringVar(&query.Name, "search", "", "only names that contain `TEXT`")
 	flags.StringVar(&query.Ancestor, "ancestor", "", "only classes that descend from `CLASS`")
 	flags.StringSliceVar(&query.Gadgets, "gadget", nil, "only classes that hold a gadget of this `CLASS` or name; repeat it to ask for more")
 	flags.BoolVar(&query.Unused, "unused", false, "only what no script uses")

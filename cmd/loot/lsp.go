@@ -9,8 +9,6 @@ import (
 	"github.com/lootrig/lootrig/loot/lsp"
 )
 
-func init() { commands = append(commands, lspCommand) }
-
 func lspCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lsp",

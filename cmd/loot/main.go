@@ -18,8 +18,9 @@ import (
 	"github.com/lootrig/lootrig/internal/version"
 )
 
-// commands is filled by the file of each command.
-var commands []func() *cobra.Command
+var commands []func() *cobra.Command //nolint:unused // goes with the last init
+
+func init() { cobra.EnableCommandSorting = false }
 
 // redactor masks the secrets of this process in its logs and errors.
 var redactor redact.Redactor
@@ -52,9 +53,21 @@ func rootCommand() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().BoolVarP(&verbose, "verbose", "v", false, "log what the drivers do")
-	for _, command := range commands {
-		root.AddCommand(command())
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
 	}
+	group("Getting started", demoCommand(), initCommand(), doctorCommand(), simCommand())
+	group("Scripts", runCommand(), checkCommand(), fmtCommand(), replCommand(), recordCommand(), libCommand(), lspCommand())
+	group("Patterns", snapCommand(), bindCommand(), findCommand(), repairCommand(), importCommand())
+	group("After a run", reportCommand(), diffCommand(), verifyCommand())
+	group("Generated tests", modelCommand(), monkeyCommand())
+	group("A shared lab", serveCommand(), submitCommand(), runsCommand(), nodesCommand(), tokensCommand())
+	root.AddCommand(manualCommand())
+	acceptOldFlags(root)
 	return root
 }
 

@@ -9,8 +9,6 @@ import (
 	"github.com/lootrig/lootrig/internal/version"
 )
 
-func init() { commands = append(commands, manualCommand) }
-
 func manualCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "manual DIR",

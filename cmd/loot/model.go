@@ -18,15 +18,13 @@ import (
 	"github.com/lootrig/lootrig/model/source"
 )
 
-func init() { commands = append(commands, modelCommand) }
-
 func modelCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "model",
 		Short: "Generate tests from a model of an application, and measure, cut, repair and order them",
 		Long: "A MODEL is a YAML, GraphWalker JSON, XML, GTK or Qt .ui or LOOT file, or a run.\n" +
 			"CASES is a file with a line of JSON for each case, as --json prints them.",
-		Example: "  loot model generate agenda.yaml --strategy edges --out agenda.loot\n  loot run agenda.loot --out run\n  loot model coverage agenda.yaml run",
+		Example: "  loot model generate agenda.yaml --strategy edges --save agenda.loot\n  loot run agenda.loot --out run\n  loot model coverage agenda.yaml run",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -37,13 +35,13 @@ func modelCommand() *cobra.Command {
 
 // suiteFlags are those of the commands whose result is cases.
 type suiteFlags struct {
-	out     string
+	save    string
 	imports []string
 	json    bool
 }
 
 func (f *suiteFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.out, "out", "", "write the cases as a LOOT script to `FILE`, beside the model or below it")
+	cmd.Flags().StringVar(&f.save, "save", "", "write the cases as a LOOT script to `FILE`, beside the model or below it")
 	cmd.Flags().StringArrayVar(&f.imports, "import", nil, "a LOOT `FILE` with procedures named after the events and states that the model has no code for")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print a line of JSON for each case")
 }
@@ -86,7 +84,7 @@ func (f *suiteFlags) deliver(space *explore.Space, cases []model.Case) error {
 	var err error
 	if f.json {
 		err = model.WriteCases(os.Stdout, cases)
-	} else if f.out == "" {
+	} else if f.save == "" {
 		out := bufio.NewWriter(os.Stdout)
 		for _, c := range cases {
 			fmt.Fprintln(out, progress.Printable(c.String()))
@@ -97,14 +95,14 @@ func (f *suiteFlags) deliver(space *explore.Space, cases []model.Case) error {
 }
 
 func (f *suiteFlags) write(space *explore.Space, cases []model.Case) error {
-	if f.out == "" {
+	if f.save == "" {
 		return nil
 	}
-	suite, mistakes := script.Write(space, cases, script.Options{Path: f.out})
+	suite, mistakes := script.Write(space, cases, script.Options{Path: f.save})
 	if suite.Source == "" {
 		return mistakes
 	}
-	if err := script.Save(f.out, suite.Source); err != nil {
+	if err := script.Save(f.save, suite.Source); err != nil {
 		return err
 	}
 	slices.Sort(suite.Undefined)

@@ -26,7 +26,7 @@ func generateCommand() *cobra.Command {
 		Use:   "generate MODEL",
 		Short: "Make cases from a model",
 		Long:  "Make cases by a strategy, say what they cover, and name what cannot be reached.\nExit status: 0, or 1 if there is no such case.",
-		Example: "  loot model generate agenda.yaml --strategy edges --max-length 12 --out agenda.loot\n" +
+		Example: "  loot model generate agenda.yaml --strategy edges --max-length 12 --save agenda.loot\n" +
 			"  loot model generate shop.json --strategy all-paths --max-length 8 --to finish --json",
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -74,15 +74,15 @@ func scriptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "script MODEL CASES",
 		Short:   "Turn hand-picked cases into LOOT",
-		Long:    "Write cases as a LOOT script, on standard output or to --out. A case may list only its states, or only its events.",
-		Example: "  echo '{\"events\": [\"View\", \"Find contact\", \"Cancel\"]}' > picked.json\n  loot model script agenda.yaml picked.json --out picked.loot",
+		Long:    "Write cases as a LOOT script, on standard output or to --save. A case may list only its states, or only its events.",
+		Example: "  echo '{\"events\": [\"View\", \"Find contact\", \"Cancel\"]}' > picked.json\n  loot model script agenda.yaml picked.json --save picked.loot",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			space, cases, err := suite.openWith(args[0], args[1])
 			if err != nil {
 				return err
 			}
-			if suite.out != "" || suite.json {
+			if suite.save != "" || suite.json {
 				return suite.deliver(space, cases)
 			}
 			written, err := script.Write(space, cases, script.Options{})

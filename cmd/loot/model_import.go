@@ -14,12 +14,12 @@ import (
 )
 
 func modelImportCommand() *cobra.Command {
-	var out, classes string
+	var save, classes string
 	cmd := &cobra.Command{
 		Use:     "import MODEL|RUN...",
 		Short:   "Write a model as YAML, to go on with by hand",
 		Long:    "Convert a GraphWalker, XML, .ui or LOOT file, or any number of runs. It replaces no file.",
-		Example: "  loot model import window.ui --out window.yaml --classes window.loot\n  loot model import loot-out/* --out seen.yaml",
+		Example: "  loot model import window.ui --save window.yaml --save-classes window.loot\n  loot model import loot-out/* --save seen.yaml",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			m, err := source.Load(args...)
@@ -29,25 +29,25 @@ func modelImportCommand() *cobra.Command {
 			files := map[string][]byte{}
 			if classes != "" {
 				if m.Declarations == "" {
-					return fmt.Errorf("--classes: %s gives no classes", args[0])
+					return fmt.Errorf("--save-classes: %s gives no classes", args[0])
 				}
 				files[classes] = []byte(m.Declarations + "\n")
 				m.Declarations, m.Imports = "", append(m.Imports, project.Canonical(classes))
 			}
-			text, err := source.Marshal(m, filepath.Dir(cmp.Or(out, m.Path)))
+			text, err := source.Marshal(m, filepath.Dir(cmp.Or(save, m.Path)))
 			if err != nil {
 				return err
 			}
-			if out != "" {
-				files[out] = text
+			if save != "" {
+				files[save] = text
 			} else if _, err := os.Stdout.Write(text); err != nil {
 				return err
 			}
 			return createFiles(files)
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "the new YAML `FILE` (default: standard output)")
-	cmd.Flags().StringVar(&classes, "classes", "", "put the LOOT classes of an XML or .ui file in this new `FILE`")
+	cmd.Flags().StringVar(&save, "save", "", "the new YAML `FILE` (default: standard output)")
+	cmd.Flags().StringVar(&classes, "save-classes", "", "put the LOOT classes of an XML or .ui file in this new `FILE`")
 	return cmd
 }
 

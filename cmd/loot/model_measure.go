@@ -49,12 +49,12 @@ func coverageCommand() *cobra.Command {
 }
 
 func drawCommand() *cobra.Command {
-	var out string
+	var save string
 	cmd := &cobra.Command{
 		Use:     "draw MODEL [CASES|RUN]...",
 		Short:   "Draw a model, with what was missed in red",
-		Long:    "Print the graph in the language of Graphviz or, with --out, have its program dot draw it.",
-		Example: "  loot model draw agenda.yaml nightly/ --out agenda.svg",
+		Long:    "Print the graph in the language of Graphviz or, with --save, have its program dot draw it.",
+		Example: "  loot model draw agenda.yaml nightly/ --save agenda.svg",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m, report, err := measure(args)
@@ -65,29 +65,29 @@ func drawCommand() *cobra.Command {
 			if len(args) > 1 {
 				graph = draw.Graph(m, &report)
 			}
-			if out == "" {
+			if save == "" {
 				_, err = fmt.Print(graph)
 				return err
 			}
-			picture, err := draw.Render(cmd.Context(), graph, filepath.Ext(out))
+			picture, err := draw.Render(cmd.Context(), graph, filepath.Ext(save))
 			if err != nil {
 				return err
 			}
-			return maybe.WriteFile(out, picture, 0o644)
+			return maybe.WriteFile(save, picture, 0o644)
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to draw: .svg, .png, .pdf or .dot")
+	cmd.Flags().StringVar(&save, "save", "", "the `FILE` to draw: .svg, .png, .pdf or .dot")
 	return cmd
 }
 
 func curvesCommand() *cobra.Command {
 	var options generate.Options
-	var out string
+	var save string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "curves MODEL",
 		Short:   "Compare how fast edges and the four random strategies cover a model",
-		Example: "  loot model curves notepad.xml --out curves.svg",
+		Example: "  loot model curves notepad.xml --save curves.svg",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			space, err := new(suiteFlags).open(args[0], "")
@@ -99,8 +99,8 @@ func curvesCommand() *cobra.Command {
 				return err
 			}
 			total := coverage.Measure(space.Model, nil).Transitions[1]
-			if out != "" {
-				if err := maybe.WriteFile(out, []byte(draw.Plot(space.Name, curves, total)), 0o644); err != nil {
+			if save != "" {
+				if err := maybe.WriteFile(save, []byte(draw.Plot(space.Name, curves, total)), 0o644); err != nil {
 					return err
 				}
 			}
@@ -113,7 +113,7 @@ func curvesCommand() *cobra.Command {
 	cmd.Flags().IntVar(&options.MaxLength, "max-length", 0, "at most `N` transitions in a case")
 	cmd.Flags().IntVar(&options.Count, "count", 0, "make `N` random cases (default: twice as many as edges needs)")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "the same `N` gives the same cases")
-	cmd.Flags().StringVar(&out, "out", "", "plot the curves in this SVG `FILE`")
+	cmd.Flags().StringVar(&save, "save", "", "plot the curves in this SVG `FILE`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each curve")
 	return cmd
 }

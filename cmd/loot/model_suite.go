@@ -23,7 +23,7 @@ func reduceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "reduce MODEL CASES",
 		Short:   "Keep a few cases, and say what coverage that gives up",
-		Example: "  loot model reduce shop.yaml all.json --by cover --json > few.json\n  loot model reduce shop.yaml all.json --by sessions --sessions beta-run --usage heavy --out smoke.loot",
+		Example: "  loot model reduce shop.yaml all.json --by cover --json > few.json\n  loot model reduce shop.yaml all.json --by sessions --sessions beta-run --usage heavy --save smoke.loot",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			space, cases, err := suite.openWith(args[0], args[1])
@@ -55,8 +55,8 @@ func modelDiffCommand() *cobra.Command {
 		Use:   "diff OLD NEW CASES",
 		Short: "Carry cases over to a model's next version",
 		Long: "Sort the cases of OLD into reusable, repairable and unusable, repair what can be, and add new ones\n" +
-			"for what is then left uncovered. --out and --json give the regression suite.",
-		Example: "  loot model diff v1.yaml v2.yaml cases.json --out regression.loot",
+			"for what is then left uncovered. --save and --json give the regression suite.",
+		Example: "  loot model diff v1.yaml v2.yaml cases.json --save regression.loot",
 		Args:    cobra.ExactArgs(3),
 		RunE: func(_ *cobra.Command, args []string) error {
 			old, cases, err := suite.openWith(args[0], args[2])
@@ -90,7 +90,7 @@ func orderCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "order MODEL CASES",
 		Short:   "Put first the cases that are likeliest to find a fault",
-		Example: "  loot model order agenda.yaml cases.json --out ordered.loot\n  loot model order agenda.yaml cases.json --order high-to-low --faults known.json",
+		Example: "  loot model order agenda.yaml cases.json --save ordered.loot\n  loot model order agenda.yaml cases.json --order high-to-low --faults known.json",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			space, cases, err := suite.openWith(args[0], args[1])

@@ -24,14 +24,12 @@ import (
 	"github.com/lootrig/lootrig/trace"
 )
 
-func init() { commands = append(commands, monkeyCommand) }
-
 type monkeyFlags struct {
 	nodeFlags
 	scriptFlags
 	hunt   monkey.Options
 	window monkey.Window
-	out    string
+	save   string
 }
 
 func monkeyCommand() *cobra.Command {
@@ -59,7 +57,7 @@ func monkeyCommand() *cobra.Command {
 	flags.StringVar(&f.window.Pattern, "window", "", "in place of a model, use the window that has this `PATTERN` in it")
 	flags.StringVar(&f.window.Setup, "setup", "", "the `LOOT` that brings that window up afresh")
 	flags.StringArrayVar(&f.window.Errors, "error", nil, "the `PATTERN` of a dialog that must not appear in it")
-	flags.StringVar(&f.out, "out", "", "the `FILE` for the script that fails (default: monkey.loot, beside the model)")
+	flags.StringVar(&f.save, "save", "", "the `FILE` for the script that fails (default: monkey.loot, beside the model)")
 	return cmd
 }
 
@@ -70,17 +68,17 @@ func (f *monkeyFlags) subject(args []string) (monkey.Subject, error) {
 	case f.hunt.Rounds < 1 || f.hunt.Steps < 1 || f.hunt.Steps > generate.MaxSteps/f.hunt.Rounds:
 		return nil, fmt.Errorf("--rounds and --max-length are at least 1, and make at most %d steps in all", generate.MaxSteps)
 	case len(args) == 0:
-		f.out = cmp.Or(f.out, "monkey"+project.Ext)
+		f.save = cmp.Or(f.save, "monkey"+project.Ext)
 		return f.window, nil
 	}
-	f.out = cmp.Or(f.out, filepath.Join(filepath.Dir(args[0]), "monkey"+project.Ext))
+	f.save = cmp.Or(f.save, filepath.Join(filepath.Dir(args[0]), "monkey"+project.Ext))
 	space, err := new(suiteFlags).open(args[0], "")
-	return monkey.Model{Space: space, Path: f.out}, err
+	return monkey.Model{Space: space, Path: f.save}, err
 }
 
 func (f *monkeyFlags) run(ctx context.Context, args []string) error {
 	subject, err := f.subject(args)
-	if err = cmp.Or(err, script.Replaceable(f.out)); err != nil {
+	if err = cmp.Or(err, script.Replaceable(f.save)); err != nil {
 		return err
 	}
 	options, err := f.options(&f.nodeFlags)
@@ -104,10 +102,10 @@ func (f *monkeyFlags) run(ctx context.Context, args []string) error {
 		}
 		return err
 	}
-	if err := script.Save(f.out, found.Source); err != nil {
+	if err := script.Save(f.save, found.Source); err != nil {
 		return err
 	}
-	fmt.Printf("%s\n%s shows it in %d steps, down from %d\n", progress.Printable(found.Message), f.out, found.Steps, found.Before)
+	fmt.Printf("%s\n%s shows it in %d steps, down from %d\n", progress.Printable(found.Message), f.save, found.Steps, found.Before)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "shrinking stopped:", redactor.Text(err.Error()))
 	}
@@ -116,8 +114,8 @@ func (f *monkeyFlags) run(ctx context.Context, args []string) error {
 
 // try opens the node for each run, so a simulator, or a machine with a start command, is new each time.
 func (f *monkeyFlags) try(ctx context.Context, source string, options runner.Options) (_ trace.Result, notes int, _ error) {
-	loader := check.Loader{Sources: map[string]string{project.Canonical(f.out): source}}
-	program, err := loader.Load(f.out)
+	loader := check.Loader{Sources: map[string]string{project.Canonical(f.save): source}}
+	program, err := loader.Load(f.save)
 	if err != nil {
 		return trace.Result{}, 0, err
 	}

@@ -30,7 +30,7 @@ type orderFlags struct {
 func addOrderFlags(cmd *cobra.Command) func(runner.Plan) (runner.Plan, error) {
 	f := &orderFlags{}
 	addRankingFlags(cmd, &f.Options, "")
-	cmd.Flags().DurationVar(&f.Budget, "budget", 0, "run only the best tests that are expected to fit in this `TIME`")
+	cmd.Flags().DurationVar(&f.Budget, "budget", 0, "run only the best tests that are expected to fit in this `DURATION`")
 	cmd.Flags().StringVar(&f.history, "history", "", "the `DIR` of earlier runs, whose failures and durations count in the order (default: "+runsFolder+")")
 	return f.arrange
 }

@@ -17,8 +17,6 @@ import (
 	"github.com/lootrig/lootrig/runner"
 )
 
-func init() { commands = append(commands, recordCommand) }
-
 type recordFlags struct {
 	nodeFlags
 	viewerFlags

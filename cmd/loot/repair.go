@@ -18,8 +18,6 @@ import (
 	"github.com/lootrig/lootrig/trace"
 )
 
-func init() { commands = append(commands, repairCommand) }
-
 type repairFlags struct {
 	runFlags
 	live, variants bool
@@ -40,7 +38,7 @@ func repairCommand() *cobra.Command {
 			"terminal or by --approve. The exit status is 1 while a proposal is left unapproved.",
 		Example: "  loot repair loot-out/2027-01-02_02-00-00\n" +
 			"  loot repair --live --node 'pc=sim://agenda?theme=dark' tests\n" +
-			"  loot repair loot-out/2027-01-02_02-00-00 --approve cosmetic,setup/logo --variants",
+			"  loot repair loot-out/2027-01-02_02-00-00 --approve cosmetic,setup/logo --variant",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !cmd.Flags().Changed("timeout") {
@@ -54,7 +52,7 @@ func repairCommand() *cobra.Command {
 	cmd.Flags().Lookup("timeout").DefValue = liveTimeout.String()
 	cmd.Flags().BoolVar(&flags.live, "live", false, "run scripts, and mend each miss in memory")
 	cmd.Flags().StringSliceVar(&flags.approve, "approve", nil, "approve the proposals for these `PATTERNS`; \"cosmetic\" is all of that finding")
-	cmd.Flags().BoolVar(&flags.variants, "variants", false, "keep the old pictures, and add the new ones as variants")
+	cmd.Flags().BoolVar(&flags.variants, "variant", false, "keep the old pictures, and add the new ones as variants")
 	cmd.Flags().StringVar(&flags.root, "root", ".", "the `DIR` in which the runs were made")
 	cmd.Flags().StringVar(&flags.out, "out", "", "with --live, the `DIR` for the misses (default: a new one in "+runsFolder+")")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print a line of JSON for each proposal")

@@ -17,8 +17,6 @@ import (
 	"github.com/lootrig/lootrig/runner"
 )
 
-func init() { commands = append(commands, replCommand) }
-
 type replFlags struct {
 	nodeFlags
 	scriptFlags

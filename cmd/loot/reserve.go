@@ -17,8 +17,6 @@ import (
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
-func init() { commands = append(commands, nodesCommand) }
-
 // heldFor is how long the nodes of a killed loot nodes reserve --hold stay reserved.
 const heldFor = 30 * time.Second
 
@@ -79,7 +77,7 @@ func reserveCommand() *cobra.Command {
 		ctx, _ := interruptible(cmd.Context())
 		return daemon.Hold(ctx, lease.ID, length)
 	})
-	cmd.Flags().DurationVar(&length, "for", api.DefaultReservation, "how long the lease lasts; with --hold, how long it outlives this command (then "+heldFor.String()+")")
+	cmd.Flags().DurationVar(&length, "for", api.DefaultReservation, "the `DURATION` of the lease; with --hold, how long it outlives this command (then "+heldFor.String()+")")
 	cmd.Flags().BoolVar(&hold, "hold", false, "stay, renewing the lease, and release it at Ctrl-C")
 	cmd.Flags().StringVar(&note, "note", "", "`TEXT` that tells others why")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the lease as JSON")
@@ -112,11 +110,11 @@ func releaseCommand() *cobra.Command {
 
 func asideCommand() *cobra.Command {
 	var asked api.Aside
-	cmd := nodeSubcommand("aside", "Keep runs off a node, once its present job ends", "loot nodes aside bench2 --reason \"loose cable\"",
+	cmd := nodeSubcommand("aside", "Keep runs off a node, once its present job ends", "loot nodes aside bench2 --note \"loose cable\"",
 		func(cmd *cobra.Command, daemon *client.Client, name string) error {
 			return daemon.Call(cmd.Context(), http.MethodPut, "/api/nodes/"+name+"/aside", asked, nil)
 		})
-	cmd.Flags().StringVar(&asked.Reason, "reason", "", "`TEXT` that tells others why")
+	cmd.Flags().StringVar(&asked.Reason, "note", "", "`TEXT` that tells others why")
 	return cmd
 }
 

@@ -22,8 +22,6 @@ import (
 	"github.com/lootrig/lootrig/trace/report"
 )
 
-func init() { commands = append(commands, runCommand) }
-
 // runsFolder holds a folder for each run that was given no --out.
 const runsFolder = "loot-out"
 

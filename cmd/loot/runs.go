@@ -15,8 +15,6 @@ import (
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
-func init() { commands = append(commands, runsCommand) }
-
 func runsCommand() *cobra.Command {
 	var asJSON bool
 	var suite string
@@ -47,7 +45,7 @@ func runsCommand() *cobra.Command {
 
 // runSubcommand is a command whose one argument is a run's number.
 func runSubcommand(use, short, example string, run func(*cobra.Command, *client.Client, int64) error) *cobra.Command {
-	cmd := &cobra.Command{Use: use + " RUN", Short: short, Example: "  " + example, Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: use + " NUMBER", Short: short, Example: "  " + example, Args: cobra.ExactArgs(1)}
 	return withDaemon(cmd, func(cmd *cobra.Command, daemon *client.Client, args []string) error {
 		id, err := parseNumber("run", args[0])
 		if err != nil {

@@ -21,8 +21,6 @@ import (
 	"github.com/lootrig/lootrig/lab/host"
 )
 
-func init() { commands = append(commands, serveCommand) }
-
 func serveCommand() *cobra.Command {
 	var options lab.Options
 	var nodes nodeFlags
@@ -61,8 +59,8 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&options.NATS.URL, "nats", "", "join other hosts through the NATS servers at `URL,...` (default: an embedded one)")
 	flags.StringVar(&options.NATS.Credentials, "nats-creds", "", "a NATS credentials `FILE`")
 	flags.StringVar(&options.NATS.CA, "nats-ca", "", "trust the NATS server by this certificate `FILE`")
-	flags.IntVar(&options.NATS.Replicas, "nats-replicas", 1, "how many servers of a cluster keep the queue, when it is created")
-	flags.DurationVar(&options.Patience, "host-timeout", host.DefaultPatience, "how long another host may be silent before its leases end")
+	flags.IntVar(&options.NATS.Replicas, "nats-replicas", 1, "keep the queue on `N` servers of a cluster; it counts when the queue is created")
+	flags.DurationVar(&options.Patience, "host-timeout", host.DefaultPatience, "end the leases of another host that is silent for this `DURATION`")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	_ = cmd.MarkFlagRequired("data") // the flag exists
 	return cmd

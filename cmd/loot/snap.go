@@ -16,13 +16,11 @@ import (
 	"github.com/lootrig/lootrig/internal/status"
 )
 
-func init() { commands = append(commands, snapCommand) }
-
 type snapFlags struct {
 	nodeFlags
 	viewerFlags
 	at, area         []int
-	dir              string
+	out              string
 	replace, variant bool
 }
 
@@ -42,7 +40,7 @@ func snapCommand() *cobra.Command {
 	flags.viewerFlags.add(cmd)
 	cmd.Flags().IntSliceVar(&flags.at, "at", nil, "cut what stands for the point `X,Y`")
 	cmd.Flags().IntSliceVar(&flags.area, "area", nil, "cut exactly `X,Y,WIDTH,HEIGHT`")
-	cmd.Flags().StringVar(&flags.dir, "dir", ".", "the `DIR` of the scripts that will name it")
+	cmd.Flags().StringVar(&flags.out, "out", ".", "the `DIR` of the scripts that will name it; the picture goes in its patterns folder")
 	cmd.Flags().BoolVar(&flags.replace, "replace", false, "replace the picture of a pattern that exists")
 	cmd.Flags().BoolVar(&flags.variant, "variant", false, "add a picture to a pattern that exists")
 	cmd.MarkFlagsMutuallyExclusive("at", "area", "listen")
@@ -51,7 +49,7 @@ func snapCommand() *cobra.Command {
 }
 
 func (f *snapFlags) run(ctx context.Context, name string, picture []string) error {
-	path, exists, err := cut.PathOf(name, f.dir)
+	path, exists, err := cut.PathOf(name, f.out)
 	switch {
 	case err != nil:
 		return err

@@ -13,8 +13,6 @@ import (
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
-func init() { commands = append(commands, submitCommand) }
-
 func submitCommand() *cobra.Command {
 	var spec queue.Spec
 	var scripts scriptFlags
@@ -55,8 +53,8 @@ func submitCommand() *cobra.Command {
 	flags.StringVar(&spec.Test, "test", "", "run only the tests whose names contain `TEXT`")
 	flags.StringVar(&spec.Suite, "suite", "", "the `NAME` under which the history compares runs (default: the project's folder)")
 	flags.IntVar(&spec.Retries, "retries", 0, "try a failed test again up to `N` times; a pass then counts as flaky")
-	flags.DurationVar(&limit, "limit", queue.DefaultLimit, "stop the run after this long, and also if it has waited this long to start")
-	flags.DurationVar(&budget, "budget", 0, "run first the scripts likeliest to fail, and only as many as usually take this long together")
+	flags.DurationVar(&limit, "limit", queue.DefaultLimit, "stop the run after this `DURATION`, and also if it has waited this long to start")
+	flags.DurationVar(&budget, "budget", 0, "run first the scripts likeliest to fail, and only as many as usually fit in this `DURATION` together")
 	cmd.MarkFlagsMutuallyExclusive("on", "each")
 	return cmd
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/lootrig/lootrig/lab/access"
 )
 
-func init() { commands = append(commands, tokensCommand) }
-
 func tokensCommand() *cobra.Command {
 	var tokens access.Tokens
 	var asJSON, view bool

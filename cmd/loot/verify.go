@@ -10,8 +10,6 @@ import (
 	"github.com/lootrig/lootrig/internal/status"
 )
 
-func init() { commands = append(commands, verifyCommand) }
-
 func verifyCommand() *cobra.Command {
 	var test string
 	var asJSON bool

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/schemas/model.schema.json
 # A model of the same editor. Its one case needs a fresh desktop, and Tesseract.
 #
-#   loot model generate mousepad.yaml --out mousepad.loot
+#   loot model generate mousepad.yaml --save mousepad.loot
 #   loot run mousepad.loot --on left
 name: Mousepad
 start: empty

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/schemas/model.schema.json
 # The simulator's address book. Each case ends in main, with the book as it found it.
 #
-#   loot model generate agenda.yaml --strategy edges --max-length 12 --out agenda.loot
+#   loot model generate agenda.yaml --strategy edges --max-length 12 --save agenda.loot
 #   loot run agenda.loot --node pc=sim://agenda
 name: Agenda
 start: main
