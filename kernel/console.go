@@ -20,33 +20,49 @@ type Console struct {
 	unread []byte
 	heard  time.Time
 	lost   error
+	// sought does not start in the first searched bytes of unread.
+	sought   string
+	searched int
+	// line is the part of a line that observers have not been told of.
+	line []byte
 }
 
-func (c *Console) read() {
+// hear is the console's listener.
+func (c *Console) hear(output []byte, lost error) {
 	n := c.node
-	buffer := make([]byte, 4096)
-	var line []byte
-	for {
-		count, err := n.devices.Console.Read(buffer)
-		n.locked(func() {
-			if len(c.unread) > 2*consoleLimit {
-				c.unread = bytes.Clone(c.unread[len(c.unread)-consoleLimit:])
-			}
-			c.unread, c.heard, c.lost = append(c.unread, buffer[:count]...), time.Now(), err
-			n.changed()
-		})
-		if err != nil || n.Err() != nil {
-			return
+	n.locked(func() {
+		if len(c.unread) > 2*consoleLimit {
+			c.unread, c.searched = bytes.Clone(c.unread[len(c.unread)-consoleLimit:]), 0
 		}
-		// Whole lines, so that the redactor sees an echoed secret in one piece.
-		line = append(line, buffer[:count]...)
-		if end := bytes.LastIndexByte(line, '\n'); end >= 0 {
-			n.report(Event{Kind: EventConsole, Text: strings.TrimRight(string(line[:end]), "\r")})
-			line = append(line[:0], line[end+1:]...)
-		} else if len(line) > consoleLimit {
-			line = line[:0]
-		}
+		c.unread, c.heard, c.lost = append(c.unread, output...), time.Now(), lost
+		n.changed()
+	})
+	// Whole lines, so that the redactor sees an echoed secret in one piece.
+	if end := bytes.LastIndexByte(output, '\n'); end >= 0 {
+		n.report(Event{Kind: EventConsole, Text: strings.TrimRight(string(append(c.line, output[:end]...)), "\r")})
+		c.line, output = c.line[:0], output[end+1:]
 	}
+	if c.line = append(c.line, output...); len(c.line) > consoleLimit {
+		c.line = c.line[:0]
+	}
+}
+
+// forget drops the unread output. The node is locked.
+func (c *Console) forget() { c.unread, c.searched = nil, 0 }
+
+// take returns the unread output up to the end of text, if that has come. The node is locked.
+func (c *Console) take(text string) (output string, found bool) {
+	if c.sought != text {
+		c.sought, c.searched = text, 0
+	}
+	at := bytes.Index(c.unread[c.searched:], []byte(text))
+	if at < 0 {
+		c.searched = max(len(c.unread)-len(text), 0)
+		return "", false
+	}
+	end := c.searched + at + len(text)
+	output, c.unread, c.searched = string(c.unread[:end]), c.unread[end:], 0
+	return output, true
 }
 
 // Write sends text. If it is a secret, observers are not shown it.
@@ -76,9 +92,9 @@ func (c *Console) Wait(ctx context.Context, text string, timeout time.Duration) 
 	var lost error
 	clock := n.startClock(timeout)
 	_, err := n.await(ctx, clock, func() bool {
-		if start := bytes.Index(c.unread, []byte(text)); start >= 0 && !found {
-			output, c.unread = string(c.unread[:start+len(text)]), c.unread[start+len(text):]
-			at.Time, found = c.heard, true
+		if !found {
+			output, found = c.take(text)
+			at.Time = c.heard
 		}
 		lost = c.lost
 		return found || lost != nil

@@ -100,8 +100,8 @@ func New(ctx context.Context, devices Devices, options Options) *Node {
 		n.workers.Go(func() { _ = lamps.WatchLEDs(n.life, n.Keyboard.lampsChanged) })
 	}
 	if devices.Console != nil {
-		// Not a worker: only closing the device ends its Read.
-		go n.Console.read()
+		stop := devices.Console.Listen(n.Console.hear)
+		n.workers.Go(func() { <-n.life.Done(); stop() })
 	}
 	return n
 }

@@ -23,7 +23,8 @@ func (p *Power) Do(ctx context.Context, action power.Action) (Instant, error) {
 	}
 	started := time.Now()
 	n.locked(func() {
-		n.lastPower, n.Mouse.sure, n.Console.unread = started, false, nil
+		n.lastPower, n.Mouse.sure = started, false
+		n.Console.forget()
 		n.Screen.beforePower.mark(started)
 	})
 	if err := n.control(ctx, "power "+string(action), n.devices.Power.Power(ctx, action)); err != nil {

@@ -5,7 +5,6 @@ package power
 import (
 	"context"
 	"errors"
-	"io"
 )
 
 // Action is something done to a machine's power.
@@ -34,6 +33,3 @@ type Media interface {
 	Insert(ctx context.Context, image string) error
 	Eject(ctx context.Context) error
 }
-
-// Console is a machine's serial line. Close ends a blocked Read.
-type Console = io.ReadWriteCloser

@@ -20,6 +20,7 @@ import (
 	"github.com/lootrig/lootrig/kernel"
 	"github.com/lootrig/lootrig/link/pod"
 	"github.com/lootrig/lootrig/link/pod/wire"
+	"github.com/lootrig/lootrig/power"
 	"github.com/lootrig/lootrig/runner"
 )
 
@@ -59,7 +60,7 @@ func Borrow(ctx context.Context, dial func(context.Context) (net.Conn, error), l
 			client.Close()
 			return runner.Rig{}, status.Broken.Mark(err)
 		}
-		rig.Console, rig.Closer = line, both{client, line}
+		rig.Console, rig.Closer = power.NewConsole(line), both{client, line}
 	}
 	return rig, nil
 }
@@ -125,7 +126,11 @@ func (l Lender) attend(ctx context.Context, stream net.Conn) error {
 	}
 	if asked.Console {
 		defer context.AfterFunc(lease, func() { stream.Close() })()
-		go func() { _, _ = io.Copy(stream, devices.Console); stream.Close() }() // the borrower sees the line end
+		defer devices.Console.Listen(func(output []byte, lost error) {
+			if _, err := stream.Write(output); err != nil || lost != nil {
+				stream.Close() // the borrower sees the line end
+			}
+		})()
 		_, err := io.Copy(devices.Console, stream)
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/hwsim/agenda"
 	"github.com/lootrig/lootrig/kernel"
+	"github.com/lootrig/lootrig/power"
 )
 
 func TestALoanCarriesKeysAndTheSerialLineUntilItsLeaseEnds(t *testing.T) {
@@ -29,7 +30,7 @@ func TestALoanCarriesKeysAndTheSerialLineUntilItsLeaseEnds(t *testing.T) {
 			if id != 7 {
 				return kernel.Devices{}, nil, errors.New("no such lease")
 			}
-			return kernel.Devices{Input: machine, Console: serial}, lease, nil
+			return kernel.Devices{Input: machine, Console: power.NewConsole(serial)}, lease, nil
 		}}
 		dial := func(context.Context) (net.Conn, error) {
 			near, far := net.Pipe()
@@ -44,11 +45,13 @@ func TestALoanCarriesKeysAndTheSerialLineUntilItsLeaseEnds(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer rig.Close()
-		heard := make([]byte, 5)
+		var heard []byte
+		stop := rig.Console.Listen(func(output []byte, _ error) { heard = append(heard, output...) })
 		_, written := io.WriteString(rig.Console, "login")
-		_, read := io.ReadFull(rig.Console, heard)
+		synctest.Wait()
+		stop()
 		shift := hid.Report{Modifiers: hid.LeftShift}
-		if err := errors.Join(written, read, rig.Input.Send(t.Context(), shift)); err != nil || string(heard) != "login" || machine.State().Released() {
+		if err := errors.Join(written, rig.Input.Send(t.Context(), shift)); err != nil || string(heard) != "login" || machine.State().Released() {
 			t.Fatalf("heard %q: %v", heard, err)
 		}
 		end()

@@ -41,8 +41,7 @@ func (d *slowDevices) Power(_ context.Context, action power.Action) error {
 func (d *slowDevices) Insert(context.Context, string) error { return d.do("insert") }
 func (d *slowDevices) Eject(context.Context) error          { return d.do("eject") }
 func (d *slowDevices) Write(p []byte) (int, error)          { return len(p), d.do("write") }
-func (d *slowDevices) Read([]byte) (int, error)             { return 0, errors.ErrUnsupported }
-func (d *slowDevices) Close() error                         { return nil }
+func (d *slowDevices) Listen(func([]byte, error)) func()    { return func() {} }
 
 type bench struct {
 	*Node

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/url"
 	"strconv"
 
@@ -22,8 +23,8 @@ func init() {
 	table["unix"] = openSocketConsole
 }
 
-func consoleRig(console power.Console) runner.Rig {
-	return runner.Rig{Devices: kernel.Devices{Console: console}, Closer: console}
+func consoleRig(line io.ReadWriteCloser) runner.Rig {
+	return runner.Rig{Devices: kernel.Devices{Console: power.NewConsole(line)}, Closer: line}
 }
 
 func openSerialConsole(_ context.Context, address *url.URL, node configs.Node) (runner.Rig, error) {

@@ -23,8 +23,14 @@ func TestASerialConsoleCarriesBytesUntouchedAndCloseEndsARead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	heard, printed := io.Pipe()
+	defer rig.Console.Listen(func(output []byte, lost error) {
+		if _, _ = printed.Write(output); lost != nil {
+			printed.CloseWithError(lost)
+		}
+	})()
 	const text = "login:\r\n\x03\x1b"
-	for from, to := range map[io.Writer]io.Reader{machine: rig.Console, rig.Console: machine} {
+	for from, to := range map[io.Writer]io.Reader{machine: heard, rig.Console: machine} {
 		got := make([]byte, len(text))
 		_, _ = io.WriteString(from, text)
 		if _, err := io.ReadFull(to, got); string(got) != text {
@@ -32,7 +38,7 @@ func TestASerialConsoleCarriesBytesUntouchedAndCloseEndsARead(t *testing.T) {
 		}
 	}
 	go rig.Close()
-	if _, err := rig.Console.Read(make([]byte, 1)); err == nil {
+	if _, err := io.ReadFull(heard, make([]byte, 1)); err == nil {
 		t.Error("the read went on")
 	}
 }
