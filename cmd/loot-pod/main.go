@@ -16,6 +16,7 @@ import (
 
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/status"
+	"github.com/lootrig/lootrig/internal/version"
 	"github.com/lootrig/lootrig/link/pod/wire"
 )
 
@@ -40,10 +41,11 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "loot-pod",
 		Short: "Serve one machine's video, keyboard and mouse to loot",
-		Example: `  loot-pod key                            make the key, once; copy it to the host
-  loot-pod --listen :7440                 the host's URL is pod://THIS-BOARD
-  loot-pod --serial /dev/ttyAMA0          the host's URL is pod:///dev/ttyUSB0
+		Example: `  loot-pod key                      # make the key, once; copy it to the host
+  loot-pod --listen :7440           # the host's URL is pod://THIS-BOARD
+  loot-pod --serial /dev/ttyAMA0    # the host's URL is pod:///dev/ttyUSB0
   loot-pod --listen :7440 --pass '/dev/input/by-id/*-event-*'`,
+		Version:           version.Number,
 		Args:              cobra.NoArgs,
 		SilenceUsage:      true,
 		SilenceErrors:     true,
@@ -66,9 +68,10 @@ func rootCommand() *cobra.Command {
 
 func keyCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "key [FILE]",
-		Short: "Make the key that the pod shares with its hosts (default " + defaultKeyFile + ")",
-		Args:  cobra.MaximumNArgs(1),
+		Use:     "key [FILE]",
+		Short:   "Make the key that the pod shares with its hosts (default " + defaultKeyFile + ")",
+		Example: "  loot-pod key bench1.key",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := append(args, defaultKeyFile)[0]
 			if err := wire.NewKey().Save(path); errors.Is(err, fs.ErrExist) {

@@ -19,8 +19,6 @@ import (
 	"github.com/lootrig/lootrig/runner"
 )
 
-func init() { commands = append(commands, doctorCommand) }
-
 type doctorFlags struct {
 	nodeFlags
 	doctor        doctor.Doctor

@@ -24,14 +24,12 @@ import (
 	"github.com/lootrig/lootrig/runner"
 )
 
-func init() { commands = append(commands, simCommand) }
-
 type simFlags struct {
 	nodeFlags
-	kit       simrig.Kit
-	faults    []string
-	seed      uint64
-	size, out string
+	kit        simrig.Kit
+	faults     []string
+	seed       uint64
+	size, save string
 }
 
 func simCommand() *cobra.Command {
@@ -59,11 +57,11 @@ until it is interrupted, or until COMMAND ends, whose exit status it then takes.
 	}
 	flags.add(cmd)
 	cmd.Flags().StringArrayVar(&flags.faults, "fault", nil, "add a fault, as `NAME[=VALUE]`; loot sim faults lists them")
-	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "decide when the faults strike")
+	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "decide by this number, `N`, when the faults strike")
 	cmd.Flags().StringVar(&flags.size, "size", "", "make the dongle scale every video mode to `WIDTHxHEIGHT`")
 	cmd.Flags().BoolVar(&flags.kit.Serial, "serial", false, "put the pod's link on a serial line")
 	cmd.Flags().StringVar(&flags.kit.Correlator, "correlator", "", "give the pod an FPGA, simulated as `verilog|model`")
-	cmd.Flags().StringVar(&flags.out, "out", "", "write the lab to this `FILE`, or - to print it (default: "+simrig.LabFile+" beside the lab file)")
+	cmd.Flags().StringVar(&flags.save, "save", "", "write the lab to this `FILE`, or - to print it (default: "+simrig.LabFile+" beside the lab file)")
 	cmd.AddCommand(faultsCommand())
 	return cmd
 }
@@ -93,7 +91,7 @@ func (f *simFlags) simulate(cmd *cobra.Command, command []string) (err error) {
 	if err != nil {
 		return err
 	}
-	path := cmp.Or(f.out, filepath.Join(lab.Dir, simrig.LabFile))
+	path := cmp.Or(f.save, filepath.Join(lab.Dir, simrig.LabFile))
 	if err := simrig.MayReplace(path); err != nil {
 		return err
 	}

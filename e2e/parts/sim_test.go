@@ -19,7 +19,7 @@ func TestTheOVMFExamplePassesThroughADongleAndACH9329(t *testing.T) {
 	for round := range harness.Rounds(t) {
 		t.Run(fmt.Sprint(round+1), func(t *testing.T) {
 			vm, lab := harness.StartQEMU(t, harness.OVMF), filepath.Join(t.TempDir(), "lab.yaml")
-			harness.Loot(t, harness.Root("examples", "ovmf"), "sim", "dongle", "ch9329", "--node", "vm="+vm.URL, "--out", lab, "--",
+			harness.Loot(t, harness.Root("examples", "ovmf"), "sim", "dongle", "ch9329", "--node", "vm="+vm.URL, "--save", lab, "--",
 				loot, "run", "--lab", lab, "--out", t.TempDir(), "--timeout", "2m", "setup.loot").Expect(t, 0)
 			vm.AwaitLog("Change Boot Order")
 			if strings.Contains(vm.Log(), "UEFI Interactive") {

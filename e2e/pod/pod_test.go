@@ -25,7 +25,7 @@ func TestTheOVMFExamplePassesThroughThePod(t *testing.T) {
 		for name, faults := range lines {
 			t.Run(fmt.Sprint(name, " ", round+1), func(t *testing.T) {
 				vm, lab := harness.StartQEMU(t, harness.OVMF), filepath.Join(t.TempDir(), "lab.yaml")
-				args := append([]string{"sim", "pod", "--node", "vm=" + vm.URL, "--out", lab, "--seed", fmt.Sprint(round + 1)}, faults...)
+				args := append([]string{"sim", "pod", "--node", "vm=" + vm.URL, "--save", lab, "--seed", fmt.Sprint(round + 1)}, faults...)
 				args = append(args, "--", loot, "run", "--lab", lab, "--out", t.TempDir(), "--timeout", "2m", "setup.loot")
 				harness.Loot(t, harness.Root("examples", "ovmf"), args...).Expect(t, 0)
 				vm.AwaitLog("Change Boot Order")

@@ -36,7 +36,7 @@ func MayReplace(path string) error {
 		return nil
 	}
 	if err == nil {
-		err = fmt.Errorf("%s is not from loot sim, so it stays as it is; name another file with --out", path)
+		err = fmt.Errorf("%s is not from loot sim, so it stays as it is; name another file with --save", path)
 	}
 	return err
 }
