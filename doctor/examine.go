@@ -17,6 +17,7 @@ import (
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/grabber/correct"
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 )
 
@@ -199,7 +200,7 @@ func (d *Doctor) steadyPicture(name string, e *eye) (*image.YCbCr, error) {
 	// A dongle's first frames may be left over from before.
 	const settling = time.Second
 	from := time.Now().Add(settling)
-	if err := pause(e.life, settling+longestLag); err != nil {
+	if err := pause.For(e.life, settling+longestLag); err != nil {
 		return nil, err
 	}
 	latest, err := e.fresh()

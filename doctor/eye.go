@@ -9,6 +9,7 @@ import (
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/frame/motion"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // glance is how often a wait looks at what an eye has seen. Times come from the frames.
@@ -73,7 +74,7 @@ func (e *eye) fresh() (latest *frame.Frame, err error) {
 	asked := time.Now()
 	e.video.Refresh()
 	for latest == nil && err == nil {
-		if err = pause(e.life, glance); time.Since(asked) > patience {
+		if err = pause.For(e.life, glance); time.Since(asked) > patience {
 			err = errors.New("the grabber sends no frames")
 		}
 		e.mu.Lock()
@@ -101,13 +102,4 @@ func (e *eye) size() image.Point {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.latest.Size
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // longestLag is how long a machine gets to show an input. It is also how long a
@@ -93,11 +94,11 @@ func (n nudge) trial(ctx context.Context, input hid.Device, eyes []*eye, rounds 
 			return nil, err
 		}
 	}
-	if err := pause(ctx, longestLag); err != nil {
+	if err := pause.For(ctx, longestLag); err != nil {
 		return nil, err
 	}
 	idle := time.Now()
-	if err := pause(ctx, longestLag); err != nil {
+	if err := pause.For(ctx, longestLag); err != nil {
 		return nil, err
 	}
 	followers, restless := map[*eye]*response{}, map[*eye][]change{}
@@ -121,7 +122,7 @@ func (n nudge) trial(ctx context.Context, input hid.Device, eyes []*eye, rounds 
 			}
 		}
 		// Uneven pauses meet every phase of the frame clock, and keep step with no animation.
-		if err := pause(ctx, time.Duration(150+round*47%100)*time.Millisecond); err != nil {
+		if err := pause.For(ctx, time.Duration(150+round*47%100)*time.Millisecond); err != nil {
 			return nil, err
 		}
 	}
@@ -140,7 +141,7 @@ func (n nudge) await(e *eye, round int, sent time.Time, restless []change) (time
 		if late {
 			return time.Time{}, nil
 		}
-		err := pause(e.life, glance)
+		err := pause.For(e.life, glance)
 		if late = time.Since(sent) > longestLag; late && err == nil {
 			_, err = e.fresh()
 		}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // Device delivers reports to one machine. Any error other than ErrOffline and
@@ -51,30 +53,9 @@ func Play(ctx context.Context, device Device, steps []Step) ([]time.Time, error)
 			return delivered, err
 		}
 		delivered = append(delivered, time.Now())
-		if step.Pause > 0 {
-			select {
-			case <-time.After(step.Pause):
-			case <-ctx.Done():
-				return delivered, context.Cause(ctx)
-			}
+		if err := pause.For(ctx, step.Pause); err != nil {
+			return delivered, err
 		}
 	}
 	return delivered, nil
-}
-
-// LEDs are the keyboard's lamps, in the bit order of the HID output report.
-type LEDs uint8
-
-// The lamps that a boot keyboard has.
-const (
-	NumLock LEDs = 1 << iota
-	CapsLock
-	ScrollLock
-)
-
-// LEDWatcher is a Device that reads back the keyboard's lamps.
-type LEDWatcher interface {
-	// WatchLEDs calls changed with the present state, once known, and then on
-	// each change, until ctx ends or the device is lost.
-	WatchLEDs(ctx context.Context, changed func(LEDs)) error
 }

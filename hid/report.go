@@ -83,3 +83,12 @@ func (r Report) Released() Report {
 	}
 	return Report{Kind: r.Kind}
 }
+
+// Boot is a keyboard's report in the eight bytes of the boot protocol.
+func (r Report) Boot() []byte {
+	data := []byte{byte(r.Modifiers), 0}
+	for _, key := range r.Keys {
+		data = append(data, byte(key))
+	}
+	return data
+}

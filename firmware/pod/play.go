@@ -9,6 +9,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/link/pod/wire"
 )
 
@@ -84,9 +85,6 @@ func (s *session) guard(ctx context.Context) {
 				zerolog.Ctx(ctx).Warn().Msg(errWatchdog.Error())
 			}
 		})
-		select {
-		case <-time.After(wire.Heartbeat):
-		case <-ctx.Done():
-		}
+		_ = pause.For(ctx, wire.Heartbeat) // the loop's condition sees the end
 	}
 }

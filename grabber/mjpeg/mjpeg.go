@@ -17,6 +17,7 @@ import (
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/frame/jpeg"
 	"github.com/lootrig/lootrig/internal/dial"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 const (
@@ -107,10 +108,8 @@ func (s *Source) receive(ctx context.Context, c *connection) {
 			s.mu.Lock()
 			s.trouble = err
 			s.mu.Unlock()
-			select {
-			case <-ctx.Done():
+			if pause.For(ctx, retryPause) != nil {
 				return
-			case <-time.After(retryPause):
 			}
 			c, err = connect(ctx, s.config)
 		}

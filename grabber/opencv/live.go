@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 const (
@@ -54,12 +55,10 @@ func (l *live) receive(address string, opened chan<- struct{}) {
 		if ok {
 			l.follow(c, lost)
 		}
-		select {
-		case <-l.life.Done():
+		if pause.For(l.life, retryPause) != nil {
 			return
-		case <-time.After(retryPause):
-			c, ok = open(address)
 		}
+		c, ok = open(address)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/grabber/v4l2/videodev"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 const (
@@ -110,9 +111,8 @@ func (g *Grabber) Stream(ctx context.Context, deliver func(*frame.Frame)) error 
 			g.interrupted = true
 			g.Close()
 		}
-		select {
-		case <-time.After(senseGap):
-		case <-ctx.Done():
+		if err := pause.For(ctx, senseGap); err != nil {
+			return err
 		}
 	}
 }

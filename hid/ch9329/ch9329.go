@@ -10,10 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // DefaultBaud is the chip's speed from the factory.
@@ -29,6 +29,8 @@ const (
 	// machine takes, so only asking shows that USB has gone.
 	busyPoll = 300 * time.Millisecond
 )
+
+var errClosed = errors.New("the device is closed")
 
 // Config describes a chip and the machine that it is plugged into.
 type Config struct {
@@ -53,8 +55,9 @@ type Device struct {
 	life   context.Context
 	stop   context.CancelFunc
 	polled chan struct{}
+	lamps  hid.Lamps
 
-	// turn guards the fields down to mu. Unlike a mutex, it can be waited for with a context.
+	// turn guards what follows. Unlike a mutex, it can be waited for with a context.
 	turn    chan struct{}
 	session *session
 	// held is the last report of each kind that may have arrived.
@@ -64,10 +67,6 @@ type Device struct {
 	// dropped is why held keys were released behind the caller's back.
 	dropped      error
 	probed, used time.Time
-
-	mu       sync.Mutex
-	info     Info
-	infoNews chan struct{}
 }
 
 // Open connects and releases all keys. It succeeds whether or not the machine takes USB input.
@@ -75,7 +74,7 @@ func Open(config Config) (*Device, error) {
 	life, stop := context.WithCancel(context.Background())
 	d := &Device{
 		config: config, life: life, stop: stop, polled: make(chan struct{}),
-		turn: make(chan struct{}, 1), unsure: true, infoNews: make(chan struct{}),
+		turn: make(chan struct{}, 1), unsure: true,
 	}
 	if err := d.explain(d.prepare(0)); err != nil && !errors.Is(err, hid.ErrOffline) {
 		stop()
@@ -121,7 +120,7 @@ func (d *Device) Play(ctx context.Context, steps []hid.Step) ([]time.Time, error
 		return nil, context.Cause(ctx)
 	}
 	if d.life.Err() != nil {
-		return nil, d.explain(errors.New("the device is closed"))
+		return nil, d.explain(errClosed)
 	}
 	delivered := make([]time.Time, 0, len(steps))
 	for i, step := range steps {
@@ -132,7 +131,7 @@ func (d *Device) Play(ctx context.Context, steps []hid.Step) ([]time.Time, error
 			if i+1 < len(steps) {
 				due = due.Add(-wire(len(encode(steps[i+1].Report).data), d.config.Baud))
 			}
-			err = sleepUntil(ctx, due)
+			err = pause.For(ctx, time.Until(due))
 		}
 		if err != nil && !d.unsure && d.holding() {
 			d.unsure = true
@@ -143,17 +142,6 @@ func (d *Device) Play(ctx context.Context, steps []hid.Step) ([]time.Time, error
 		}
 	}
 	return delivered, nil
-}
-
-func sleepUntil(ctx context.Context, due time.Time) error {
-	if wait := time.Until(due); wait > 0 {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
-	return nil
 }
 
 func (d *Device) step(ctx context.Context, report hid.Report, later []hid.Step) (delivered time.Time, err error) {

@@ -160,7 +160,7 @@ func (s *session) probe() (info Info, err error) {
 			return false, nil
 		}
 		s.strays = false
-		info = Info{reply.data[0], reply.data[1] != 0, hid.LEDs(reply.data[2]) & (hid.NumLock | hid.CapsLock | hid.ScrollLock)}
+		info = Info{reply.data[0], reply.data[1] != 0, hid.LEDs(reply.data[2])}
 		return true, nil
 	})
 	return info, err

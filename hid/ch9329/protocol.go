@@ -66,11 +66,7 @@ func encode(report hid.Report) packet {
 	case hid.RelativePointer:
 		return packet{commandRelative, []byte{0x01, byte(report.Buttons), byte(report.X), byte(report.Y), byte(report.Wheel)}}
 	}
-	data := []byte{byte(report.Modifiers), 0}
-	for _, key := range report.Keys {
-		data = append(data, byte(key))
-	}
-	return packet{commandKeyboard, data}
+	return packet{commandKeyboard, report.Boot()}
 }
 
 // toGrid scales to the chip's 4096 positions, less 0, which Windows may ignore.

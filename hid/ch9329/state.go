@@ -1,12 +1,14 @@
 package ch9329
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 func (d *Device) holding() bool { return slices.ContainsFunc(d.held[:], hid.Report.Holds) }
@@ -41,10 +43,10 @@ func (d *Device) synchronise(maxAge time.Duration) error {
 		if err != nil {
 			return err
 		}
-		d.publish(info)
-		if !info.Online {
+		if d.probed = time.Now(); !info.Online {
 			return hid.ErrOffline
 		}
+		d.lamps.Set(info.LEDs)
 	}
 	if d.unsure {
 		return d.releaseAll()
@@ -109,7 +111,7 @@ func (d *Device) hangUp() {
 
 func (d *Device) poll() {
 	defer close(d.polled)
-	for sleepUntil(d.life, time.Now().Add(idlePoll)) == nil {
+	for pause.For(d.life, idlePoll) == nil {
 		select {
 		case d.turn <- struct{}{}:
 			if d.unsure || time.Since(d.used) >= idlePoll {
@@ -121,34 +123,7 @@ func (d *Device) poll() {
 	}
 }
 
-func (d *Device) publish(info Info) {
-	d.probed = time.Now()
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if info != d.info {
-		d.info = info
-		close(d.infoNews)
-		d.infoNews = make(chan struct{})
-	}
-}
-
 // WatchLEDs implements hid.LEDWatcher.
 func (d *Device) WatchLEDs(ctx context.Context, changed func(hid.LEDs)) error {
-	var last hid.LEDs
-	for told := false; ; {
-		d.mu.Lock()
-		info, news := d.info, d.infoNews
-		d.mu.Unlock()
-		if info.Online && (!told || info.LEDs != last) {
-			last, told = info.LEDs, true
-			changed(last)
-		}
-		select {
-		case <-news:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-d.life.Done():
-			return d.explain(errors.New("the device is closed"))
-		}
-	}
+	return cmp.Or(d.lamps.Watch(ctx, d.life.Done(), changed), d.explain(errClosed))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // rescan is the time between looks for devices that have been plugged in.
@@ -56,10 +57,8 @@ func Follow(ctx context.Context, globs []string, deliver func(hid.Report)) error
 				read(ctx, device, shared)
 			})
 		}
-		select {
-		case <-time.After(rescan):
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := pause.For(ctx, rescan); err != nil {
+			return err
 		}
 	}
 }

@@ -46,9 +46,5 @@ func encode(r hid.Report) []byte {
 	case hid.RelativePointer:
 		return []byte{byte(r.Buttons), signed(r.X), signed(r.Y), signed(int16(r.Wheel))}
 	}
-	data := []byte{byte(r.Modifiers), 0}
-	for _, key := range r.Keys {
-		data = append(data, byte(key))
-	}
-	return data
+	return r.Boot()
 }

@@ -32,7 +32,7 @@ type Gadget struct {
 	dir, controller string
 	kinds           []hid.Kind
 	lock            io.Closer
-	lamps           lamps
+	lamps           hid.Lamps
 	reader          sync.WaitGroup
 
 	// turn guards what follows. It is held through waits, so it is no mutex.
@@ -121,8 +121,25 @@ func (g *Gadget) plug() error {
 		g.endpoints[kind] = &endpoint{Port: port, last: hid.Report{Kind: kind}}
 	}
 	keyboard := g.endpoints[hid.Keyboard]
-	g.reader.Go(func() { g.lamps.read(keyboard) })
+	g.reader.Go(func() { g.readLamps(keyboard) })
 	return nil
+}
+
+func (g *Gadget) readLamps(keyboard io.Reader) {
+	for report := make([]byte, 8); ; {
+		length, err := keyboard.Read(report)
+		if err != nil {
+			return
+		}
+		if length > 0 {
+			g.lamps.Set(hid.LEDs(report[0]))
+		}
+	}
+}
+
+// WatchLEDs implements hid.LEDWatcher, across replugging.
+func (g *Gadget) WatchLEDs(ctx context.Context, changed func(hid.LEDs)) error {
+	return g.lamps.Watch(ctx, nil, changed)
 }
 
 func (g *Gadget) unplug() error {

@@ -1,6 +1,7 @@
 package agenda
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -22,7 +23,6 @@ type input struct {
 	keyboard hid.Report
 	repeated hid.Key
 	repeat   *time.Timer
-	lamps    []*lampWatcher
 
 	pointer   image.Point
 	buttons   hid.Buttons
@@ -32,7 +32,7 @@ type input struct {
 
 // resetInput forgets what was down, as a machine does when it loses its USB bus.
 func (m *Machine) resetInput() {
-	m.input = input{decoder: hid.NewDecoder(m.options.layout), lamps: m.input.lamps}
+	m.input = input{decoder: hid.NewDecoder(m.options.layout)}
 	m.tellLamps()
 }
 
@@ -156,47 +156,9 @@ func (in *input) press() toolkit.Action {
 	return toolkit.Press
 }
 
-// lampWatcher is one call of WatchLEDs. The machine's mutex guards its fields.
-type lampWatcher struct {
-	latest  hid.LEDs
-	pending []hid.LEDs
-	wake    chan struct{}
-}
-
-func (m *Machine) tellLamps() {
-	for _, w := range m.input.lamps {
-		if lamps := m.input.decoder.LEDs; lamps != w.latest {
-			w.latest, w.pending = lamps, append(w.pending, lamps)
-			nudge(w.wake)
-		}
-	}
-}
+func (m *Machine) tellLamps() { m.lamps.Set(m.input.decoder.LEDs) }
 
 // WatchLEDs reports the keyboard's lamps now and on each change.
 func (m *Machine) WatchLEDs(ctx context.Context, changed func(hid.LEDs)) error {
-	w := &lampWatcher{wake: make(chan struct{}, 1)}
-	m.act(func() {
-		w.latest = m.input.decoder.LEDs
-		w.pending = append(w.pending, w.latest)
-		m.input.lamps = append(m.input.lamps, w)
-	})
-	defer m.act(func() {
-		m.input.lamps = slices.DeleteFunc(m.input.lamps, func(each *lampWatcher) bool { return each == w })
-	})
-	for {
-		m.mu.Lock()
-		pending := w.pending
-		w.pending = nil
-		m.mu.Unlock()
-		for _, lamps := range pending {
-			changed(lamps)
-		}
-		select {
-		case <-w.wake:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-m.closed:
-			return ErrClosed
-		}
-	}
+	return cmp.Or(m.lamps.Watch(ctx, m.closed, changed), ErrClosed)
 }

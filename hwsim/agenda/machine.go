@@ -19,6 +19,7 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
+	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/hwsim/agenda/toolkit"
 )
 
@@ -43,6 +44,7 @@ type Machine struct {
 	options options
 	born    time.Time
 	closed  chan struct{}
+	lamps   hid.Lamps
 
 	mu      sync.Mutex
 	network *Network

@@ -137,7 +137,7 @@ func (s *session) take(kind string, event json.RawMessage) error {
 				leds |= led
 			}
 		}
-		s.device.SetLEDs(leds)
+		s.device.Lamps.Set(leds)
 		select {
 		case s.news <- struct{}{}:
 		default:

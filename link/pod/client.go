@@ -122,9 +122,11 @@ func (c *Client) receive() (*wire.Message, error) {
 	case m.Pixels != nil:
 		offer(c, c.video.pixels, m.Pixels)
 	case m.LEDs != nil:
-		c.input.lamps.publish(*m.LEDs)
+		c.input.lamps.Set(*m.LEDs)
 	case m.Touch != nil:
-		c.input.touches.publish(m.Touch)
+		if touches := c.input.touches.Load(); touches != nil {
+			offer(c, *touches, m.Touch)
+		}
 	case m.Fatal != "":
 		c.conn.Fail(errors.New(m.Fatal))
 	}

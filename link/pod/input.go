@@ -1,10 +1,12 @@
 package pod
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/lootrig/lootrig/hid"
@@ -20,17 +22,18 @@ const (
 
 // Input is a pod's keyboard and mouse, and a hid.Player.
 type Input struct {
-	client  *Client
-	turn    chan struct{}
-	lamps   topic[hid.LEDs]
-	touches topic[*wire.Touch]
+	client *Client
+	turn   chan struct{}
+	lamps  hid.Lamps
+	// touches is the queue of the WatchOperator that runs, if one does.
+	touches atomic.Pointer[chan *wire.Touch]
 }
 
 // lampInput is the Input of a pod that reads the lamps back.
 type lampInput struct{ *Input }
 
 func newInput(c *Client) *Input {
-	return &Input{client: c, turn: make(chan struct{}, 1), lamps: topic[hid.LEDs]{retains: true}}
+	return &Input{client: c, turn: make(chan struct{}, 1)}
 }
 
 // Input returns the pod's *Input, as a hid.LEDWatcher too if the pod is one.
@@ -115,19 +118,30 @@ func (i *Input) Close() error { return i.client.Close() }
 // WatchOperator lets the real keyboard and mouse that are plugged into the pod
 // through to the machine, and calls touched with each of their reports once it
 // is delivered. It returns when ctx ends or the link is lost, and at once with
-// hid.ErrUnsupported if the pod passes none through.
+// hid.ErrUnsupported if the pod passes none through. It has one caller at a time.
 func (i *Input) WatchOperator(ctx context.Context, touched func(hid.Report, time.Time)) error {
 	c := i.client
 	if !c.has.Operator {
 		return fmt.Errorf("the pod passes no keyboard or mouse through: %w", hid.ErrUnsupported)
 	}
+	touches := make(chan *wire.Touch, wire.Backlog)
+	i.touches.Store(&touches)
+	defer i.touches.Store(nil)
+	c.conn.Send(wire.Main, &wire.Message{Operator: new(true)})
 	defer c.conn.Send(wire.Main, &wire.Message{Operator: new(false)})
-	return i.touches.follow(ctx, c, func() { c.conn.Send(wire.Main, &wire.Message{Operator: new(true)}) }, func(touch *wire.Touch) {
-		delivered, _ := c.clock.toHost(touch.Delivered)
-		touched(hid.Report(touch.Report), delivered)
-	})
+	for {
+		select {
+		case touch := <-touches:
+			delivered, _ := c.clock.toHost(touch.Delivered)
+			touched(hid.Report(touch.Report), delivered)
+		case <-ctx.Done():
+			return c.stopped(ctx)
+		case <-c.ended():
+			return c.stopped(ctx)
+		}
+	}
 }
 
 func (i lampInput) WatchLEDs(ctx context.Context, changed func(hid.LEDs)) error {
-	return i.lamps.follow(ctx, i.client, func() {}, changed)
+	return cmp.Or(i.lamps.Watch(ctx, i.client.ended(), changed), i.client.stopped(ctx))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 )
 
@@ -146,9 +147,6 @@ func (s *Server) challenge(ctx context.Context, in *wire, write func(message)) b
 	if subtle.ConstantTimeCompare(answer, answerChallenge(challenge, s.Password)) == 1 {
 		return true
 	}
-	select {
-	case <-time.After(guessPenalty):
-	case <-ctx.Done():
-	}
+	_ = pause.For(ctx, guessPenalty) // refused either way
 	return false
 }

@@ -98,7 +98,7 @@ func (s *session) noteLEDs(in *wire) {
 		}
 	}
 	s.locked(func() { s.input.leds = leds })
-	s.client.SetLEDs(leds)
+	s.client.Lamps.Set(leds)
 }
 
 func (s *session) note(encoding int32, at image.Point) {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 )
 
@@ -104,12 +105,8 @@ func (s *service) taskRuns(r reply) bool {
 
 // pause waits between two looks at something that Redfish only lets a client poll.
 func (s *service) pause(awaited string) bool {
-	if s.err == nil {
-		select {
-		case <-time.After(pollPause):
-		case <-s.ctx.Done():
-			s.fail(fmt.Errorf("waiting for %s: %w", awaited, context.Cause(s.ctx)))
-		}
+	if s.err == nil && pause.For(s.ctx, pollPause) != nil {
+		s.fail(fmt.Errorf("waiting for %s: %w", awaited, context.Cause(s.ctx)))
 	}
 	return s.err == nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // Send implements hid.Device.
@@ -78,12 +79,8 @@ func (l *Link[S]) play(ctx context.Context, session S, steps []hid.Step) (delive
 			l.pressed = step.Report.Buttons
 		}
 		delivered, receipt = append(delivered, written), session.Receipt()
-		if step.Pause > 0 {
-			select {
-			case <-time.After(step.Pause):
-			case <-ctx.Done():
-				return delivered, context.Cause(ctx)
-			}
+		if err := pause.For(ctx, step.Pause); err != nil {
+			return delivered, err
 		}
 	}
 	err = settle()

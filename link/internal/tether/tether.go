@@ -5,6 +5,7 @@
 package tether
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,11 +50,12 @@ type Link[S Session] struct {
 	life    context.Context
 	end     context.CancelCauseFunc
 	stopped chan struct{}
+	// Lamps are for the sessions to set.
+	Lamps hid.Lamps
 
 	mu      sync.Mutex
 	session S
-	leds    *hid.LEDs
-	// news is closed and replaced when the session or the LEDs change.
+	// news is closed and replaced with the session.
 	news chan struct{}
 
 	playing sync.Mutex
@@ -109,7 +111,7 @@ func (l *Link[S]) keep(session S, connect func(context.Context) (S, error)) {
 			return
 		}
 		log.Info().Msgf("%s: reconnected", l.name)
-		l.announce(func() { l.session = session })
+		l.replace(session)
 	}
 }
 
@@ -117,23 +119,23 @@ func (l *Link[S]) broken(format string, args ...any) error {
 	return status.Broken.Errorf("%s: %s", l.name, fmt.Sprintf(format, args...))
 }
 
-func (l *Link[S]) announce(change func()) {
+func (l *Link[S]) replace(session S) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	change()
+	l.session = session
 	close(l.news)
 	l.news = make(chan struct{})
 }
 
-func (l *Link[S]) state() (S, *hid.LEDs, <-chan struct{}) {
+func (l *Link[S]) state() (S, <-chan struct{}) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.session, l.leds, l.news
+	return l.session, l.news
 }
 
 // Session is the latest session, which may have ended.
 func (l *Link[S]) Session() S {
-	session, _, _ := l.state()
+	session, _ := l.state()
 	return session
 }
 
@@ -150,24 +152,17 @@ func (l *Link[S]) Bind(ctx context.Context) (context.Context, context.CancelFunc
 // live waits out a reconnection.
 func (l *Link[S]) live(ctx context.Context) (S, error) {
 	for {
-		session, _, news := l.state()
+		session, news := l.state()
 		if session.Context().Err() == nil {
 			return session, nil
 		}
-		if err := l.await(ctx, news); err != nil {
-			return session, err
+		select {
+		case <-news:
+		case <-l.life.Done():
+			return session, context.Cause(l.life)
+		case <-ctx.Done():
+			return session, context.Cause(ctx)
 		}
-	}
-}
-
-func (l *Link[S]) await(ctx context.Context, news <-chan struct{}) error {
-	select {
-	case <-news:
-		return nil
-	case <-l.life.Done():
-		return context.Cause(l.life)
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }
 
@@ -188,22 +183,9 @@ func (l *Link[S]) Check(ctx context.Context) error {
 	}
 }
 
-// SetLEDs is how a session reports the keyboard's lamps.
-func (l *Link[S]) SetLEDs(leds hid.LEDs) { l.announce(func() { l.leds = &leds }) }
-
 // WatchLEDs implements hid.LEDWatcher.
 func (l *Link[S]) WatchLEDs(ctx context.Context, changed func(hid.LEDs)) error {
-	var told *hid.LEDs
-	for {
-		_, leds, news := l.state()
-		if leds != nil && (told == nil || *told != *leds) {
-			told = leds
-			changed(*leds)
-		}
-		if err := l.await(ctx, news); err != nil {
-			return err
-		}
-	}
+	return cmp.Or(l.Lamps.Watch(ctx, l.life.Done(), changed), context.Cause(l.life))
 }
 
 // Close releases all keys and buttons, waits for the server to take that, and disconnects.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/flynn/noise"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // Lane is one of the orders in which messages travel. Lanes take turns record
@@ -122,14 +123,9 @@ func (c *Conn) Quiet() time.Duration { return time.Since(c.began) - time.Duratio
 // AwaitSilence returns true once nothing has been heard for so long, and false
 // when ctx ends.
 func (c *Conn) AwaitSilence(ctx context.Context, length time.Duration) bool {
-	for ctx.Err() == nil {
-		left := length - c.Quiet()
-		if left <= 0 {
+	for pause.For(ctx, length-c.Quiet()) == nil && ctx.Err() == nil {
+		if c.Quiet() >= length {
 			return true
-		}
-		select {
-		case <-time.After(left):
-		case <-ctx.Done():
 		}
 	}
 	return false

@@ -1,0 +1,77 @@
+package hid
+
+import (
+	"context"
+	"sync"
+)
+
+// LEDs are the keyboard's lamps, in the bit order of the HID output report.
+type LEDs uint8
+
+// The lamps that a boot keyboard has.
+const (
+	NumLock LEDs = 1 << iota
+	CapsLock
+	ScrollLock
+)
+
+// LEDWatcher is a Device that reads back the keyboard's lamps.
+type LEDWatcher interface {
+	// WatchLEDs calls changed with the present state, once known, and then on
+	// each change, until ctx ends or the device is lost.
+	WatchLEDs(ctx context.Context, changed func(LEDs)) error
+}
+
+// Lamps is the inside of an LEDWatcher. Each watcher hears every change in
+// order, and none holds up Set. The zero value knows no state yet.
+type Lamps struct {
+	mu     sync.Mutex
+	latest *lampState
+}
+
+// lampState links to the next, so a watcher's backlog lives as long as the watcher.
+type lampState struct {
+	lit      LEDs
+	known    bool
+	next     *lampState
+	outdated chan struct{}
+}
+
+// current needs mu.
+func (l *Lamps) current() *lampState {
+	if l.latest == nil {
+		l.latest = &lampState{outdated: make(chan struct{})}
+	}
+	return l.latest
+}
+
+// Set takes the machine's report, of which it keeps the three lamps.
+func (l *Lamps) Set(lit LEDs) {
+	lit &= NumLock | CapsLock | ScrollLock
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if old := l.current(); !old.known || old.lit != lit {
+		l.latest = &lampState{lit: lit, known: true, outdated: make(chan struct{})}
+		old.next = l.latest
+		close(old.outdated)
+	}
+}
+
+// Watch is WatchLEDs, but returns nil once lost is closed.
+func (l *Lamps) Watch(ctx context.Context, lost <-chan struct{}, changed func(LEDs)) error {
+	l.mu.Lock()
+	state := l.current()
+	l.mu.Unlock()
+	for ; ; state = state.next {
+		if state.known {
+			changed(state.lit)
+		}
+		select {
+		case <-state.outdated:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-lost:
+			return nil
+		}
+	}
+}
