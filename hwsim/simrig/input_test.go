@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -179,6 +180,59 @@ func TestSetUpIsEnteredThroughEveryUSBOutageOfAHundredReboots(t *testing.T) {
 				if state := machine.State(); err != nil || state.Holds || state.LabelAt(title.Area.Min) != title.Label {
 					t.Fatalf("boot %d: %v; a key is down: %v", boot, err, state.Holds)
 				}
+			}
+		})
+	}
+}
+
+// dozing is a machine that stops reading USB, behind a kernel that keeps one report for it.
+type dozing struct {
+	*awkward.Machine
+	mu     sync.Mutex
+	asleep bool
+	kept   map[hid.Kind]hid.Report
+}
+
+func (d *dozing) Send(ctx context.Context, report hid.Report) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !d.asleep {
+		return d.Machine.Send(ctx, report)
+	}
+	if _, full := d.kept[report.Kind]; full {
+		return hid.ErrOffline
+	}
+	d.kept[report.Kind] = report
+	return nil
+}
+
+func (d *dozing) set(asleep bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, report := range d.kept {
+		_ = d.Machine.Send(context.Background(), report) // it is online
+	}
+	d.asleep, d.kept = asleep, map[hid.Kind]hid.Report{}
+}
+
+func TestAPiKVMKeepsNoPressForAMachineThatHasStoppedReading(t *testing.T) {
+	for _, press := range []hid.Report{{Keys: [6]hid.Key{hid.KeyEnter}}, {Kind: hid.RelativePointer, Buttons: hid.LeftButton}} {
+		synctest.Test(t, func(t *testing.T) {
+			machine := &dozing{Machine: awkward.New(scene(small), awkward.Habits{})}
+			rig, err := Attach(t.Context(), kernel.Devices{Video: machine, Input: machine}, Parts{PiKVM: true, RelativePointer: true})
+			must(t, err)
+			defer rig.Close()
+			tap := func() error {
+				return failure(hid.Play(t.Context(), rig.Input, []hid.Step{{Report: press}, {Report: press.Released()}}))
+			}
+			must(t, tap())
+			machine.set(true)
+			time.Sleep(time.Second)
+			_ = tap() // kvmd may notice only afterwards
+			time.Sleep(time.Second)
+			machine.set(false)
+			if state := machine.State(); len(state.Strokes)+len(state.Clicks) != 1 || state.Holds {
+				t.Errorf("%+v arrived late: %+v", press, state)
 			}
 		})
 	}

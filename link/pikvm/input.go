@@ -8,22 +8,38 @@ import (
 	"github.com/lootrig/lootrig/hid"
 )
 
-// wakeDelay is how long kvmd gets to report a keyboard that has come back.
-const wakeDelay = 100 * time.Millisecond
+const (
+	// wakeDelay is how long kvmd gets to report a keyboard that has come back.
+	wakeDelay = 100 * time.Millisecond
+	// lively is how long after input the machine is trusted to be reading still.
+	lively = 250 * time.Millisecond
+)
 
 var buttonNames = []struct {
 	button hid.Buttons
 	name   string
 }{{hid.LeftButton, "left"}, {hid.RightButton, "right"}, {hid.MiddleButton, "middle"}}
 
-func (s *session) Write(report hid.Report) error {
-	if !s.online(report.Kind) {
+// Prepare puts a harmless report in front of input that follows a pause. The
+// PiKVM's kernel keeps one report for as long as the machine does not read, and
+// kvmd cannot take it back; what comes behind it gives way to its own release.
+func (s *session) Prepare(report hid.Report) error {
+	s.mu.Lock()
+	// An absolute pointer's move goes in front of its buttons as it is.
+	exposed := time.Since(s.written) > lively && report.Kind != hid.AbsolutePointer && report != report.Released()
+	s.mu.Unlock()
+	if exposed || !s.online(report.Kind) {
 		if s.wake(report.Kind); !s.online(report.Kind) {
 			return hid.ErrOffline
 		}
 	}
+	return nil
+}
+
+func (s *session) Write(report hid.Report) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.written = time.Now()
 	if report.Kind == hid.Keyboard {
 		s.press(report)
 		return nil

@@ -31,6 +31,7 @@ type session struct {
 	state    inputState
 	keys     hid.Report
 	buttons  hid.Buttons
+	written  time.Time
 }
 
 type inputState struct {

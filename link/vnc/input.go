@@ -23,6 +23,9 @@ type input struct {
 // standStill is a relative pointer's "no movement".
 var standStill = image.Pt(0x7FFF, 0x7FFF)
 
+// Prepare does nothing, as RFB does not say whether a machine takes input.
+func (*session) Prepare(hid.Report) error { return nil }
+
 func (s *session) Write(report hid.Report) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -20,13 +20,10 @@ func init() { table["file"] = openFile }
 
 var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp"}
 
-// openVideoFile opens every file that is no picture. The video grabber's file sets it.
-var openVideoFile runner.Driver
-
 func openFile(ctx context.Context, address *url.URL, node configs.Node) (runner.Rig, error) {
 	path := node.Path(address)
-	if openVideoFile != nil && !slices.Contains(pictureExtensions, strings.ToLower(filepath.Ext(path))) {
-		return openVideoFile(ctx, address, node)
+	if !slices.Contains(pictureExtensions, strings.ToLower(filepath.Ext(path))) {
+		return calibrated(openVideoFile)(ctx, address, node)
 	}
 	if _, err := configs.Options(address); err != nil {
 		return runner.Rig{}, err

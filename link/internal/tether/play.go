@@ -1,6 +1,7 @@
 package tether
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,16 +61,27 @@ func (l *Link[S]) play(ctx context.Context, session S, steps []hid.Step) (delive
 		confirmed = len(delivered)
 		return nil
 	}
-	for _, step := range steps {
-		if l.presses(step.Report) {
-			if err := errors.Join(context.Cause(ctx), settle()); err != nil {
-				return delivered[:confirmed], err
-			}
+	write := func(report hid.Report) (written time.Time, err error) {
+		presses := l.presses(report)
+		if presses {
+			err = settle()
 		}
-		written := time.Now()
-		if err := session.Write(step.Report); err != nil {
-			if doubt := settle(); doubt != nil {
-				err = doubt
+		if err == nil {
+			err = session.Prepare(report)
+		}
+		if err == nil && presses {
+			err = context.Cause(ctx)
+		}
+		if written = time.Now(); err == nil {
+			err = session.Write(report)
+		}
+		return written, err
+	}
+	for _, step := range steps {
+		written, err := write(step.Report)
+		if err != nil {
+			if errors.Is(err, hid.ErrOffline) || errors.Is(err, hid.ErrUnsupported) {
+				err = cmp.Or(settle(), err)
 			}
 			return delivered[:confirmed], err
 		}

@@ -22,8 +22,10 @@ import (
 // Session is one connection. It starts with all keys and buttons released.
 // Its methods are safe for concurrent use; a failed write ends it.
 type Session interface {
-	// Write sends a report without waiting. Its errors are hid.ErrOffline and
-	// hid.ErrUnsupported, for a report that it did not send.
+	// Prepare may take a moment to learn whether the machine would take a report,
+	// and returns hid.ErrOffline if not.
+	Prepare(report hid.Report) error
+	// Write sends a report without waiting, or returns hid.ErrUnsupported.
 	Write(report hid.Report) error
 	// Release lets go of the keys and buttons that are down.
 	Release()
