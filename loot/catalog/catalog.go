@@ -60,7 +60,7 @@ func Read(paths []string, withLibrary bool) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	var loader check.Loader
+	loader := check.Loader{KeepRefs: true}
 	var programs []*check.Program
 	var units []*check.Unit
 	var mistakes check.Errors

@@ -152,19 +152,19 @@ func (u *Unit) declareFields(init *body, field syntax.Field, storage code.Storag
 		u.errorf(field.Start(), "a field names its type, as in count: Integer = 0")
 		return
 	}
-	t := u.resolveType(written.Type)
+	d := &declaration{Declare: written, t: u.resolveType(written.Type), build: storage == code.Part}
 	for _, one := range written.Vars {
 		// The library's fields may be hidden, so that a new one there breaks no script.
 		if other := u.field(class, one.Name.Text); other != nil && InLibrary(other.Pos) == InLibrary(class.Pos) {
 			u.duplicate(one.Name, other)
 			continue
 		}
-		v := &code.Var{Decl: declared(class.File, one.Name), Type: t, Storage: storage, Slot: class.Size}
+		v := &code.Var{Decl: declared(class.File, one.Name), Type: d.t, Storage: storage, Slot: class.Size}
 		class.Size++
 		class.Fields, u.members[class].fields[v.Name] = append(class.Fields, v), v
 		u.refer(one.Name, v)
 		u.pending = append(u.pending, func() {
-			store := &code.Store{At: syntax.At{Pos: v.Pos}, Var: v, Of: code.Self{}, Value: init.firstValue(written, one, t, storage == code.Part)}
+			store := &code.Store{At: syntax.At{Pos: v.Pos}, Var: v, Of: code.Self{}, Value: init.firstValue(d, one)}
 			class.Init.Body = append(class.Init.Body, store)
 		})
 	}

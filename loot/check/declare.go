@@ -40,7 +40,11 @@ func (u *Unit) add(files ...*syntax.File) {
 			}
 		}
 	}
-	for _, check := range u.pending {
+	for _, file := range files {
+		file.Parts = nil
+	}
+	for i, check := range u.pending {
+		u.pending[i] = nil
 		check()
 	}
 	u.pending = nil

@@ -10,8 +10,12 @@ import (
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
-// maxErrors bounds the mistakes reported for one file.
-const maxErrors = 100
+const (
+	// maxErrors bounds the mistakes reported for one file.
+	maxErrors = 100
+	// maxHinted bounds the search for what its misspelt names were meant to be.
+	maxHinted = 200_000
+)
 
 // Errors is the mistakes in a script, printed one to a line.
 type Errors []*syntax.Error
@@ -49,9 +53,12 @@ func (u *Unit) unknown(name syntax.Name, complaint string, possible func() []cod
 		return
 	}
 	var names []string
-	for _, symbol := range possible() {
-		names = append(names, symbol.Declaration().Name)
+	if u.hinted < maxHinted {
+		for _, symbol := range possible() {
+			names = append(names, symbol.Declaration().Name)
+		}
 	}
+	u.hinted += len(names)
 	u.errorf(name.Pos, "%s%s", complaint, suggest.Hint(name.Text, names))
 }
 

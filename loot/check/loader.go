@@ -3,7 +3,9 @@
 package check
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -16,6 +18,9 @@ import (
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
+// MaxSources bounds the bytes of the scripts that one Loader holds, as syntax.MaxSize does their tokens.
+const MaxSources = 64 << 20
+
 // Loader loads scripts. It reads each file and compiles each pattern once, so
 // a new Loader is needed to see changes. The zero value is ready, and it is
 // safe for concurrent use.
@@ -24,11 +29,21 @@ type Loader struct {
 	project.Files
 	// Sources, by project.Canonical path, stand in for files on disk.
 	Sources map[string]string
+	// KeepRefs fills each Unit's Refs.
+	KeepRefs bool
 
 	mu    sync.Mutex
 	units map[string]*Unit
 	// importing is the chain of files being loaded, outermost first.
 	importing []string
+	held
+}
+
+// held is what a loader's scripts add up to.
+type held struct {
+	tokens, bytes int
+	// full is the error of the script that passed a limit, and of every later one.
+	full error
 }
 
 // Load checks a script and all that it imports. Mistakes in them come as
@@ -41,7 +56,7 @@ func (l *Loader) Load(path string) (*Program, error) {
 		return nil, err
 	}
 	unit, err := l.unit(path)
-	if err != nil {
+	if err = cmp.Or(l.full, err); err != nil {
 		return nil, err
 	}
 	program, mistakes := link(unit, &l.Files)
@@ -55,7 +70,7 @@ func (l *Loader) Load(path string) (*Program, error) {
 func (l *Loader) Forget() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.units = nil
+	l.units, l.held = nil, held{}
 }
 
 func (l *Loader) unit(path string) (*Unit, error) {
@@ -63,15 +78,9 @@ func (l *Loader) unit(path string) (*Unit, error) {
 	if unit := l.units[key]; unit != nil {
 		return unit, nil
 	}
-	source, held := l.Sources[key]
-	if !held {
-		var err error
-		if source, err = textfile.Read(path, syntax.MaxFileSize); err != nil {
-			return nil, err
-		}
-	}
-	unit := newUnit(path, nil)
-	file, err := syntax.Parse(path, source)
+	file, err := l.parse(path, key)
+	unit := newUnit(path)
+	unit.keepRefs = l.KeepRefs
 	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
 		unit.Errors, unit.unread = Errors{mistake}, true
 	} else if err != nil {
@@ -86,6 +95,29 @@ func (l *Loader) unit(path string) (*Unit, error) {
 	}
 	l.units[key] = unit
 	return unit, nil
+}
+
+func (l *Loader) parse(path, key string) (_ *syntax.File, err error) {
+	if l.full != nil {
+		return nil, l.full
+	}
+	source, given := l.Sources[key]
+	if !given {
+		if source, err = textfile.Read(path, syntax.MaxFileSize); err != nil {
+			return nil, err
+		}
+	}
+	if l.bytes += len(source); l.bytes > MaxSources {
+		l.full = fmt.Errorf("%s: with this one, the scripts pass the limit of %d MiB; take fewer at a time", path, MaxSources>>20)
+		return nil, l.full
+	}
+	file, err := syntax.ParseBeside(l.tokens, path, source)
+	if mistake, ok := errors.AsType[*syntax.Error](err); ok && mistake.TooLarge {
+		l.full = mistake
+	} else if err == nil {
+		l.tokens = file.Size
+	}
+	return file, err
 }
 
 // add checks a file into its unit, unless an import is lost: every name from there would be a mistake.

@@ -19,7 +19,7 @@ func Continue(before *Program, source string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	unit := newUnit(promptFile, nil)
+	unit := newUnit(promptFile)
 	if unit.redeclares = true; before != nil {
 		unit.Imports = append(slices.Clip(before.Imports), before.Unit)
 	}

@@ -38,6 +38,9 @@ func finding(pos syntax.Pos, message, capture string) Finding {
 
 // Findings lists what came of loading a script.
 func Findings(script string, program *Program, err error) (findings []Finding) {
+	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
+		return []Finding{finding(mistake.Pos, mistake.Message, "")}
+	}
 	if program == nil {
 		return []Finding{{File: script, Message: err.Error()}}
 	}
@@ -62,6 +65,8 @@ func (l *Loader) Review(scripts ...string) (findings []Finding) {
 			key := f
 			if f.Capture != "" {
 				key = Finding{Capture: f.Capture}
+			} else if f.Line == 0 {
+				key.File = ""
 			}
 			if !seen[key] {
 				seen[key], findings = true, append(findings, f)

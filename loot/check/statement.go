@@ -15,7 +15,9 @@ func (b *body) block(written *syntax.Block) code.Block {
 }
 
 func (b *body) statements(written *syntax.Block) (block code.Block) {
-	for _, stmt := range written.Stmts {
+	block = make(code.Block, 0, len(written.Stmts))
+	for i, stmt := range written.Stmts {
+		written.Stmts[i] = nil // so that the tree and the code are never both whole in memory
 		block = b.statement(block, stmt)
 	}
 	b.refuseIdleHandlers(block)
@@ -26,10 +28,10 @@ func (b *body) statements(written *syntax.Block) (block code.Block) {
 func (b *body) statement(block code.Block, written syntax.Stmt) code.Block {
 	switch s := written.(type) {
 	case *syntax.Declare:
-		t := b.resolveType(s.Type)
+		d := &declaration{Declare: s, t: b.resolveType(s.Type), build: true}
 		for _, one := range s.Vars {
-			value := b.firstValue(s, one, t, true)
-			block = append(block, &code.Store{At: s.At, Var: b.declare(one.Name, t), Value: value})
+			value := b.firstValue(d, one)
+			block = append(block, &code.Store{At: s.At, Var: b.declare(one.Name, d.t), Value: value})
 		}
 		return block
 	case *syntax.Define:
@@ -57,7 +59,8 @@ func (b *body) single(written syntax.Stmt) code.Stmt {
 		return b.jump(s)
 	case *syntax.If:
 		stmt := &code.If{At: s.At}
-		for _, branch := range s.Branches {
+		for i, branch := range s.Branches {
+			s.Branches[i] = nil
 			stmt.Branches = append(stmt.Branches, code.Branch{Any: []code.Expr{b.condition(branch.Cond)}, Body: b.block(branch.Body)})
 		}
 		stmt.Else = b.block(s.Else)
@@ -94,21 +97,33 @@ func (b *body) single(written syntax.Stmt) code.Stmt {
 	panic("check: a statement of no known kind")
 }
 
-// firstValue is what a declared variable starts with. If build is set, an
-// object whose constructor needs no arguments is made for it.
-func (b *body) firstValue(written *syntax.Declare, one syntax.Declared, t code.Type, build bool) code.Expr {
-	name := one.Name
+// declaration is what the variables of one Declare share.
+type declaration struct {
+	*syntax.Declare
+	t code.Type
+	// build means that an object whose constructor needs no arguments is made for each.
+	build bool
+	// value is the code of the Declare's Value, which is checked once and run for each.
+	value code.Expr
+}
+
+// firstValue is what a declared variable starts with.
+func (b *body) firstValue(written *declaration, one syntax.Declared) code.Expr {
+	name, t := one.Name, written.t
 	switch {
 	case one.Call != nil && written.Value != nil:
 		b.errorf(name.Pos, "%s has both arguments and a value; keep one", name.Text)
 	case written.Value != nil:
-		return b.as(written.Value, t, name.Text)
+		if name == written.Vars[0].Name {
+			written.value = b.as(written.Value, t, name.Text)
+		}
+		return written.value
 	case one.Call != nil && t.IsObject():
 		return b.construct(name, t.Class, b.values(one.Call.Args)).code
 	case one.Call != nil && t != invalid:
 		maker := &syntax.Ident{At: syntax.At{Pos: written.Type.Name.Pos}, Name: t.Name}
 		return b.as(&syntax.Call{At: one.Call.At, Callee: maker, Args: one.Call.Args}, t, name.Text)
-	case build && t.IsObject() && t.Class != code.Object:
+	case written.build && t.IsObject() && t.Class != code.Object:
 		if makers := t.Class.Makers(); makers == nil || b.choose(makers, nothing, nil) != nil {
 			return b.construct(name, t.Class, nil).code
 		}
@@ -226,7 +241,8 @@ func (b *body) choice(block code.Block, s *syntax.Switch) code.Block {
 	block, subject := b.once(block, b.settled(s.Value))
 	stmt := &code.If{At: s.At}
 	seen := map[any]bool{}
-	for _, written := range s.Cases {
+	for i, written := range s.Cases {
+		s.Cases[i] = nil
 		var branch code.Branch
 		for _, value := range b.values(written.Values) {
 			if constant, ok := value.code.(*code.Const); ok {

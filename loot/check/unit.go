@@ -15,7 +15,8 @@ const Cursor = "ǁ"
 
 // Unit is one checked file, or the class library.
 type Unit struct {
-	Path  string
+	Path string
+	// Files have no Parts: their trees are let go as they are checked.
 	Files []*syntax.File
 	// Imports holds each unit that this one imports, directly or not, after those that it imports itself.
 	Imports []*Unit
@@ -38,8 +39,11 @@ type Unit struct {
 	// Bodies lists all the code in the unit.
 	Bodies []*code.Func
 
-	// Refs has every declaration and use of a name.
-	Refs []Ref
+	// Refs has every declaration and use of a name, if the Loader's KeepRefs is set.
+	Refs     []Ref
+	keepRefs bool
+	// hinted counts the names that have been searched for a hint.
+	hinted int
 	// Completions is what could stand in place of the name that holds Cursor.
 	Completions []code.Symbol
 
@@ -64,16 +68,18 @@ type Ref struct {
 	Symbol code.Symbol
 }
 
-func newUnit(path string, imports []*Unit) *Unit {
+func newUnit(path string) *Unit {
 	return &Unit{
-		Path: path, Imports: imports,
+		Path:    path,
 		classes: map[string]*code.Class{}, routines: map[string][]*code.Func{},
 		globals: map[string]*code.Var{}, members: map[*code.Class]*members{},
 	}
 }
 
 func (u *Unit) refer(name syntax.Name, symbol code.Symbol) {
-	u.Refs = append(u.Refs, Ref{name, symbol})
+	if u.keepRefs {
+		u.Refs = append(u.Refs, Ref{name, symbol})
+	}
 }
 
 // written yields the unit and its imports: all that the script's authors wrote.

@@ -102,7 +102,7 @@ func Library() *Unit {
 			}
 			files = append(files, file)
 		}
-		standard = newUnit(library.Folder, nil)
+		standard = newUnit(library.Folder)
 		if standard.add(files...); len(standard.Errors) > 0 {
 			panic(standard.Errors)
 		}

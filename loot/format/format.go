@@ -6,6 +6,7 @@
 package format
 
 import (
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -20,9 +21,13 @@ func Source(name, source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := render(arrange(classify(file)))
+	end := "\n"
 	if first, _, _ := strings.Cut(file.Source, "\n"); strings.HasSuffix(first, "\r") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
+		end = "\r\n"
+	}
+	text := strings.ReplaceAll(render(arrange(classify(file))), "\n", end)
+	if len(text) > syntax.MaxFileSize {
+		return "", syntax.Errorf(syntax.Pos{Filename: name, Line: 1, Column: 1}, "once laid out, the script would be larger than the limit of %d MiB; split it", syntax.MaxFileSize>>20)
 	}
 	return text, nil
 }
@@ -34,24 +39,25 @@ type line struct {
 }
 
 // arrange deals words into lines, and indents each.
-func arrange(words []word) (lines []line) {
-	var brackets []int // the depth of the line on which each was opened
-	for i, w := range words {
-		if i == 0 || w.Pos.Line > words[i-1].lastLine() {
-			if i > 0 && w.Pos.Line > words[i-1].lastLine()+1 {
-				lines = append(lines, line{})
+func arrange(words []word) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		var brackets []int // the depth of the line on which each was opened
+		for len(words) > 0 {
+			depth, n := words[0].lineDepth(brackets), 0
+			for ; n == 0 || n < len(words) && words[n].line <= words[n-1].lastLine; n++ {
+				if words[n].opens() {
+					brackets = append(brackets, depth)
+				} else if words[n].closes() {
+					brackets = brackets[:len(brackets)-1]
+				}
 			}
-			lines = append(lines, line{depth: w.lineDepth(brackets)})
-		}
-		last := &lines[len(lines)-1]
-		last.words = append(last.words, w)
-		if w.opens() {
-			brackets = append(brackets, last.depth)
-		} else if w.closes() {
-			brackets = brackets[:len(brackets)-1]
+			gap := n < len(words) && words[n].line > words[n-1].lastLine+1
+			if !yield(line{depth, words[:n]}) || gap && !yield(line{}) {
+				return
+			}
+			words = words[n:]
 		}
 	}
-	return lines
 }
 
 func (w word) lineDepth(brackets []int) int {
@@ -60,10 +66,10 @@ func (w word) lineDepth(brackets []int) int {
 		return brackets[len(brackets)-1]
 	case len(brackets) > 0:
 		return brackets[len(brackets)-1] + 1
-	case w.continues:
-		return w.depth + 1
+	case w.is(continues):
+		return int(w.depth) + 1
 	}
-	return w.depth
+	return int(w.depth)
 }
 
 // split returns the line's code and the comment that trails it.
@@ -83,24 +89,28 @@ func (l line) split() (code, comment string) {
 }
 
 // render writes the lines, with the comments that trail neighbouring ones in a column.
-func render(lines []line) string {
+// It stops soon after the text has passed the limit of a file.
+func render(lines iter.Seq[line]) string {
 	var text strings.Builder
 	var codes, comments []string
-	width := 0
+	width, waiting := 0, 0
 	flush := func() {
-		for i, code := range codes {
-			text.WriteString(code + strings.Repeat(" ", width+1-lastWidth(code)) + comments[i] + "\n")
+		for i := 0; i < len(codes) && text.Len() <= syntax.MaxFileSize; i++ {
+			text.WriteString(codes[i] + strings.Repeat(" ", width+1-lastWidth(codes[i])) + comments[i] + "\n")
 		}
-		codes, comments, width = nil, nil, 0
+		codes, comments, width, waiting = nil, nil, 0, 0
 	}
-	for _, l := range lines {
-		code, comment := l.split()
-		if comment != "" {
-			codes, comments, width = append(codes, code), append(comments, comment), max(width, lastWidth(code))
-			continue
+	for l := range lines {
+		if code, comment := l.split(); comment != "" {
+			codes, comments = append(codes, code), append(comments, comment)
+			width, waiting = max(width, lastWidth(code)), waiting+len(code)
+		} else {
+			flush()
+			text.WriteString(code + "\n")
 		}
-		flush()
-		text.WriteString(code + "\n")
+		if text.Len()+waiting > syntax.MaxFileSize {
+			break
+		}
 	}
 	flush()
 	return text.String()
@@ -114,10 +124,10 @@ func spaced(before, after word) bool {
 	switch {
 	case before.Kind == syntax.Comment || after.Kind == syntax.Comment:
 		return true
-	case before.opens() || before.Text == "." || before.sign:
+	case before.opens() || before.Text == "." || before.is(sign):
 		return false
 	case after.opens():
-		return !before.name && !before.closes() && before.Kind != syntax.Quoted
+		return !before.is(name) && !before.closes() && before.Kind != syntax.Quoted
 	}
 	switch after.Text {
 	case ")", "]", ",", ";", ":", ".", "...":

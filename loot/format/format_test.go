@@ -34,7 +34,7 @@ func TestLaysOutUntidySourceAndKeepsItsLineEnds(t *testing.T) {
 // meaning lists the tokens, comments included, in a form that formatting must not change.
 func meaning(file *syntax.File) (tokens []string) {
 	ended := true
-	for _, token := range file.Tokens {
+	for token := range syntax.Tokens("", file.Source) {
 		text := strings.ReplaceAll(token.Text, "\r", "")
 		switch token.Kind {
 		case syntax.LineEnd:
@@ -82,11 +82,11 @@ func TestAnyTextMakesValidNamesStringsAndComments(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := texts.Draw(t, "text")
 		source := "Class " + format.Name(text) + " end " + format.Comment(text) + "\nprogram\n" + format.Variable(text) + " := " + format.Quote(text)
-		program, err := examples.Example{Path: "a.loot", Source: source}.Load()
-		if err != nil {
+		if _, err := (examples.Example{Path: "a.loot", Source: source}).Load(); err != nil {
 			t.Fatal(err)
 		}
-		if got := program.Files[0].Parts[1].(*syntax.Program).Body.Stmts[0].(*syntax.Define).Value.(*syntax.Literal).Value; got != text {
+		file, _ := syntax.Parse("a", source)
+		if got := file.Parts[1].(*syntax.Program).Body.Stmts[0].(*syntax.Define).Value.(*syntax.Literal).Value; got != text {
 			t.Fatalf("got %q", got)
 		}
 	})

@@ -7,44 +7,57 @@ import (
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
-// word is a token, with what only the tree can tell of it.
+// word is a token, with what only the tree can tell of it. It is small, as a file can have millions.
 type word struct {
-	syntax.Token
+	Text string
+	// line and lastLine differ for a comment or a string that spans lines.
+	line, lastLine, column int32
 	// depth counts the blocks around it.
-	depth int
-	// name is a word that is not a keyword here; sign is a minus with no left operand.
-	name, sign bool
-	// continues means that its statement began before it.
-	continues bool
+	depth int16
+	Kind  syntax.Kind
+	use   use
 }
 
+// use says what a word does where it stands.
+type use uint8
+
+const (
+	// name is a word that is not a keyword here.
+	name use = 1 << iota
+	// sign is a minus with no left operand.
+	sign
+	startsLoop
+	// continues means that its statement began before it.
+	continues
+)
+
+func (w word) is(u use) bool { return w.use&u != 0 }
 func (w word) opens() bool   { return w.Text == "(" || w.Text == "[" }
 func (w word) closes() bool  { return w.Text == ")" || w.Text == "]" }
-func (w word) lastLine() int { return w.Pos.Line + strings.Count(w.Text, "\n") }
 
 // marks notes, by offset, what the tree says of the source.
 type marks struct {
-	names, signs, loops map[int]bool
+	uses []use
 	// steps holds +1 where a block starts and -1 where it ends.
-	steps [][2]int
+	steps []int8
 }
 
 func (m *marks) note(node any) {
 	switch node := node.(type) {
 	case *syntax.Name:
-		m.names[node.Pos.Offset] = true
+		m.uses[node.Pos.Offset] = name
 	case *syntax.AnyName:
-		m.names[node.Pos.Offset] = true
+		m.uses[node.Pos.Offset] = name
 	case *syntax.NodeName:
-		m.names[node.Pos.Offset] = true
+		m.uses[node.Pos.Offset] = name
 	case *syntax.Ident:
-		m.names[node.Pos.Offset] = true
+		m.uses[node.Pos.Offset] = name
 	case *syntax.Unary:
-		m.signs[node.Pos.Offset] = node.Op == "-"
-	case *syntax.While:
-		m.loops[node.Pos.Offset] = true
-	case *syntax.DoWhile:
-		m.loops[node.Pos.Offset] = true
+		if node.Op == "-" {
+			m.uses[node.Pos.Offset] = sign
+		}
+	case *syntax.While, *syntax.DoWhile:
+		m.uses[node.(syntax.Stmt).Start().Offset] = startsLoop
 	case *syntax.Block:
 		m.indent(node.Pos.Offset, node.EndPos)
 	case *syntax.Section:
@@ -57,42 +70,64 @@ func (m *marks) note(node any) {
 }
 
 func (m *marks) indent(start int, end syntax.Pos) {
-	m.steps = append(m.steps, [2]int{start, +1}, [2]int{end.Offset, -1})
+	m.steps[start]++
+	m.steps[end.Offset]--
 }
 
 // classify returns the tokens that are to be written, in their final spelling.
 func classify(file *syntax.File) (words []word) {
-	m := marks{names: map[int]bool{}, signs: map[int]bool{}, loops: map[int]bool{}}
+	source := file.Source
+	m := marks{make([]use, len(source)+1), make([]int8, len(source)+1)}
 	file.Walk(m.note)
-	slices.SortFunc(m.steps, func(a, b [2]int) int { return a[0] - b[0] })
-	depth, continues := 0, false
-	for i, token := range file.Tokens {
-		at := token.Pos.Offset
-		for ; len(m.steps) > 0 && m.steps[0][0] <= at; m.steps = m.steps[1:] {
-			depth += m.steps[0][1]
+	var depth int16
+	var within use
+	// A semicolon is kept only if another statement follows on its line.
+	passed, semicolon := 0, -1
+	for token := range syntax.Tokens("", source) {
+		for ; passed <= token.Pos.Offset; passed++ {
+			depth += int16(m.steps[passed])
 		}
-		w := word{token, depth, m.names[at], m.signs[at], continues}
-		switch w.Text = strings.ReplaceAll(w.Text, "\r", ""); {
+		w := newWord(token, depth, m.uses[token.Pos.Offset]|within)
+		switch {
+		case token.Text == ";" && within == continues:
+			words, semicolon, within = append(words, w), len(words), 0
+		case token.Kind == syntax.LineEnd:
+			within = 0
 		case token.Kind == syntax.Comment:
-			w.Text = strings.TrimRight(w.Text, " \t")
-		case token.Kind == syntax.Word && !w.name:
-			w.Text = spell(token.Text, m.loops[at])
-		}
-		if token.Kind != syntax.LineEnd || token.Text == ";" && continues && parts(words[len(words)-1], file.Tokens[i:]) {
 			words = append(words, w)
+		default:
+			if semicolon >= 0 && w.line != words[semicolon-1].lastLine {
+				words = slices.Delete(words, semicolon, semicolon+1)
+			}
+			words, semicolon, within = append(words, w), -1, continues
 		}
-		if token.Kind != syntax.Comment {
-			continues = token.Kind != syntax.LineEnd
-		}
+	}
+	if semicolon >= 0 {
+		words = slices.Delete(words, semicolon, semicolon+1)
 	}
 	outdentComments(words)
 	return words
 }
 
+func newWord(token syntax.Token, depth int16, u use) word {
+	line := int32(token.Pos.Line)
+	w := word{token.Text, line, line, int32(token.Pos.Column), depth, token.Kind, u}
+	switch token.Kind {
+	case syntax.Comment, syntax.Quoted:
+		w.Text = strings.TrimRight(strings.ReplaceAll(w.Text, "\r", ""), " \t")
+		w.lastLine += int32(strings.Count(w.Text, "\n"))
+	case syntax.Word:
+		if !w.is(name) {
+			w.Text = spell(w.Text, w.is(startsLoop))
+		}
+	}
+	return w
+}
+
 // spell gives a capital to the word that starts either kind of while loop.
-func spell(keyword string, startsLoop bool) string {
+func spell(keyword string, capital bool) string {
 	switch lower := strings.ToLower(keyword); {
-	case startsLoop:
+	case capital:
 		return strings.ToUpper(lower[:1]) + lower[1:]
 	case lower == "while":
 		return lower
@@ -100,23 +135,17 @@ func spell(keyword string, startsLoop bool) string {
 	return syntax.Spelling(keyword)
 }
 
-// parts reports whether the semicolon that starts rest stands between two statements of a line.
-func parts(before word, rest []syntax.Token) bool {
-	next := slices.IndexFunc(rest, func(t syntax.Token) bool { return t.Kind != syntax.LineEnd && t.Kind != syntax.Comment })
-	return next >= 0 && rest[next].Pos.Line == before.lastLine()
-}
-
 // outdentComments gives a comment at the end of a block that has no closing
 // word to what follows, unless its author indented it further than that.
 func outdentComments(words []word) {
-	next := word{Token: syntax.Token{Pos: syntax.Pos{Column: 1}}}
+	next := word{column: 1}
 	for i, w := range slices.Backward(words) {
-		leads := i == 0 || words[i-1].lastLine() < w.Pos.Line
+		leads := i == 0 || words[i-1].lastLine < w.line
 		switch {
 		case w.Kind != syntax.Comment:
 			next = w
 		case !leads:
-		case w.depth > next.depth && w.Pos.Column <= next.Pos.Column && !closesBlock(next):
+		case w.depth > next.depth && w.column <= next.column && !closesBlock(next):
 			words[i].depth = next.depth
 		default:
 			next = word{depth: w.depth}
@@ -125,5 +154,5 @@ func outdentComments(words []word) {
 }
 
 func closesBlock(w word) bool {
-	return !w.name && (strings.HasPrefix(w.Text, "end") || slices.Contains([]string{"}", "loop", "until", "while"}, w.Text))
+	return !w.is(name) && (strings.HasPrefix(w.Text, "end") || slices.Contains([]string{"}", "loop", "until", "while"}, w.Text))
 }

@@ -35,23 +35,29 @@ func namedAt(program *check.Program, offset int) (picture *check.Picture, path s
 	if len(program.Files) == 0 {
 		return nil, ""
 	}
-	tokens := program.Files[0].Tokens
-	i := slices.IndexFunc(tokens, func(t syntax.Token) bool { return offset < t.Pos.Offset+len(t.Text) })
-	if i < 1 || tokens[i].Kind != syntax.Quoted {
+	// The last three tokens are Pattern, its bracket and the string.
+	var tokens [3]syntax.Token
+	for token := range syntax.Tokens(program.Path, program.Files[0].Source) {
+		if tokens = [3]syntax.Token{tokens[1], tokens[2], token}; offset < token.Pos.Offset+len(token.Text) {
+			break
+		}
+	}
+	call, quoted := tokens[0], tokens[2]
+	if quoted.Kind != syntax.Quoted {
 		return nil, ""
 	}
 	for _, link := range program.Links {
-		if link.Text.Pos == tokens[i].Pos {
+		if link.Text.Pos == quoted.Pos {
 			return nil, link.Path
 		}
 	}
 	for _, test := range program.Tests {
-		if test.Table != nil && test.Table.Pos == tokens[i].Pos {
+		if test.Table != nil && test.Table.Pos == quoted.Pos {
 			return nil, test.Table.Path
 		}
 	}
 	for _, use := range program.Mentions {
-		if use.Kind == builtin.PatternName && use.Pos == tokens[max(i-2, 0)].Pos {
+		if use.Kind == builtin.PatternName && use.Pos == call.Pos {
 			return new(program.Picture(use)), ""
 		}
 	}

@@ -32,7 +32,7 @@ func newWorkspace() *workspace { return &workspace{documents: map[protocol.Docum
 // load checks a document as if its text were the given one. The program may be nil.
 func (w *workspace) load(doc *document, text string) (*check.Program, error) {
 	if time.Since(w.made) > patternLife {
-		w.loader, w.made = &check.Loader{}, time.Now()
+		w.loader, w.made = &check.Loader{KeepRefs: true}, time.Now()
 	}
 	w.loader.Forget()
 	w.loader.Sources = map[string]string{}
@@ -129,6 +129,9 @@ func (w *workspace) diagnose(doc *document) (diagnostics []protocol.Diagnostic) 
 
 // importOf returns the line that imports a file, or else the first import.
 func importOf(program *check.Program, path string) (pos syntax.Pos) {
+	if program == nil {
+		return pos
+	}
 	for i, link := range program.Links {
 		if i == 0 || link.Path == path {
 			pos = link.Text.Pos

@@ -14,6 +14,10 @@ import (
 
 func tooDeep(pos Pos) *Error { return Errorf(pos, "this is nested more than %d deep", MaxNesting) }
 
+func reserved(token *lexer.Token) *Error {
+	return Errorf(Pos(token.Pos), "%s is a reserved word, and cannot be a name", token.Value)
+}
+
 func describe(token *lexer.Token) string {
 	switch {
 	case token.EOF():
@@ -35,7 +39,7 @@ func expected(what string, found *lexer.Token) *Error {
 
 // misplaced explains a token that is left over at the top of a file.
 func misplaced(token *lexer.Token) *Error {
-	if roleOf(token.Value) == closer || token.Value == "}" {
+	if keywordOf(token.Value).role == closer || token.Value == "}" {
 		return Errorf(Pos(token.Pos), "this %s has nothing to close or continue", token.Value)
 	}
 	mistake := expected("import, Class, procedure, function, nodes, instantiation, program, Test, Setup or Teardown", token)
@@ -59,11 +63,11 @@ var wanted = regexp.MustCompile(`\(expected (?:<end>\? )?(?:"([^"]+)"|\(*"?([^ "
 
 var productions = map[string]string{
 	"Name": "a name", "AnyName": "a name", "NodeName": "a node's name", "NodeGroup": "a node's name",
-	"Text": "a string in double quotes", "Func": "a name", "Type": "a type", "=": "= or in",
+	"Text": "a string in double quotes", "Func": "a name", "Type": "a type", "Block": "statements",
 }
 
-// explain rewords the grammar's error; opening is the keyword of the statement that it is in, if any.
-func explain(err error, opening *lexer.Token) error {
+// explain rewords the grammar's error.
+func explain(err error) error {
 	unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err)
 	if !ok {
 		return err
@@ -77,11 +81,19 @@ func explain(err error, opening *lexer.Token) error {
 	if phrase, ok := productions[what]; ok {
 		what = phrase
 	}
-	if opening != nil && opening.Pos.Line != found.Pos.Line {
+	mistake := expected(what, found)
+	mistake.lacks = parts[1]
+	return mistake
+}
+
+// unclosed explains a keyword that is missing from the statement which opening starts.
+func unclosed(keyword string, opening, found *lexer.Token) *Error {
+	what := keyword
+	if opening.Pos.Line != found.Pos.Line {
 		what += fmt.Sprintf(" for the %s on line %d", opening.Value, opening.Pos.Line)
 	}
 	mistake := expected(what, found)
-	if mistake.lacks = parts[1]; mistake.lacks == "endif" {
+	if mistake.lacks = keyword; keyword == "endif" {
 		mistake.Message += "; each if has its own, and elseif is one word"
 	}
 	return mistake

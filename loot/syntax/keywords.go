@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -18,8 +19,8 @@ const (
 )
 
 type keyword struct {
-	spelling string
-	role     role
+	lower, spelling string
+	role            role
 }
 
 // keywords is indexed by the word in lower case.
@@ -33,27 +34,32 @@ var keywords = func() map[string]keyword {
 		closer:     "elseif else endif loop endwhile until case endswitch catch endtry endwhen endwhere endwithin endtest endsetup endteardown",
 	} {
 		for word := range strings.FieldsSeq(words) {
-			all[strings.ToLower(word)] = keyword{word, role}
+			all[strings.ToLower(word)] = keyword{strings.ToLower(word), word, role}
 		}
 	}
 	return all
 }()
 
-func roleOf(word string) role { return keywords[strings.ToLower(word)].role }
+// keywordOf returns the zero keyword for any other word. It runs on every word of a script, so it allocates nothing.
+func keywordOf(word string) keyword {
+	var lower [len("specialization")]byte
+	if len(word) > len(lower) {
+		return keyword{}
+	}
+	for i := range len(word) {
+		lower[i] = word[i] | ('a' - 'A')
+	}
+	return keywords[string(lower[:len(word)])]
+}
 
 // Reserved reports whether a word cannot be a name, except after a dot.
-func Reserved(word string) bool { return roleOf(word) >= inner }
+func Reserved(word string) bool { return keywordOf(word).role >= inner }
 
 // IsKeyword reports whether a word is a keyword anywhere.
-func IsKeyword(word string) bool { return keywords[strings.ToLower(word)].spelling != "" }
+func IsKeyword(word string) bool { return keywordOf(word).spelling != "" }
 
 // Spelling returns the usual spelling of a keyword, and any other word as it is.
-func Spelling(word string) string {
-	if keyword, ok := keywords[strings.ToLower(word)]; ok {
-		return keyword.spelling
-	}
-	return word
-}
+func Spelling(word string) string { return cmp.Or(keywordOf(word).spelling, word) }
 
 // Keywords lists every keyword in its usual spelling.
 func Keywords() []string {

@@ -16,15 +16,27 @@ type Name struct {
 
 // Parse implements participle.Parseable.
 func (n *Name) Parse(lex *lexer.PeekingLexer) error {
-	token := lex.Peek()
-	if token.Type == reservedToken {
-		return Errorf(Pos(lex.Next().Pos), "%s is a reserved word, and cannot be a name", token.Value)
+	if lex.Peek().Type == reservedToken {
+		return reserved(lex.Next())
 	}
-	if token.Type != nameToken {
-		return participle.NextMatch
+	return (*AnyName)(n).Parse(lex)
+}
+
+// name takes a name; what describes it, if something else is there.
+func (p *parser) name(what string) Name {
+	if p.Type != nameToken {
+		panic(expected(what, &p.Token))
 	}
-	*n = Name{Pos(token.Pos), lex.Next().Value}
-	return nil
+	name := Name{p.pos(), p.Value}
+	p.advance()
+	return name
+}
+
+func (p *parser) newName(what string) Name {
+	if p.Type == reservedToken {
+		panic(reserved(&p.Token))
+	}
+	return p.name(what)
 }
 
 // AnyName names an operation. It may be reserved, since it can be called after a dot.
@@ -47,13 +59,18 @@ func (t *Text) Parse(lex *lexer.PeekingLexer) error {
 	if lex.Peek().Type != stringToken {
 		return participle.NextMatch
 	}
-	token := lex.Next()
-	text, err := strconv.Unquote(token.Value)
-	if err != nil {
-		return Errorf(Pos(token.Pos), "this string has an escape that stands for no character")
-	}
-	*t = Text{Pos(token.Pos), text}
+	*t = borrow(lex, (*parser).text)
 	return nil
+}
+
+func (p *parser) text() Text {
+	value, err := strconv.Unquote(p.Value)
+	if err != nil {
+		panic(Errorf(p.pos(), "this string has an escape that stands for no character"))
+	}
+	text := Text{p.pos(), value}
+	p.advance()
+	return text
 }
 
 // NodeName is a name, or a string for a node such as "bench-1".
@@ -61,14 +78,22 @@ type NodeName Name
 
 // Parse implements participle.Parseable.
 func (n *NodeName) Parse(lex *lexer.PeekingLexer) error {
-	if lex.Peek().Type == stringToken {
-		return (*Text)(n).Parse(lex)
+	if kind := lex.Peek().Type; kind != stringToken && kind != nameToken && kind != reservedToken {
+		return participle.NextMatch
 	}
-	err := (*Name)(n).Parse(lex)
-	if err == nil && lex.Peek().Value == "-" {
-		return Errorf(n.Pos, "put a node name that has a hyphen in double quotes")
+	*n = borrow(lex, (*parser).nodeName)
+	return nil
+}
+
+func (p *parser) nodeName() NodeName {
+	if p.Type == stringToken {
+		return NodeName(p.text())
 	}
-	return err
+	name := p.newName("a node's name")
+	if p.word == "-" {
+		panic(Errorf(name.Pos, "put a node name that has a hyphen in double quotes"))
+	}
+	return NodeName(name)
 }
 
 // Type is a type's name, inside Lists times `List of`.
@@ -80,18 +105,24 @@ type Type struct {
 
 // Parse implements participle.Parseable.
 func (t *Type) Parse(lex *lexer.PeekingLexer) error {
-	t.Pos = Pos(lex.Peek().Pos)
-	for strings.EqualFold(lex.Peek().Value, "List") && strings.EqualFold(second(lex).Value, "of") {
-		lex.Next()
-		lex.Next()
-		if t.Lists++; t.Lists > MaxNesting {
-			return tooDeep(t.Pos)
-		}
-	}
 	if token := lex.Peek(); token.Type != nameToken {
 		return expected("a type", token)
 	}
-	return t.Name.Parse(lex)
+	*t = borrow(lex, (*parser).typeName)
+	return nil
+}
+
+func (p *parser) typeName() Type {
+	t := Type{Pos: p.pos()}
+	for p.word == "list" && p.peek(1).word == "of" {
+		p.advance()
+		p.advance()
+		if t.Lists++; t.Lists > MaxNesting {
+			panic(tooDeep(t.Pos))
+		}
+	}
+	t.Name = p.name("a type")
+	return t
 }
 
 func (t *Type) String() string { return strings.Repeat("List of ", t.Lists) + t.Name.Text }

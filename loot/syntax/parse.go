@@ -12,6 +12,10 @@ import (
 // The limits of a script.
 const (
 	MaxFileSize = 8 << 20
+	// MaxSize bounds the tokens, other than line ends, of the scripts that are in memory together.
+	MaxSize = 4 << 20
+	// MaxStatement bounds the tokens of a statement, without those of its blocks.
+	MaxStatement = 250_000
 	// MaxNesting bounds blocks in blocks, and brackets in brackets.
 	MaxNesting = 200
 	// MaxChain bounds the operators and members in one expression's longest chain.
@@ -22,117 +26,92 @@ const (
 var returns = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
 
 // Parse parses a script. Its error is an *Error.
-func Parse(filename, source string) (*File, error) {
-	source = returns.Replace(source)
-	file, tokens, err := parse[File](filename, source)
-	if err != nil {
-		return nil, err
+func Parse(filename, source string) (*File, error) { return ParseBeside(0, filename, source) }
+
+// ParseBeside is Parse for a script that shares MaxSize with others, whose sizes add up to held.
+func ParseBeside(held int, filename, source string) (*File, error) {
+	if strings.Contains(source, "\r") {
+		source = returns.Replace(source)
 	}
-	file.Source, file.Tokens = source, tokens
-	return file, nil
+	return parseFile(filename, source, func(p *parser) { p.size = held })
 }
 
 // ParseInput parses what is typed at a prompt: statements, then any parts of a file.
-func ParseInput(filename, source string) (*Block, *File, error) {
-	typed, tokens, err := parse[input](filename, source)
-	if err != nil {
-		return nil, nil, err
-	}
-	return typed.Block, &File{Parts: typed.Parts, Source: source, Tokens: tokens}, nil
-}
-
-type input struct {
-	Block *Block `parser:"@@"`
-	Parts []Part `parser:"( @@ End? )*"`
+func ParseInput(filename, source string) (block *Block, file *File, err error) {
+	file, err = parseFile(filename, source, func(p *parser) { block = p.block() })
+	return block, file, err
 }
 
 // ParseSignature parses the heading of a built-in, such as `Match Screen.Find(p: Pattern)`.
 func ParseSignature(source string) (*Signature, error) {
-	signature, _, err := parse[Signature](source, source)
+	signature, _, err := parse[Signature](source, source, func(*parser) {})
 	return signature, err
 }
 
-// grammar lists the productions at which parsing can start.
-type grammar struct {
+// starts lists the productions at which parsing can start.
+type starts struct {
 	File      *File      `parser:"  @@"`
 	Signature *Signature `parser:"| @@"`
-	Compound  *compound  `parser:"| @@"`
-	Input     *input     `parser:"| @@"`
 }
 
-type compoundStmt interface{ Stmt }
-
-type compound struct {
-	Stmt compoundStmt `parser:"@@"`
-}
-
-// parser is the grammar, with the state of the one parse that is using it.
-type parser struct {
-	grammar *participle.Parser[grammar]
-	// open holds the keywords of the compound statements being parsed.
-	open []*lexer.Token
-	// mistake is the first one found, which is the most exact.
-	mistake *Error
-}
-
-var parsers = sync.Pool{New: func() any {
-	p := &parser{}
-	p.grammar = participle.MustBuild[grammar](
-		participle.Lexer(vocabulary{}),
+var grammar = sync.OnceValue(func() *participle.Parser[starts] {
+	return participle.MustBuild[starts](
+		participle.Lexer(&outline{}),
 		participle.CaseInsensitive("Name", "Reserved"),
 		participle.UseLookahead(0),
-		participle.Union[Part](&Import{}, &Class{}, &Routine{}, &Nodes{}, &Instantiation{}, &Program{}, &Test{}, &Fixture{}),
-		participle.Union[compoundStmt](&If{}, &For{}, &When{}, &While{}, &Try{}, &Switch{}, &OnNode{}, &Where{}, &Within{}, &Repeat{}, &DoWhile{}),
-		participle.ParseTypeWith(noting(p, p.statement)),
-		participle.ParseTypeWith(noting(p, field)),
-		participle.ParseTypeWith(noting(p, expression)),
+		participle.Union[Part](&Test{}, &Routine{}, &Class{}, &Import{}, &Nodes{}, &Instantiation{}, &Program{}, &Fixture{}),
+		participle.ParseTypeWith(field),
+		participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (Expr, error) { return borrow(lex, (*parser).expression), nil }),
 	)
-	return p
-}}
+})
 
-// noting keeps a production's mistake, which participle drops inside an optional group.
-func noting[T any](p *parser, production func(*lexer.PeekingLexer) (T, error)) func(*lexer.PeekingLexer) (T, error) {
-	return func(lex *lexer.PeekingLexer) (T, error) {
-		node, err := production(lex)
-		if mistake, ok := errors.AsType[*Error](err); ok && p.mistake == nil {
-			p.mistake = mistake
-		}
-		return node, err
-	}
-}
-
-func parse[T any](filename, source string) (*T, []Token, error) {
+func parseFile(filename, source string, begin func(*parser)) (*File, error) {
 	if len(source) > MaxFileSize {
-		return nil, nil, Errorf(Pos{Filename: filename, Line: 1, Column: 1}, "the script is larger than the limit of %d MiB", MaxFileSize>>20)
+		return nil, Errorf(Pos{Filename: filename, Line: 1, Column: 1}, "the script is larger than the limit of %d MiB", MaxFileSize>>20)
 	}
-	tokens, end, mistake := scan(filename, source)
-	if mistake != nil {
-		return nil, nil, mistake
-	}
-	lex, err := lexer.Upgrade(&stream{rest: tokens, end: end})
-	if err != nil {
-		return nil, nil, err
-	}
-	p := parsers.Get().(*parser)
-	defer parsers.Put(p)
-	p.open, p.mistake = nil, nil
-	node, err := production[T](p, lex)
-	if err == nil && !lex.Peek().EOF() {
-		err = misplaced(lex.Peek())
-	}
-	if p.mistake != nil {
-		return nil, nil, p.mistake
-	}
-	if err != nil {
-		return nil, nil, explain(err, nil)
-	}
-	return node, tokens, nil
-}
-
-func production[T any](p *parser, lex *lexer.PeekingLexer) (*T, error) {
-	start, err := participle.ParserForProduction[T](p.grammar)
+	file, o, err := parse[File](filename, source, begin)
 	if err != nil {
 		return nil, err
 	}
-	return start.ParseFromLexer(lex, participle.AllowTrailing(true))
+	o.fill(file)
+	file.Source, file.Size = source, o.size
+	return file, nil
+}
+
+func parse[T any](filename, source string, begin func(*parser)) (node *T, o *outline, err error) {
+	tokens := newTokenizer(filename, source)
+	o = &outline{parser: newParser(tokens.next), bodies: map[Pos]*Block{}}
+	if mistake := attempt(func() {
+		begin(o.parser)
+		node, err = production[T](o)
+	}); mistake != nil {
+		err = mistake
+	}
+	// The grammar's complaint of an outline that was cut short is only an echo.
+	if mistake, _ := errors.AsType[*Error](err); o.mistake != nil && (err == nil || mistake != nil && mistake.Unfinished) {
+		err = o.mistake
+	}
+	// A bracket or a quote that is never closed explains whatever else went wrong.
+	for err != nil && tokens.scan() {
+	}
+	if tokens.err != nil {
+		err = tokens.err
+	}
+	return node, o, err
+}
+
+func production[T any](o *outline) (*T, error) {
+	start, err := participle.ParserForProduction[T](grammar())
+	if err != nil {
+		return nil, err
+	}
+	lex, err := lexer.Upgrade(o)
+	if err != nil {
+		return nil, err
+	}
+	node, err := start.ParseFromLexer(lex, participle.AllowTrailing(true))
+	if err == nil && !lex.Peek().EOF() {
+		err = misplaced(lex.Peek())
+	}
+	return node, explain(err)
 }

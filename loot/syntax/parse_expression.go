@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/alecthomas/participle/v2/lexer"
 )
 
 const (
@@ -20,12 +18,9 @@ const (
 	signLevel
 )
 
-// precedence returns how tightly a binary operator binds, or 0 for anything else.
+// precedence returns how tightly a binary operator, in lower case, binds, or 0 for anything else.
 func precedence(op string) int {
-	if len(op) > len("and") {
-		return 0
-	}
-	switch strings.ToLower(op) {
+	switch op {
 	case "or":
 		return orLevel
 	case "and":
@@ -42,141 +37,103 @@ func precedence(op string) int {
 	return 0
 }
 
-func at(token *lexer.Token) At { return At{Pos(token.Pos)} }
+func (p *parser) expression() Expr { return p.binary(orLevel) }
 
-// climber parses one expression. A mistake stops it from taking further tokens.
-type climber struct {
-	lex            *lexer.PeekingLexer
-	nesting, chain int
-	err            error
-}
-
-func expression(lex *lexer.PeekingLexer) (Expr, error) {
-	c := climber{lex: lex}
-	x := c.binary(orLevel)
-	return x, c.err
-}
-
-func (c *climber) fail(err error) {
-	if c.err == nil {
-		c.err = err
+// link takes one more step of a chain, which deepens the tree as a bracket does.
+func (p *parser) link() {
+	if p.chain++; p.chain > MaxChain {
+		panic(Errorf(p.pos(), "this expression chains more than %d operations; split it", MaxChain))
 	}
+	p.advance()
 }
 
-// link counts one more step of a chain, which deepens the tree as a bracket does.
-func (c *climber) link() *lexer.Token {
-	token := c.lex.Next()
-	if c.chain++; c.chain > MaxChain {
-		c.fail(Errorf(Pos(token.Pos), "this expression chains more than %d operations; split it", MaxChain))
+func (p *parser) binary(least int) Expr {
+	start, chain := At{p.pos()}, p.chain
+	if p.nesting++; p.nesting > MaxNesting {
+		panic(tooDeep(start.Pos))
 	}
-	return token
-}
-
-func (c *climber) binary(least int) Expr {
-	start, chain := at(c.lex.Peek()), c.chain
-	if c.nesting++; c.nesting > MaxNesting {
-		c.fail(tooDeep(start.Pos))
-		return nil
-	}
-	x := c.unary()
-	for c.err == nil && precedence(c.lex.Peek().Value) >= least {
-		token := c.link()
-		if op := strings.ToLower(token.Value); op == "is" || op == "as" {
-			x = &TypeTest{start, x, op == "as", c.name("a class")}
+	x := p.unary(start)
+	for precedence(p.word) >= least {
+		op, pos := p.word, p.pos()
+		if p.link(); op == "is" || op == "as" {
+			x = &TypeTest{start, x, op == "as", p.name("a class")}
 		} else {
-			x = &Binary{start, op, Pos(token.Pos), x, c.binary(precedence(op) + 1)}
+			x = &Binary{start, op, pos, x, p.binary(precedence(op) + 1)}
 		}
 	}
-	c.nesting, c.chain = c.nesting-1, chain
+	p.nesting, p.chain = p.nesting-1, chain
 	return x
 }
 
-func (c *climber) unary() Expr {
-	start := at(c.lex.Peek())
-	switch token := c.lex.Peek(); {
-	case accept(c.lex, "-"):
-		return &Unary{start, "-", c.binary(signLevel)}
-	case token.Type == reservedToken && strings.EqualFold(token.Value, "not"):
-		c.lex.Next()
-		return &Unary{start, "not", c.binary(notLevel)}
+func (p *parser) unary(start At) Expr {
+	switch {
+	case p.accept("-"):
+		return &Unary{start, "-", p.binary(signLevel)}
+	case p.accept("not"):
+		return &Unary{start, "not", p.binary(notLevel)}
 	}
-	x := c.operand()
-	for c.err == nil {
-		switch c.lex.Peek().Value {
+	for x := p.operand(start); ; {
+		switch p.word {
 		case ".":
-			c.link()
-			x = &Member{start, x, c.name("a name after the dot")}
+			p.link()
+			x = &Member{start, x, p.name("a name after the dot")}
 		case "(":
-			c.link()
-			x = &Call{start, x, c.list(")")}
+			p.link()
+			x = &Call{start, x, p.list(")")}
 		case "[":
-			c.link()
-			x = &Index{start, x, c.enclosed("]")}
+			p.link()
+			x = &Index{start, x, p.enclosed("]")}
 		default:
 			return x
 		}
 	}
-	return x
 }
 
-func (c *climber) name(what string) Name {
-	token := c.lex.Next()
-	if token.Type != nameToken {
-		c.fail(expected(what, token))
-	}
-	return Name{Pos(token.Pos), token.Value}
-}
-
-func (c *climber) enclosed(closing string) Expr {
-	x := c.binary(orLevel)
-	if !accept(c.lex, closing) {
-		c.fail(expected(closing, c.lex.Peek()))
+func (p *parser) enclosed(closing string) Expr {
+	x := p.expression()
+	if !p.accept(closing) {
+		panic(expected(closing, &p.Token))
 	}
 	return x
 }
 
-func (c *climber) list(closing string) (items []Expr) {
-	for c.err == nil && !accept(c.lex, closing) {
-		items = append(items, c.binary(orLevel))
-		if next := c.lex.Peek(); !accept(c.lex, ",") && next.Value != closing {
-			c.fail(expected("a comma or "+closing, next))
+func (p *parser) list(closing string) (items []Expr) {
+	for !p.accept(closing) {
+		items = append(items, p.expression())
+		if !p.accept(",") && p.word != closing {
+			panic(expected("a comma or "+closing, &p.Token))
 		}
 	}
 	return items
 }
 
-func (c *climber) operand() Expr {
-	start := at(c.lex.Peek())
-	if c.lex.Peek().Type == stringToken {
-		var text Text
-		c.fail(text.Parse(c.lex))
-		return &Literal{start, text.Text}
-	}
-	token := c.lex.Next()
-	switch token.Type {
-	case nameToken:
-		return &Ident{start, token.Value}
-	case numberToken:
-		value, err := number(token.Value)
+func (p *parser) operand(start At) Expr {
+	switch {
+	case p.Type == nameToken:
+		return &Ident{start, p.name("").Text}
+	case p.Type == stringToken:
+		return &Literal{start, p.text().Text}
+	case p.Type == numberToken:
+		value, err := number(p.Value)
 		if errors.Is(err, strconv.ErrRange) {
-			c.fail(Errorf(start.Pos, "%s is too large", token.Value))
+			panic(Errorf(start.Pos, "%.40s is too large", p.Value))
 		} else if err != nil {
-			c.fail(Errorf(start.Pos, "%s is neither a number nor a duration such as 250ms, 2s, 5m or 1h", token.Value))
+			panic(Errorf(start.Pos, "%.40s is neither a number nor a duration such as 250ms, 2s, 5m or 1h", p.Value))
 		}
+		p.advance()
 		return &Literal{start, value}
-	}
-	switch word := strings.ToLower(token.Value); word {
-	case "true", "false":
-		return &Literal{start, word == "true"}
-	case "nil":
+	case p.accept("true"):
+		return &Literal{start, true}
+	case p.accept("false"):
+		return &Literal{start, false}
+	case p.accept("nil"):
 		return &Literal{start, nil}
-	case "(":
-		return c.enclosed(")")
-	case "[":
-		return &List{start, c.list("]")}
+	case p.accept("("):
+		return p.enclosed(")")
+	case p.accept("["):
+		return &List{start, p.list("]")}
 	}
-	c.fail(expected("a value", token))
-	return nil
+	panic(expected("a value", &p.Token))
 }
 
 func number(text string) (any, error) {

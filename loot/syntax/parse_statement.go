@@ -7,103 +7,90 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 )
 
-func (p *parser) statement(lex *lexer.PeekingLexer) (stmt Stmt, err error) {
-	first := lex.Peek()
-	if p.mistake != nil || endsBlock(lex) {
-		return nil, participle.NextMatch
+func (p *parser) block() *Block {
+	block := &Block{Pos: p.pos()}
+	for p.skipEnd(); !p.endsBlock(); p.skipEnd() {
+		stmt := p.statement()
+		if !p.endsStatement() {
+			panic(unended(stmt, &p.Token))
+		}
+		block.Stmts, p.started = append(block.Stmts, stmt), p.taken
 	}
-	switch word := strings.ToLower(first.Value); {
-	case first.Type == reservedToken && declares(second(lex)):
-		return nil, new(Name).Parse(lex)
-	case first.Type == reservedToken && roleOf(word) == opener:
-		stmt, err = p.compound(lex)
-	case word == "break" || word == "continue" || word == "return":
-		stmt, err = jump(lex)
-	default:
-		stmt, err = simple(lex)
-	}
-	if err == nil && !endsStatement(lex) {
-		return nil, unended(stmt, lex.Peek())
-	}
-	return stmt, err
+	block.EndPos, p.started = p.pos(), p.taken
+	return block
 }
 
-func (p *parser) compound(lex *lexer.PeekingLexer) (Stmt, error) {
-	first := lex.Peek()
-	if len(p.open) == MaxNesting {
-		return nil, tooDeep(Pos(first.Pos))
+func (p *parser) statement() Stmt {
+	switch {
+	case p.Type != reservedToken:
+	case p.declares():
+		panic(reserved(&p.Token))
+	case p.role == opener:
+		return p.compound()
+	case p.word == "break" || p.word == "continue" || p.word == "return":
+		stmt := &Jump{At: At{p.pos()}, Keyword: p.word}
+		if p.advance(); stmt.Keyword == "return" && !p.endsStatement() {
+			stmt.Value = p.expression()
+		}
+		return stmt
 	}
-	p.open = append(p.open, first)
-	parsed, err := production[compound](p, lex)
-	p.open = p.open[:len(p.open)-1]
-	if err != nil {
-		return nil, explain(err, first)
-	}
-	return parsed.Stmt, nil
+	return p.simple()
 }
 
-// declares reports whether a word before this token is being given a value.
-func declares(token *lexer.Token) bool { return token.Value == ":=" || token.Value == "=" }
+// declares reports whether the next word is being given a value.
+func (p *parser) declares() bool { return p.peek(1).word == ":=" || p.peek(1).word == "=" }
 
-func endsStatement(lex *lexer.PeekingLexer) bool {
-	return lex.Peek().Type == endToken || endsBlock(lex)
-}
+func (p *parser) endsStatement() bool { return p.Type == endToken || p.endsBlock() }
 
-func endsBlock(lex *lexer.PeekingLexer) bool {
-	switch token := lex.Peek(); token.Type {
+func (p *parser) endsBlock() bool {
+	switch p.Type {
 	case reservedToken:
-		return !declares(second(lex)) && (roleOf(token.Value) == closer || strings.EqualFold(token.Value, "while") && endsDoWhile(*lex))
+		return !p.declares() && (p.role == closer || p.word == "while" && p.endsDoWhile())
 	case nameToken:
-		return roleOf(token.Value) == section && second(lex).Type != markToken
+		return p.role == section && p.peek(1).Type != markToken
 	default:
-		return token.EOF() || token.Value == "}"
+		return p.EOF() || p.word == "}"
 	}
 }
 
 // endsDoWhile tells the two loops apart by the keyword that follows `while c`.
-func endsDoWhile(ahead lexer.PeekingLexer) bool {
-	for ahead.Next(); !ahead.Peek().EOF(); {
-		if token := ahead.Next(); token.Type == reservedToken && roleOf(token.Value) >= opener {
-			return strings.EqualFold(token.Value, "endwhile")
+func (p *parser) endsDoWhile() bool {
+	for n := 1; ; n++ {
+		if next := p.peek(n); next.Type == reservedToken && next.role >= opener || next.EOF() {
+			return next.word == "endwhile"
 		}
 	}
-	return false
-}
-
-func jump(lex *lexer.PeekingLexer) (_ Stmt, err error) {
-	token := lex.Next()
-	stmt := &Jump{At: at(token), Keyword: strings.ToLower(token.Value)}
-	if stmt.Keyword == "return" && !endsStatement(lex) {
-		stmt.Value, err = expression(lex)
-	}
-	return stmt, err
 }
 
 // field parses a declaration in a class or under instantiation.
 func field(lex *lexer.PeekingLexer) (Field, error) {
-	first, next := lex.Peek(), second(lex)
-	if first.Type == reservedToken && next.Type == markToken {
-		return nil, new(Name).Parse(lex)
-	}
-	if first.Type != nameToken || next.Type != markToken || next.Value == ":" && isHeading(first.Value) && !declaresType(*lex) {
-		return nil, participle.NextMatch
-	}
-	stmt, err := simple(lex)
-	if err != nil {
-		return nil, err
-	}
-	switch stmt.(type) {
-	case *Declare, *Define:
-		if next := lex.Peek(); !endsStatement(lex) && !strings.EqualFold(next.Value, "end") && !isHeading(next.Value) {
-			return nil, unended(stmt, next)
-		}
+	if stmt := borrow(lex, (*parser).field); stmt != nil {
 		return stmt, nil
 	}
-	return nil, Errorf(stmt.Start(), "expected a declaration, such as name: Type")
+	return nil, participle.NextMatch
 }
 
-func isHeading(word string) bool {
-	switch strings.ToLower(word) {
+func (p *parser) field() Field {
+	next := p.peek(1)
+	if p.Type == reservedToken && next.Type == markToken {
+		panic(reserved(&p.Token))
+	}
+	if p.Type != nameToken || next.Type != markToken || next.word == ":" && p.isHeading() && !p.declaresType() {
+		return nil
+	}
+	stmt := p.simple()
+	switch stmt.(type) {
+	case *Declare, *Define:
+		if !p.endsStatement() && p.word != "end" && !p.isHeading() {
+			panic(unended(stmt, &p.Token))
+		}
+		return stmt
+	}
+	panic(Errorf(stmt.Start(), "expected a declaration, such as name: Type"))
+}
+
+func (p *parser) isHeading() bool {
+	switch p.word {
 	case "gadgets", "menus", "attributes", "operations", "events":
 		return true
 	}
@@ -111,41 +98,37 @@ func isHeading(word string) bool {
 }
 
 // declaresType tells the variable of `events: Integer` from the heading `Events:`.
-func declaresType(ahead lexer.PeekingLexer) bool {
-	ahead.Next()
-	ahead.Next()
-	var t Type
-	return t.Parse(&ahead) == nil && !strings.EqualFold(t.Name.Text, "end") && (ahead.Peek().Type == endToken || ahead.Peek().Value == "=")
+func (p *parser) declaresType() bool {
+	n := 2
+	for p.peek(n).word == "list" && p.peek(n+1).word == "of" {
+		n += 2
+	}
+	return p.peek(n).Type == nameToken && p.peek(n).word != "end" && (p.peek(n+1).Type == endToken || p.peek(n+1).word == "=")
 }
 
 // simple parses the statements that start with an expression.
-func simple(lex *lexer.PeekingLexer) (Stmt, error) {
-	start := at(lex.Peek())
-	left, err := expression(lex)
-	if err != nil {
-		return nil, err
-	}
-	switch mark := lex.Peek().Value; mark {
+func (p *parser) simple() Stmt {
+	start := At{p.pos()}
+	left := p.expression()
+	switch mark := p.word; mark {
 	case ",", ":":
-		return declaration(lex, left)
+		return p.declaration(left)
 	case ":=":
 		name, ok := left.(*Ident)
 		if !ok {
-			return nil, Errorf(start.Pos, ":= declares a new name; assign with =")
+			panic(Errorf(start.Pos, ":= declares a new name; assign with ="))
 		}
-		lex.Next()
-		value, err := expression(lex)
-		return &Define{start, Name{name.Pos, name.Name}, value}, err
+		p.advance()
+		return &Define{start, Name{name.Pos, name.Name}, p.expression()}
 	case "=", "+=", "-=":
-		lex.Next()
-		value, err := expression(lex)
-		return &Assign{start, left, strings.TrimSuffix(mark, "="), value}, err
+		p.advance()
+		return &Assign{start, left, strings.TrimSuffix(mark, "="), p.expression()}
 	}
-	return &Eval{start, left}, nil
+	return &Eval{start, left}
 }
 
-func declaration(lex *lexer.PeekingLexer, next Expr) (_ Stmt, err error) {
-	stmt := &Declare{At: At{next.Start()}, Type: &Type{}}
+func (p *parser) declaration(next Expr) Stmt {
+	stmt := &Declare{At: At{next.Start()}}
 	for {
 		call, _ := next.(*Call)
 		if call != nil {
@@ -153,21 +136,19 @@ func declaration(lex *lexer.PeekingLexer, next Expr) (_ Stmt, err error) {
 		}
 		name, ok := next.(*Ident)
 		if !ok {
-			return nil, Errorf(next.Start(), "expected a name to declare")
+			panic(Errorf(next.Start(), "expected a name to declare"))
 		}
 		stmt.Vars = append(stmt.Vars, Declared{Name{name.Pos, name.Name}, call})
-		if !accept(lex, ",") {
+		if !p.accept(",") {
 			break
 		}
-		if next, err = expression(lex); err != nil {
-			return nil, err
-		}
+		next = p.expression()
 	}
-	if !accept(lex, ":") {
-		return nil, expected("a colon and a type", lex.Peek())
+	if !p.accept(":") {
+		panic(expected("a colon and a type", &p.Token))
 	}
-	if err = stmt.Type.Parse(lex); err == nil && accept(lex, "=") {
-		stmt.Value, err = expression(lex)
+	if stmt.Type = new(p.typeName()); p.accept("=") {
+		stmt.Value = p.expression()
 	}
-	return stmt, err
+	return stmt
 }

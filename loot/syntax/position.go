@@ -1,7 +1,8 @@
-// Package syntax turns LOOT source into a tree. Declarations and compound
-// statements are a participle grammar, written in the tags of the tree's own
-// types; expressions are parsed by precedence climbing. Nothing backtracks, so
-// time grows with the length of the source.
+// Package syntax turns LOOT source into a tree. The parts of a file, its
+// classes and its headings are a participle grammar, written in the tags of the
+// tree's own types. participle holds all its tokens at once, so the bodies,
+// which are most of a script, are parsed as they are scanned and reach it as one
+// token each. Nothing backtracks, so time grows with the length of the source.
 package syntax
 
 import (
@@ -32,6 +33,8 @@ type Error struct {
 	Message string
 	// Unfinished means that the source ended too soon, so more text could mend it.
 	Unfinished bool
+	// TooLarge means that MaxSize was passed here.
+	TooLarge bool
 	// lacks is a keyword or a bracket that belongs at Pos, if the parser knows of one.
 	lacks string
 }

@@ -1,13 +1,14 @@
 package syntax
 
 import (
+	"iter"
 	"strings"
 	"text/scanner"
 	"unicode"
 )
 
 // Kind sorts tokens.
-type Kind int
+type Kind uint8
 
 // The kinds of token.
 const (
@@ -26,36 +27,62 @@ type Token struct {
 	Pos  Pos
 }
 
+// Tokens yields the tokens of a File's Source, comments included, but not the line ends that end nothing.
+func Tokens(filename, source string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		t := newTokenizer(filename, source)
+		for t.scan() && yield(t.token) {
+		}
+	}
+}
+
 type tokenizer struct {
 	scanner.Scanner
 	source   string
-	tokens   []Token
+	token    Token
 	last     Token   // the latest token that is not a comment
 	brackets []Token // the ( and [ still open
 	err      *Error
 }
 
-// scan splits source into tokens, leaving out the line ends that end nothing.
-func scan(filename, source string) ([]Token, Pos, *Error) {
-	t := tokenizer{source: source, tokens: make([]Token, 0, len(source)/4), last: Token{Kind: LineEnd}}
+func newTokenizer(filename, source string) *tokenizer {
+	t := &tokenizer{source: source, last: Token{Kind: LineEnd}}
 	t.Init(strings.NewReader(source))
 	t.Filename = filename
 	t.Mode = scanner.ScanIdents | scanner.ScanStrings | scanner.ScanRawStrings | scanner.ScanComments
 	t.Whitespace = 1<<' ' | 1<<'\t' | 1<<'\r'
 	t.Error = t.complain
-	for t.err == nil {
-		first := t.Scan()
-		if first == scanner.EOF {
-			break
+	return t
+}
+
+// scan moves on to the next token, and reports false at the end or at a mistake.
+func (t *tokenizer) scan() bool {
+	if t.token.Kind == Comment && strings.Contains(t.token.Text, "\n") {
+		if t.token = (Token{LineEnd, "\n", Pos(t.Pos())}); t.keep() {
+			return true
 		}
-		t.take(first)
 	}
+	for t.err == nil {
+		switch first := t.Scan(); {
+		case first == scanner.EOF:
+			t.finish()
+			return false
+		case first != '\n' && unicode.IsSpace(first):
+		default:
+			if t.take(first); t.keep() {
+				return t.err == nil
+			}
+		}
+	}
+	return false
+}
+
+func (t *tokenizer) finish() {
 	if t.err == nil && len(t.brackets) > 0 {
 		open := t.brackets[len(t.brackets)-1]
 		t.err = Errorf(open.Pos, "this %s is never closed", open.Text)
 		t.err.Unfinished, t.err.lacks = true, map[string]string{"(": ")", "[": "]"}[open.Text]
 	}
-	return t.tokens, Pos(t.Pos()), t.err
 }
 
 func (t *tokenizer) complain(_ *scanner.Scanner, message string) {
@@ -77,7 +104,8 @@ func (t *tokenizer) complain(_ *scanner.Scanner, message string) {
 }
 
 func (t *tokenizer) take(first rune) {
-	token := Token{Kind: Mark, Pos: Pos(t.Position)}
+	token := &t.token
+	token.Kind, token.Pos = Mark, Pos(t.Position)
 	switch {
 	case first == scanner.Ident:
 		token.Kind = Word
@@ -87,8 +115,6 @@ func (t *tokenizer) take(first rune) {
 		token.Kind = Comment
 	case first == '\n' || first == ';':
 		token.Kind = LineEnd
-	case unicode.IsSpace(first):
-		return
 	case '0' <= first && first <= '9':
 		token.Kind = Number
 		t.finishNumber()
@@ -101,7 +127,6 @@ func (t *tokenizer) take(first rune) {
 		t.err = Errorf(token.Pos, "unexpected character %q%s", first, strayHint(first))
 	}
 	token.Text = t.source[token.Pos.Offset:t.Pos().Offset]
-	t.add(token)
 }
 
 // finishNumber takes digits, units and decimal points, but not the dot of 2s.Seconds.
@@ -132,26 +157,31 @@ func strayHint(stray rune) string {
 	return ""
 }
 
-func (t *tokenizer) add(token Token) {
-	switch token.Text {
+// keep reports false for a line end that ends nothing.
+func (t *tokenizer) keep() bool {
+	switch t.token.Text {
 	case "(", "[":
-		t.brackets = append(t.brackets, token)
+		if t.brackets = append(t.brackets, t.token); len(t.brackets) > MaxNesting && t.err == nil {
+			t.err = tooDeep(t.token.Pos)
+		}
 	case ")", "]":
 		t.brackets = t.brackets[:max(0, len(t.brackets)-1)]
 	case "\n":
 		if t.last.Kind == LineEnd || len(t.brackets) > 0 || t.continues() {
-			return
+			return false
 		}
 	}
-	t.tokens = append(t.tokens, token)
-	if token.Kind != Comment {
-		t.last = token
-	} else if strings.Contains(token.Text, "\n") {
-		t.add(Token{LineEnd, "\n", Pos(t.Pos())})
+	if t.token.Kind != Comment {
+		t.last = t.token
 	}
+	return true
 }
 
 // continues reports whether the line ends in the middle of an expression.
 func (t *tokenizer) continues() bool {
-	return t.last.Text == "," || t.last.Text == "." || precedence(t.last.Text) > 0 && (t.last.Kind == Mark || Reserved(t.last.Text))
+	if t.last.Kind == Word {
+		word := keywordOf(t.last.Text)
+		return word.role == inner && precedence(word.lower) > 0
+	}
+	return t.last.Text == "," || t.last.Text == "." || precedence(t.last.Text) > 0
 }

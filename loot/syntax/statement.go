@@ -4,7 +4,7 @@ package syntax
 // what closes it.
 type Block struct {
 	Pos    Pos
-	Stmts  []Stmt `parser:"End? ( @@ End? )*"`
+	Stmts  []Stmt
 	EndPos Pos
 }
 
@@ -63,71 +63,71 @@ type Jump struct {
 // If is if, elseif and else.
 type If struct {
 	At
-	Branches []*Branch `parser:"'if' @@ ( 'elseif' @@ )*"`
-	Else     *Block    `parser:"( 'else' @@ )? 'endif'"`
+	Branches []*Branch
+	Else     *Block
 }
 
 // Branch is a condition and what it guards.
 type Branch struct {
-	Cond Expr   `parser:"@@"`
-	Body *Block `parser:"End? 'then' @@"`
+	Cond Expr
+	Body *Block
 }
 
 // For counts from From to To, or walks List.
 type For struct {
 	At
-	Var  Name   `parser:"'for' @@"`
-	From Expr   `parser:"(   '=' @@"`
-	To   Expr   `parser:"    'to' @@"`
-	Step Expr   `parser:"    ( 'step' @@ )?"`
-	List Expr   `parser:"  | 'in' @@ )"`
-	Body *Block `parser:"End? 'do' @@ 'loop'"`
+	Var  Name
+	From Expr
+	To   Expr
+	Step Expr
+	List Expr
+	Body *Block
 }
 
 // While tests before each round.
 type While struct {
 	At
-	Cond Expr   `parser:"'while' @@"`
-	Body *Block `parser:"End? 'do' @@ 'endwhile'"`
+	Cond Expr
+	Body *Block
 }
 
 // DoWhile tests after each round.
 type DoWhile struct {
 	At
-	Body *Block `parser:"'do' @@"`
-	Cond Expr   `parser:"'while' @@ End? 'endwhile'"`
+	Body *Block
+	Cond Expr
 }
 
 // Repeat goes round until its condition holds.
 type Repeat struct {
 	At
-	Body *Block `parser:"'repeat' @@"`
-	Cond Expr   `parser:"'until' @@"`
+	Body *Block
+	Cond Expr
 }
 
 // Switch runs the first case that lists its value.
 type Switch struct {
 	At
-	Value Expr    `parser:"'switch' @@ End? 'do' End?"`
-	Cases []*Case `parser:"@@*"`
-	Else  *Block  `parser:"( 'else' ':'? @@ )? 'endswitch'"`
+	Value Expr
+	Cases []*Case
+	Else  *Block
 }
 
 // Case is one case of a Switch.
 type Case struct {
-	Values []Expr `parser:"'case' @@ ( ',' @@ )*"`
-	Body   *Block `parser:"':' @@"`
+	Values []Expr
+	Body   *Block
 }
 
 // Try catches a failure.
 type Try struct {
 	At
-	Body  *Block `parser:"'try' @@"`
-	Var   *Name  `parser:"'catch' ( (?= Name ( End | Name | Reserved ) ) @@ )?"`
-	Catch *Block `parser:"@@ 'endtry'"`
+	Body  *Block
+	Var   *Name
+	Catch *Block
 }
 
-// When arms a handler.
+// When arms a handler. Its grammar is for those under a class's Events.
 type When struct {
 	At
 	Once  bool   `parser:"'when' @'once'?"`
@@ -138,22 +138,22 @@ type When struct {
 // Where runs its body where a condition holds, or arms it for an event.
 type Where struct {
 	At
-	Once bool   `parser:"'where' ( (?= 'once' Name ) @'once' )?"`
-	Cond Expr   `parser:"@@"`
-	Body *Block `parser:"End? 'do' @@ 'endwhere'"`
+	Once bool
+	Cond Expr
+	Body *Block
 }
 
 // Within gives its body a deadline.
 type Within struct {
 	At
-	Limit Expr   `parser:"'within' @@"`
-	From  Expr   `parser:"( 'from' @@ )?"`
-	Body  *Block `parser:"End? 'do' @@ 'endwithin'"`
+	Limit Expr
+	From  Expr
+	Body  *Block
 }
 
 // OnNode runs its body on each of its nodes.
 type OnNode struct {
 	At
-	Nodes []NodeName `parser:"'onnode' @@ ( ',' @@ )*"`
-	Body  *Block     `parser:"End? '{' @@ '}'"`
+	Nodes []NodeName
+	Body  *Block
 }

@@ -1,14 +1,17 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // File is a parsed script.
 type File struct {
 	Parts []Part `parser:"End? ( @@ End? )*"`
 
 	Source string
-	// Tokens includes the comments.
-	Tokens []Token
+	// Size is what the file counts towards MaxSize, with those that it was parsed beside.
+	Size int
 }
 
 // Part is one of the things that a file is made of.
@@ -128,14 +131,17 @@ type Fixture struct {
 
 // Doc returns the comment on the lines directly above pos, as one paragraph.
 func (f *File) Doc(pos Pos) string {
-	var words []string
+	var words []string // last first
 	for rest := f.Source[:strings.LastIndexByte(f.Source[:pos.Offset], '\n')+1]; rest != ""; {
 		start := strings.LastIndexByte(rest[:len(rest)-1], '\n') + 1
 		text, isComment := strings.CutPrefix(strings.TrimSpace(rest[start:]), "//")
 		if !isComment {
 			break
 		}
-		words, rest = append(strings.Fields(text), words...), rest[:start]
+		line := strings.Fields(text)
+		slices.Reverse(line)
+		words, rest = append(words, line...), rest[:start]
 	}
+	slices.Reverse(words)
 	return strings.Join(words, " ")
 }

@@ -29,7 +29,7 @@ type move struct {
 func (m Model) Invent(options Options) ([][]Step, error) {
 	cases, err := generate.Cases(m.Space, "weighted", generate.Options{Count: options.Rounds, MaxLength: options.Steps, Seed: options.Seed})
 	if err == nil && len(cases) == 0 {
-		err = errors.New("no walk of the model ends within that many steps; raise --steps")
+		err = errors.New("no walk of the model ends within that many steps; raise --max-length")
 	}
 	random, rounds := generate.Seeded(options.Seed), make([][]Step, len(cases))
 	for i, c := range cases {

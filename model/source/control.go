@@ -66,7 +66,7 @@ type view struct {
 }
 
 // unfold makes a tree: each case goes from the first window to a control that has no children.
-func unfold(windows []*control) *model.Model {
+func unfold(windows []*control) (_ *model.Model, err error) {
 	u := unfolder{m: &model.Model{}, views: map[*control]*view{}, names: model.Names{"ChildWindow": 1}, stateNames: model.Names{}}
 	for _, window := range windows {
 		u.view(window)
@@ -77,8 +77,8 @@ func unfold(windows []*control) *model.Model {
 	u.m.Start = u.ordered[0].state
 	u.m.Teardown = "// Closes the menus and dialogs that a case leaves open. Put a real way back to the start here.\n" +
 		`for i = 1 to 3 do Keyboard.Press("Esc") loop`
-	u.m.Declarations = u.declarations()
-	return u.m
+	u.m.Declarations, err = u.declarations()
+	return u.m, err
 }
 
 func (u *unfolder) view(window *control) *view {
@@ -199,7 +199,7 @@ func effects(c *control) string {
 	return strings.Join(lines, "\n")
 }
 
-func (u *unfolder) declarations() string {
+func (u *unfolder) declarations() (string, error) {
 	var lines, instances []string
 	for _, v := range u.ordered {
 		if lines = append(lines, v.header); v.hasMenus {
@@ -211,9 +211,6 @@ func (u *unfolder) declarations() string {
 		lines = append(lines, "Operations:", fmt.Sprintf("%s() { %s }", v.class, v.id), "end", "")
 		instances = append(instances, v.variable+": "+v.class)
 	}
-	tidy, err := format.Source("classes", strings.Join(append(append(lines, "instantiation"), instances...), "\n"))
-	if err != nil {
-		panic(err) // every name and string in it was made by format
-	}
-	return strings.TrimSpace(tidy)
+	tidy, err := format.Source("its classes", strings.Join(append(append(lines, "instantiation"), instances...), "\n"))
+	return strings.TrimSpace(tidy), err
 }

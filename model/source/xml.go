@@ -76,7 +76,10 @@ func fromXML(path string) (*model.Model, error) {
 	if len(windows) == 0 {
 		return nil, fmt.Errorf("%s: it describes no window", path)
 	}
-	m := unfold(windows)
+	m, err := unfold(windows)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	m.Name = root.attributes["name"]
 	return m, nil
 }
