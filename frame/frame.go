@@ -16,6 +16,9 @@ type Frame struct {
 	// Size is the video mode; zero without a signal.
 	Size   image.Point
 	Signal bool
+	// Suspect marks a picture that a grabber may have made up for want of a
+	// signal. What is found on it is there, but what is missing proves nothing.
+	Suspect bool
 	// Captured is on this process's clock, to within Doubt either way.
 	Captured time.Time
 	Doubt    time.Duration

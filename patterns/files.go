@@ -1,11 +1,11 @@
 package patterns
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -14,30 +14,28 @@ import (
 )
 
 // LoadAll loads one pattern, or all that List finds in a folder, on every core.
-// Its error names each pattern that is wrong.
-func LoadAll(path string) ([]*Pattern, error) {
+// It returns those that load, and an error for each that does not.
+func LoadAll(path string) (loaded []*Pattern, failures []error) {
 	paths := []string{path}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		if paths, err = List(path); err != nil {
-			return nil, err
+			return nil, []error{err}
 		}
 		if len(paths) == 0 {
-			return nil, fmt.Errorf("%s: no pictures in this folder", path)
+			return nil, []error{fmt.Errorf("%s: no pictures in this folder", path)}
 		}
 	}
-	loaded, failures := make([]*Pattern, len(paths)), make([]error, len(paths))
+	loaded, failures = make([]*Pattern, len(paths)), make([]error, len(paths))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		group.Go(func() error {
 			loaded[i], failures[i] = Load(path)
-			return failures[i]
+			return nil
 		})
 	}
-	if group.Wait() != nil {
-		return nil, errors.Join(failures...)
-	}
-	return loaded, nil
+	_ = group.Wait()
+	return slices.DeleteFunc(loaded, func(p *Pattern) bool { return p == nil }), slices.DeleteFunc(failures, func(err error) bool { return err == nil })
 }
 
 // FileResult is the search for one pattern in one picture file. It is valid only during the call that reports it.

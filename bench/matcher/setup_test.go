@@ -63,7 +63,10 @@ func (w *workload) generate(b *testing.B) {
 }
 
 func (w *workload) read(b *testing.B) {
-	w.patterns = must(patterns.LoadAll(*patternsDir))(b)
+	var failures []error
+	if w.patterns, failures = patterns.LoadAll(*patternsDir); len(failures) > 0 {
+		b.Fatal(failures)
+	}
 	for _, path := range must(filepath.Glob(*framesGlob))(b) {
 		if picture := must(frame.Load(path))(b); picture.Rect.Max == fullHD {
 			w.screens, w.frames, w.files = append(w.screens, screentest.RGBA(picture, picture.Rect)), append(w.frames, frameOf(picture)), append(w.files, path)

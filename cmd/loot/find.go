@@ -2,7 +2,9 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -14,8 +16,6 @@ import (
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/patterns"
 )
-
-func init() { commands = append(commands, findCommand) }
 
 // foundLine is a line of find --json.
 type foundLine struct {
@@ -46,29 +46,40 @@ func findCommand() *cobra.Command {
 When one pattern is missing from one picture, the nearest place and the cause are given.`,
 		Example: `  loot find patterns/ok.png shot.png
   loot find --json patterns shots/*.jpg
-  loot find --diff misses patterns/login shot.png`,
+  loot find --out misses patterns/login shot.png`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			wanted, err := patterns.LoadAll(args[0])
-			if err != nil {
-				return err
-			}
 			f.out, f.log = bufio.NewWriter(cmd.OutOrStdout()), cmd.ErrOrStderr()
-			f.explain = f.explain || f.differences != "" || len(wanted) == 1 && len(args) == 2 && !f.asJSON
-			defer f.out.Flush()
-			switch err := patterns.SearchFiles(wanted, args[1:], f.report); {
-			case err != nil || f.found > 0:
-				return err
-			case f.explain:
-				return status.Failed.Mark(errReported)
-			}
-			return status.Failed.Errorf("nothing found; --explain says why")
+			err := f.search(args[0], args[1:])
+			return cmp.Or(f.out.Flush(), err)
 		},
 	}
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print a line of JSON for each place")
 	cmd.Flags().BoolVar(&f.explain, "explain", false, "give the nearest place and the cause of each miss")
-	cmd.Flags().StringVar(&f.differences, "diff", "", "explain, and save a picture of each miss in `DIR`")
+	cmd.Flags().StringVar(&f.differences, "out", "", "explain, and save a picture of each miss in `DIR`")
 	return cmd
+}
+
+func (f *finder) search(path string, frames []string) error {
+	wanted, failures := patterns.LoadAll(path)
+	if len(wanted) == 0 {
+		return errors.Join(failures...)
+	}
+	broken := false
+	for _, failure := range failures {
+		fmt.Fprintln(f.log, "left out", failure)
+		broken = broken || !errors.Is(failure, patterns.ErrBland)
+	}
+	f.explain = f.explain || f.differences != "" || len(wanted) == 1 && len(frames) == 1 && !f.asJSON
+	switch err := patterns.SearchFiles(wanted, frames, f.report); {
+	case err != nil || f.found > 0 && !broken:
+		return err
+	case len(failures) > 0:
+		return errReported
+	case f.explain:
+		return status.Failed.Mark(errReported)
+	}
+	return status.Failed.Errorf("nothing found; --explain says why")
 }
 
 func (f *finder) report(r patterns.FileResult) error {

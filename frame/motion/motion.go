@@ -26,14 +26,12 @@ type Spot struct {
 // Detector follows one stream. Slow drift is reported once it adds up. The zero
 // value is ready, and finds the whole of its first picture changed.
 type Detector struct {
-	mirror         frame.Mirror
+	mirror frame.Mirror
+	// calm has each tile as it was at its last real change.
 	calm           *image.YCbCr
 	tiles, changed []image.Rectangle
 	spots          []Spot
 }
-
-// Picture is the stream's picture without the noise: each tile as it was at its last real change.
-func (d *Detector) Picture() *image.YCbCr { return d.calm }
 
 // Changed covers, in whole tiles, the spots of the last Update.
 func (d *Detector) Changed() []image.Rectangle { return d.changed }

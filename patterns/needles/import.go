@@ -153,7 +153,7 @@ func (c converted) alreadyAt(path string) error {
 	if err == nil && p.Size() == c.picture.Rect.Max && bytes.Equal(p.Image().Pix, c.picture.Pix) && reflect.DeepEqual(p.Options(), c.options) {
 		return nil
 	}
-	return fmt.Errorf("%s: exists and differs from its needle; --force replaces it", path)
+	return fmt.Errorf("%s: exists and differs from its needle; --replace replaces it", path)
 }
 
 func (im Importer) linkTags(results []Result) error {

@@ -113,7 +113,7 @@ func TestImportOverwritesNothingUnasked(t *testing.T) {
 	}{
 		{"First", Importer{Out: out}, "<nil>"},
 		{"First", Importer{Out: out}, "<nil>"},
-		{"Second", Importer{Out: out}, "--force"},
+		{"Second", Importer{Out: out}, "--replace"},
 		{"Second", Importer{Out: out, Replace: true}, "<nil>"},
 		{"Second", Importer{Out: in, Replace: true}, "choose another folder"},
 	} {

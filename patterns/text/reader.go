@@ -6,6 +6,7 @@ import (
 	"image"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -44,7 +45,18 @@ type memo struct {
 // Read returns the words whose middle is in an area. Text in the PC's
 // text-mode font is read exactly, and the rest by Tesseract.
 func (r *Reader) Read(ctx context.Context, picture *image.YCbCr, area image.Rectangle) ([]Line, error) {
-	lines, err := r.read(ctx, picture, area, func([]guess) bool { return true })
+	return r.ReadIf(ctx, picture, area, func(string) bool { return true })
+}
+
+// ReadIf is Read for only the lines whose first, rough reading is wanted.
+func (r *Reader) ReadIf(ctx context.Context, picture *image.YCbCr, area image.Rectangle, wanted func(rough string) bool) ([]Line, error) {
+	lines, err := r.read(ctx, picture, area, func(first []guess) bool {
+		rough := make([]string, len(first))
+		for i, g := range first {
+			rough[i] = g.text
+		}
+		return wanted(strings.Join(rough, " "))
+	})
 	for i := range lines {
 		lines[i] = slices.DeleteFunc(lines[i], func(w Word) bool { return !middle(w.Rect).In(area) })
 	}
