@@ -160,6 +160,37 @@ func TestASecretIsInNoEventAndNoStoredPicture(t *testing.T) {
 	})
 }
 
+func TestASecretStaysBlankWhereverItsEchoGoes(t *testing.T) {
+	onRig(t, func(r *rig) {
+		r.onPress = func(report hid.Report) {
+			r.after(lag, func() {
+				r.paint(func() {
+					r.erase(here)
+					r.draw(popup, map[bool]image.Point{false: here, true: there}[report.Keys[0] == hid.KeyEnter])
+				})
+			})
+		}
+		r.ok(errOf(r.Keyboard.TypeSecret(r.ctx, "hunter\n")))
+		for _, change := range []func(){
+			func() { r.erase(there); r.draw(popup, below.Add(image.Pt(3, -7))) },
+			func() { r.dark = true },
+			func() { r.dark = false },
+			func() { r.draw(popup, here) },
+		} {
+			r.paint(change)
+			r.sleep(ms)
+			if r.dark {
+				continue
+			}
+			for _, stored := range []*image.YCbCr{r.Screen.Evidence().Picture, r.lastShown()} {
+				if !flat(stored.SubImage(popup.picture.Rect.Add(below.Add(image.Pt(3, -7)))).(*image.YCbCr)) || !flat(stored.SubImage(popup.picture.Rect.Add(here)).(*image.YCbCr)) {
+					t.Fatal("the echo shows")
+				}
+			}
+		}
+	})
+}
+
 func flat(picture *image.YCbCr) bool {
 	for y := picture.Rect.Min.Y; y < picture.Rect.Max.Y; y++ {
 		for x := picture.Rect.Min.X; x < picture.Rect.Max.X; x++ {

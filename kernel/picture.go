@@ -36,22 +36,18 @@ func (s *Screen) Size(ctx context.Context) (image.Point, error) {
 
 // Picture returns a copy of the picture that counts now, for reading. It may
 // show a secret, so it must not be stored.
-func (s *Screen) Picture(ctx context.Context) (*frame.Frame, error) {
+func (s *Screen) Picture(ctx context.Context) (*frame.Frame, error) { return s.take(ctx, s.pixels) }
+
+// Shot is Picture with secrets blanked, for storing.
+func (s *Screen) Shot(ctx context.Context) (*frame.Frame, error) { return s.take(ctx, s.veiled) }
+
+func (s *Screen) take(ctx context.Context, from func(context.Context) (*frame.Frame, error)) (*frame.Frame, error) {
 	if _, err := s.Size(ctx); err != nil {
 		return nil, err
 	}
-	picture, err := s.pixels(ctx)
+	picture, err := from(ctx)
 	if err == nil && picture == nil {
 		return nil, s.node.Fail(nil, "there is no video signal")
-	}
-	return picture, err
-}
-
-// Shot is Picture with secrets blanked, for storing.
-func (s *Screen) Shot(ctx context.Context) (*frame.Frame, error) {
-	picture, err := s.Picture(ctx)
-	if err == nil {
-		s.node.locked(func() { s.veil.paint(picture.Picture) })
 	}
 	return picture, err
 }
@@ -61,11 +57,7 @@ func (s *Screen) Evidence() *frame.Frame {
 	const slowestSnapshot = time.Minute
 	ctx, cancel := context.WithTimeout(s.node.life, slowestSnapshot)
 	defer cancel()
-	picture, err := s.pixels(ctx)
-	if err != nil || picture == nil {
-		return nil
-	}
-	s.node.locked(func() { s.veil.paint(picture.Picture) })
+	picture, _ := s.veiled(ctx) // a rig that broke says so elsewhere
 	return picture
 }
 

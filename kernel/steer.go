@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/lootrig/lootrig/hid"
@@ -95,7 +96,7 @@ func (m *Mouse) sight(ctx context.Context) (tip image.Point, found bool, err err
 	}
 	var changes [2][]image.Rectangle
 	for i, counts := range []int{wiggle, -wiggle} {
-		stop := s.listen(func(spot stir) { changes[i] = gather(changes[i], spot.Rect) })
+		stop := s.listen(func(spot stir) { changes[i] = gather(changes[i], spot.Rect, image.Pt(8, 8)) })
 		if err = m.travel(image.Pt(counts, counts)); err == nil {
 			err = s.catchUp(ctx, nil, func() bool { return false })
 		}
@@ -114,15 +115,15 @@ func (m *Mouse) sight(ctx context.Context) (tip image.Point, found bool, err err
 	return tip, candidates == 1, nil
 }
 
-// gather adds area to areas, joining all that are close to it.
-func gather(areas []image.Rectangle, area image.Rectangle) []image.Rectangle {
-	var apart []image.Rectangle
-	for _, other := range areas {
-		if other.Inset(-8).Overlaps(area) {
-			area = area.Union(other)
-		} else {
-			apart = append(apart, other)
+// gather adds area to areas, joining all that are within reach of it.
+func gather(areas []image.Rectangle, area image.Rectangle, reach image.Point) []image.Rectangle {
+	for {
+		near := image.Rectangle{area.Min.Sub(reach), area.Max.Add(reach)}
+		at := slices.IndexFunc(areas, near.Overlaps)
+		if at < 0 {
+			return append(areas, area)
 		}
+		area = area.Union(areas[at])
+		areas = slices.Delete(areas, at, at+1)
 	}
-	return append(apart, area)
 }

@@ -51,23 +51,23 @@ func (k *Keyboard) write(ctx context.Context, text string, secret bool) (Instant
 	}
 	n.report(Event{Kind: EventType, Text: shown})
 	at := now()
-	typing := func() (err error) {
-		at, err = k.typeAll(ctx, characters, secret)
-		return err
-	}
 	var err error
 	if secret {
 		n.report(Event{Kind: EventSecret})
-		err = n.Screen.hideWhile(ctx, typing)
+		err = n.Screen.conceal(ctx, func(next func(rune) error) (err error) {
+			at, err = k.typeAll(ctx, characters, next)
+			return err
+		})
 	} else {
-		err = typing()
+		at, err = k.typeAll(ctx, characters, nil)
 	}
 	n.reached(at)
 	return at, err
 }
 
-func (k *Keyboard) typeAll(ctx context.Context, characters []rune, secret bool) (Instant, error) {
-	n := k.node
+// typeAll types a secret if it is given beforeSecret, which it calls before each character.
+func (k *Keyboard) typeAll(ctx context.Context, characters []rune, beforeSecret func(rune) error) (Instant, error) {
+	n, secret := k.node, beforeSecret != nil
 	at := now()
 	var echo echo
 	if k.confirm {
@@ -82,6 +82,9 @@ func (k *Keyboard) typeAll(ctx context.Context, characters []rune, secret bool) 
 		which := fmt.Sprintf("character %d of %d", i+1, len(characters))
 		if secret {
 			which = "a character of the secret"
+			if err := beforeSecret(r); err != nil {
+				return at, err
+			}
 		}
 		if err := context.Cause(ctx); err != nil {
 			return at, err

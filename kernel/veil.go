@@ -1,57 +1,38 @@
 package kernel
 
 import (
-	"context"
 	"image"
 	"image/color"
-	"math/bits"
+	"maps"
+	"slices"
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/frame/motion"
 )
 
 // Veil blanks, in the pictures that leave the kernel, the tiles that changed
-// while a secret was typed. A tile stays blank until what was drawn there is gone.
-// The zero value is ready.
+// while a secret was typed, and those in which its echo shows again. A tile
+// stays blank until what was drawn there is gone. The zero value is ready.
 type Veil struct {
 	typing bool
-	// hidden maps a tile to its edges when the typing ended; nil if it had no pixels.
+	// hidden maps a tile to what it held when the typing ended; nil if it had no pixels.
 	hidden map[image.Rectangle]*edges
 	// lifted are tiles to show again in the next frame.
 	lifted []image.Rectangle
 	mirror frame.Mirror
+	echoes echoes
 }
 
-// edges has a bit for each pixel of a tile that differs from its right neighbour.
-// Unlike the pixels, they survive a selection that inverts the text.
-type edges [frame.Tile]uint16
-
-// Edges are recorded when strong and recognised when faint, so dimmed text stays hidden.
-const strongEdge, faintEdge = 24, 10
-
-// hideWhile veils what changes during typing, and until the screen has shown its echo.
-func (s *Screen) hideWhile(ctx context.Context, typing func() error) error {
-	if s.node.devices.Video == nil {
-		return typing()
+// setTyping begins or ends the hiding of all that changes. picture is the current one, or nil.
+func (v *Veil) setTyping(typing bool, picture *image.YCbCr) {
+	if v.typing = typing; typing || picture == nil {
+		return
 	}
-	s.node.locked(func() { s.veil.typing = true })
-	stop := s.listen(func(spot stir) { s.veil.hide(spot.Rect.Inset(-slack).Intersect(s.current.Bounds())) })
-	err := typing()
-	// Keys that got through before a failure or a cancellation echo too.
-	settling := s.settle(context.WithoutCancel(ctx))
-	stop()
-	s.node.locked(func() {
-		s.veil.typing = false
-		for tile := range s.veil.hidden {
-			if s.current.Picture != nil {
-				s.veil.hidden[tile] = new(edgesOf(s.current.Picture, tile, strongEdge))
-			}
+	for tile, drawn := range v.hidden {
+		if drawn == nil {
+			v.hidden[tile] = drawnIn(picture, tile)
 		}
-	})
-	if err != nil {
-		return err
 	}
-	return settling
 }
 
 func (v *Veil) hide(area image.Rectangle) {
@@ -73,62 +54,66 @@ func (v *Veil) cover(f *frame.Frame) *frame.Frame {
 			v.hide(area) // even a change too faint to tell from noise
 		}
 	}
-	if v.hidden == nil || f.Picture == nil {
+	if f.Picture == nil {
 		return f
 	}
-	v.lifted = append(v.lifted[:0], f.Changed...)
-	for tile, drawn := range v.hidden {
-		if !v.typing && drawn != nil && !drawn.remainIn(f.Picture, tile) {
-			delete(v.hidden, tile)
+	v.lifted = slices.AppendSeq(append(v.lifted[:0], f.Changed...), maps.Keys(v.hidden))
+	if len(f.Changed) > 0 {
+		v.liftGone(f.Picture)
+	}
+	shown, vacated := v.echoes.follow(f)
+	for _, area := range vacated {
+		for tile := range motion.Tiles(area.Intersect(f.Bounds())) {
+			if v.hidden[tile] != nil {
+				delete(v.hidden, tile)
+			}
 		}
-		v.lifted = append(v.lifted, tile)
+	}
+	for _, area := range shown {
+		area = area.Intersect(f.Bounds())
+		v.hide(area)
+		for tile := range motion.Tiles(area) {
+			v.hidden[tile] = drawnIn(f.Picture, tile)
+		}
+	}
+	if v.hidden == nil {
+		return f
 	}
 	through := *f
-	through.Changed = v.lifted
+	through.Changed = slices.AppendSeq(v.lifted, maps.Keys(v.hidden))
 	covered := v.mirror.Apply(&through)
-	v.paint(covered.Picture)
+	for tile := range v.hidden {
+		blank(covered.Picture, tile)
+	}
 	if len(v.hidden) == 0 {
 		v.hidden = nil
 	}
 	return covered
 }
 
-func (v *Veil) paint(picture *image.YCbCr) {
-	blank := color.YCbCr{Y: 96, Cb: 128, Cr: 128}
-	for tile := range v.hidden {
-		tile = tile.Intersect(picture.Rect)
-		for y := tile.Min.Y; y < tile.Max.Y; y++ {
-			for x := tile.Min.X; x < tile.Max.X; x++ {
-				chroma := picture.COffset(x, y)
-				picture.Y[picture.YOffset(x, y)], picture.Cb[chroma], picture.Cr[chroma] = blank.Y, blank.Cb, blank.Cr
-			}
+// liftGone shows the tiles whose drawing has gone. One that is in doubt goes by its neighbours on the line.
+func (v *Veil) liftGone(picture *image.YCbCr) {
+	left := make(map[image.Rectangle]remains, len(v.hidden))
+	for tile, drawn := range v.hidden {
+		if drawn != nil {
+			left[tile] = drawn.remainsIn(picture, tile)
+		}
+	}
+	step := image.Pt(frame.Tile, 0)
+	for tile, remains := range left {
+		if remains == nothing || remains == mixed && left[tile.Sub(step)] != whole && left[tile.Add(step)] != whole {
+			delete(v.hidden, tile)
 		}
 	}
 }
 
-func edgesOf(picture *image.YCbCr, tile image.Rectangle, step int) edges {
-	var found edges
-	tile = tile.Intersect(picture.Rect)
-	for y := tile.Min.Y; y < tile.Max.Y; y++ {
-		row := picture.Y[picture.YOffset(tile.Min.X, y):][:tile.Dx()]
-		for x := range len(row) - 1 {
-			if difference := int(row[x]) - int(row[x+1]); difference >= step || difference <= -step {
-				found[y-tile.Min.Y] |= 1 << x
-			}
+func blank(picture *image.YCbCr, area image.Rectangle) {
+	grey := color.YCbCr{Y: 96, Cb: 128, Cr: 128}
+	area = area.Intersect(picture.Rect)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			chroma := picture.COffset(x, y)
+			picture.Y[picture.YOffset(x, y)], picture.Cb[chroma], picture.Cr[chroma] = grey.Y, grey.Cb, grey.Cr
 		}
 	}
-	return found
-}
-
-func (e *edges) remainIn(picture *image.YCbCr, tile image.Rectangle) bool {
-	had, kept := 0, 0
-	for y, row := range edgesOf(picture, tile, faintEdge) {
-		had += bits.OnesCount16(e[y])
-		kept += bits.OnesCount16(e[y] & row)
-	}
-	if had == 0 {
-		// Too faint to follow: hidden for as long as the tile has any detail.
-		return edgesOf(picture, tile, 2) != edges{}
-	}
-	return kept*3 > had
 }
