@@ -2,11 +2,11 @@
 // quota, and keeps some of the disk free for verdicts.
 //
 // Every byte is accounted for before it is written. Room is made by deleting
-// whole attempts: those that passed first, oldest first, and only then failures.
+// whole attempts, oldest first: those that passed, until failures have four
+// fifths of what is kept, so that a pass can still be fetched in a full store.
 package evidence
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -40,17 +40,21 @@ type Store struct {
 	// free returns the disk's free bytes.
 	free func() (int64, error)
 
-	mu       sync.Mutex
-	used     int64
+	mu               sync.Mutex
+	used             int64
+	passes, failures shelf
+}
+
+// shelf holds attempts that have ended, oldest first.
+type shelf struct {
 	attempts []*Attempt
+	size     int64
 }
 
 // Attempt is the evidence of one attempt at a job.
 type Attempt struct {
-	store        *Store
-	id           int64
-	size         int64
-	open, passed bool
+	store    *Store
+	id, size int64
 }
 
 // Open takes stock of a folder, and trims it to the quota.
@@ -63,14 +67,16 @@ func Open(dir string, quota int64) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{dir: dir, quota: quota, free: func() (int64, error) { return freeBytes(dir) }}
+	var ids []int64
 	for _, entry := range entries {
 		if id, err := strconv.ParseInt(entry.Name(), 10, 64); err == nil && entry.IsDir() {
-			attempt := &Attempt{store: s, id: id}
-			attempt.measure()
-			s.attempts = append(s.attempts, attempt)
+			ids = append(ids, id)
 		}
 	}
-	slices.SortFunc(s.attempts, func(a, b *Attempt) int { return cmp.Compare(a.id, b.id) })
+	slices.Sort(ids)
+	for _, id := range ids {
+		s.Begin(id).shelve()
+	}
 	s.makeRoom(0, 0, 0)
 	return s, nil
 }
@@ -88,13 +94,7 @@ func (s *Store) Dir(attempt int64) string {
 }
 
 // Begin starts the evidence of an attempt. Nothing deletes it before End.
-func (s *Store) Begin(id int64) *Attempt {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	attempt := &Attempt{store: s, id: id, open: true}
-	s.attempts = append(s.attempts, attempt)
-	return attempt
-}
+func (s *Store) Begin(id int64) *Attempt { return &Attempt{store: s, id: id} }
 
 // makeRoom deletes attempts until there is room for need more bytes, and
 // reports whether there is. Headroom bytes of the quota stay unused, and
@@ -104,39 +104,20 @@ func (s *Store) makeRoom(need, headroom, keep int64) bool {
 	if free, err := s.free(); err == nil {
 		short = max(short, spare+need-free)
 	}
-	if short <= 0 {
-		return true
-	}
-	var passes, failures []*Attempt
-	var failed int64
-	for _, attempt := range s.attempts {
-		switch {
-		case attempt.open:
-		case attempt.passed:
-			passes = append(passes, attempt)
-		default:
-			failures, failed = append(failures, attempt), failed+attempt.size
+	for short > 0 {
+		if short > s.passes.size+max(s.failures.size-keep, 0) {
+			return false // deleting would not be enough
 		}
-	}
-	var doomed []*Attempt
-	for _, attempt := range slices.Concat(passes, failures) {
-		if short <= 0 || !attempt.passed && failed <= keep {
-			break
+		from := &s.passes
+		if s.failures.size > max(keep, 4*s.passes.size) {
+			from = &s.failures
 		}
-		if !attempt.passed {
-			failed -= attempt.size
+		oldest := from.attempts[0]
+		from.attempts, from.size = from.attempts[1:], from.size-oldest.size
+		// One that cannot be deleted stays counted, and is not tried again.
+		if os.RemoveAll(oldest.Dir()) == nil {
+			s.used, short = s.used-oldest.size, short-oldest.size
 		}
-		doomed, short = append(doomed, attempt), short-attempt.size
-	}
-	if short > 0 {
-		return false // deleting would not be enough, so nothing is
-	}
-	for _, attempt := range doomed {
-		if os.RemoveAll(s.Dir(attempt.id)) != nil {
-			return false
-		}
-		s.used -= attempt.size
-		s.attempts = slices.DeleteFunc(s.attempts, func(a *Attempt) bool { return a == attempt })
 	}
 	return true
 }
@@ -149,26 +130,29 @@ func (a *Attempt) End(passed bool) {
 	if passed {
 		_ = os.WriteFile(filepath.Join(a.Dir(), passedMark), nil, 0o600) // unmarked, it is only kept longer
 	}
-	a.store.mu.Lock()
-	defer a.store.mu.Unlock()
-	a.open = false
-	a.measure()
+	a.shelve()
 }
 
-func (a *Attempt) measure() {
-	var size int64
+func (a *Attempt) shelve() {
+	s := a.store
+	size, shelf := int64(0), &s.failures
 	_ = filepath.WalkDir(a.Dir(), func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil // a file that has gone takes no room
 		}
-		if info, err := entry.Info(); err == nil {
+		if entry.Name() == passedMark {
+			shelf = &s.passes
+		} else if entry.IsDir() {
+			size += block
+		} else if info, err := entry.Info(); err == nil {
 			size += blocks(info.Size())
 		}
-		a.passed = a.passed || entry.Name() == passedMark
 		return nil
 	})
-	a.store.used += size - a.size
-	a.size = size
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.used, a.size = s.used+size-a.size, size
+	shelf.attempts, shelf.size = append(shelf.attempts, a), shelf.size+size
 }
 
 func blocks(bytes int64) int64 { return (bytes + block - 1) / block * block }

@@ -112,3 +112,20 @@ func TestNothingIsCreatedOutsideTheAttempt(t *testing.T) {
 		t.Fatal("created")
 	}
 }
+
+func TestNewPassesCanBeFetchedFromAStoreFullOfOldFailures(t *testing.T) {
+	const quota, size = 2 << 20, 32 << 10
+	s := open(t, t.TempDir(), quota)
+	for id := range int64(108) {
+		attempt := s.Begin(id)
+		if err := write(attempt, "run.trace", size); err != nil {
+			t.Fatal(err)
+		}
+		attempt.End(id >= 100)
+	}
+	for id := int64(80); id < 108; id++ {
+		if !s.has(id) {
+			t.Errorf("attempt %d has gone", id)
+		}
+	}
+}
