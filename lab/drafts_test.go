@@ -77,3 +77,26 @@ func TestARecordingIsSavedWhenItsLeaseEnds(t *testing.T) {
 		t.Errorf("%v\n%s", err, &script)
 	}
 }
+
+func TestARecordingThatIsBeingSavedOutlastsAStop(t *testing.T) {
+	l := newLab(t, twoNodes).start()
+	lease := l.reserve("a").ID
+	l.do(http.MethodPost, fmt.Sprintf("/api/nodes/a/recording?lease=%d", lease), studio.Take{Draft: "mine", Script: "find"})
+	l.do(http.MethodPost, fmt.Sprintf("/api/nodes/a/input?lease=%d", lease), api.Input{Press: []string{"Ctrl+F"}})
+	l.do(http.MethodDelete, fmt.Sprintf("/api/leases/%d", lease), nil)
+	l.stop()
+	if files := l.start().draftFiles(); !slices.Contains(files, "find.loot") {
+		t.Errorf("the draft has %v", files)
+	}
+}
+
+func TestARecordingThatCouldNotBeSavedDoesNotStart(t *testing.T) {
+	l := newLab(t, twoNodes).start()
+	for i, err := 0, error(nil); err == nil; i++ {
+		_, err = l.Ask(t.Context(), "kim", queue.Event{Revise: &queue.Revise{Draft: queue.Draft{Name: fmt.Sprint(i), Project: "any"}}})
+	}
+	err := l.Call(t.Context(), http.MethodPost, fmt.Sprintf("/api/nodes/a/recording?lease=%d", l.reserve("a").ID), studio.Take{Draft: "mine", Script: "find"}, nil)
+	if !client.HasCode(err, http.StatusConflict) || !strings.Contains(err.Error(), "100 drafts") {
+		t.Error(err)
+	}
+}

@@ -2,8 +2,8 @@ package repair
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
-	"image"
 	"maps"
 	"os"
 	"path/filepath"
@@ -24,8 +24,13 @@ type Review struct {
 
 // Gather makes a proposal for each miss in some runs, unless the pattern as it
 // now is, or an earlier proposal, is on that screen. Relative paths in the traces are taken from root.
-func Gather(ctx context.Context, root string, runs ...string) (review Review, err error) {
-	g := gatherer{root: root, loaded: map[string]*patterns.Pattern{}, matched: map[string]bool{}}
+func Gather(ctx context.Context, root string, runs ...string) (Review, error) {
+	return new(Proposer).Gather(ctx, root, runs...)
+}
+
+// Gather is the function of that name, but reads no line that it has read before.
+func (p *Proposer) Gather(ctx context.Context, root string, runs ...string) (review Review, err error) {
+	g := gatherer{Proposer: p, root: root, loaded: map[string]*patterns.Pattern{}, matched: map[string]bool{}, considered: map[miss]bool{}}
 	for _, run := range runs {
 		if err := g.read(ctx, run); err != nil {
 			return review, err
@@ -41,11 +46,18 @@ func Gather(ctx context.Context, root string, runs ...string) (review Review, er
 }
 
 type gatherer struct {
-	Proposer
-	root      string
-	loaded    map[string]*patterns.Pattern
-	matched   map[string]bool
-	proposals []Proposal
+	*Proposer
+	considered map[miss]bool
+	root       string
+	loaded     map[string]*patterns.Pattern
+	matched    map[string]bool
+	proposals  []Proposal
+}
+
+// miss is a pattern's file, and the digest of a screen that lacked it.
+type miss struct {
+	path   string
+	screen [sha256.Size]byte
 }
 
 func (g *gatherer) load(path string) (p *patterns.Pattern, err error) {
@@ -59,11 +71,8 @@ func (g *gatherer) load(path string) (p *patterns.Pattern, err error) {
 }
 
 func (g *gatherer) read(ctx context.Context, run string) error {
-	type source struct {
-		test int
-		node string
-	}
-	stills, screens := map[source][]byte{}, map[string]*frame.Frame{}
+	// stills are by test and node, until the test's result.
+	stills, screens := map[int]map[string][]byte{}, map[string]*frame.Frame{}
 	// A match is told of before the frame that shows it may be, so it is looked for on both sides.
 	awaited := map[string][]*patterns.Pattern{}
 	for entry, err := range trace.Read(run) {
@@ -80,14 +89,16 @@ func (g *gatherer) read(ctx context.Context, run string) error {
 				awaited[entry.Node] = append(awaited[entry.Node], p)
 			}
 		case entry.Kind == trace.KindStill && entry.Text == "screen":
-			stills[source{entry.Test, entry.Node}] = entry.Data
-		case entry.Result != nil && entry.Result.Miss != nil && stills[source{entry.Test, entry.Result.Node}] != nil:
-			screen, err := frame.Decode(run, stills[source{entry.Test, entry.Result.Node}])
-			if err == nil {
-				err = g.consider(ctx, entry.Result.Miss.Pattern, frame.FromImage(screen))
+			if stills[entry.Test] == nil {
+				stills[entry.Test] = map[string][]byte{}
 			}
-			if delete(stills, source{entry.Test, entry.Result.Node}); err != nil {
-				return err
+			stills[entry.Test][entry.Node] = entry.Data
+		case entry.Result != nil:
+			still := stills[entry.Test][entry.Result.Node]
+			if delete(stills, entry.Test); still != nil && entry.Result.Miss != nil {
+				if err := g.consider(ctx, run, entry.Result.Miss.Pattern, still); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -104,18 +115,27 @@ func (g *gatherer) noteVariants(screen *frame.Frame, all ...*patterns.Pattern) {
 	}
 }
 
-func (g *gatherer) consider(ctx context.Context, path string, picture *image.YCbCr) error {
+func (g *gatherer) consider(ctx context.Context, run, path string, still []byte) error {
+	seen := miss{path, sha256.Sum256(still)}
+	if g.considered[seen] {
+		return nil
+	}
+	g.considered[seen] = true
 	old, err := g.load(path)
 	if err != nil {
 		return fmt.Errorf("%w; run this in the folder in which the tests were run, or name that with --root", err)
 	}
-	screen := frame.Of(picture, time.Time{})
+	decoded, err := frame.Decode(run, still)
+	if err != nil {
+		return err
+	}
+	screen := frame.Of(frame.FromImage(decoded), time.Time{})
 	if len(patterns.Find(old, screen)) > 0 || slices.ContainsFunc(g.proposals, func(p Proposal) bool {
 		return p.Path == old.Name() && p.New.Pattern != nil && len(patterns.Find(p.New.Pattern, screen)) > 0
 	}) {
 		return nil
 	}
-	proposal, err := g.Propose(ctx, old, picture)
+	proposal, err := g.Propose(ctx, old, screen.Picture)
 	if proposal.Finding != Absent || !slices.ContainsFunc(g.proposals, func(p Proposal) bool { return p.Path == old.Name() }) {
 		g.proposals = append(g.proposals, proposal)
 	}

@@ -84,7 +84,9 @@ func (l *Live) Retry(ctx context.Context, err error) bool {
 		return false
 	}
 	standIn, err := patterns.NewWith(path, proposal.New.Image(), proposal.New.Options())
-	l.standIns[path], l.originals[standIn], l.originals[old] = standIn, old, old
+	if err == nil {
+		l.standIns[path], l.originals[standIn], l.originals[old] = standIn, old, old
+	}
 	return err == nil
 }
 

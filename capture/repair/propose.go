@@ -46,7 +46,7 @@ type Proposal struct {
 	Screen *image.YCbCr `json:"-"`
 }
 
-// Proposer makes proposals. It remembers what it has read, and its zero value is ready.
+// Proposer makes proposals. It remembers what it has read, and its zero value is ready. It is safe for concurrent use.
 type Proposer struct{ reader text.Reader }
 
 // Propose looks on a screen for what a pattern stood for.

@@ -34,19 +34,27 @@ type Revise struct {
 
 func (s *step) revise(revise *Revise) error {
 	draft := revise.Draft
-	old, exists := s.Drafts[draft.Name]
 	switch {
-	case old.Project != revise.Replaces:
+	case s.Drafts[draft.Name].Project != revise.Replaces:
 		return ErrDraftChanged
 	case draft.Project == "":
 		delete(s.Drafts, draft.Name)
-	case !exists && len(s.Drafts) >= maxDrafts:
-		return fmt.Errorf("the lab has %d drafts; delete some", maxDrafts)
 	default:
+		if err := s.RoomFor(draft.Name); err != nil {
+			return err
+		}
 		draft.By, draft.Changed = s.by, s.at
 		s.Drafts[draft.Name] = draft
 	}
 	s.note(s.by, revise.What, nil, "draft "+draft.Name)
+	return nil
+}
+
+// RoomFor returns an error if a draft is new and the lab has all that it may.
+func (s *State) RoomFor(draft string) error {
+	if _, exists := s.Drafts[draft]; !exists && len(s.Drafts) >= maxDrafts {
+		return fmt.Errorf("the lab has %d drafts; delete some", maxDrafts)
+	}
 	return nil
 }
 

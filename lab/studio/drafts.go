@@ -17,6 +17,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/lootrig/lootrig/capture/repair"
 	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/host"
 	"github.com/lootrig/lootrig/lab/project"
@@ -32,12 +33,20 @@ type Studio struct {
 	// editing spares this host's edits from colliding with each other.
 	editing sync.Mutex
 
-	mu         sync.Mutex
+	// proposer remembers the screens that it has read, which an approval looks at again.
+	proposer repair.Proposer
+
+	mu sync.Mutex
+	// recordings is nil once closing is closed.
 	recordings map[string]*recording
+	closing    chan struct{}
+	saving     sync.WaitGroup
 }
 
 // New makes the studio of a host.
-func New(h *host.Host) *Studio { return &Studio{host: h, recordings: map[string]*recording{}} }
+func New(h *host.Host) *Studio {
+	return &Studio{host: h, recordings: map[string]*recording{}, closing: make(chan struct{})}
+}
 
 // checkName refuses a name that is not safe as a path in any system.
 func checkName(what, name string) error {
@@ -109,7 +118,8 @@ func (s *Studio) Run(ctx context.Context, by, name string, paths []string, on st
 	}
 	var origin queue.Run
 	if draft.Run != 0 {
-		if origin, err = s.host.History.Run(ctx, draft.Run); err != nil {
+		// A draft may outlive that run's place in the history.
+		if origin, err = s.host.History.Run(ctx, draft.Run); err != nil && !errors.Is(err, history.ErrNotFound) {
 			return 0, err
 		}
 	}
@@ -172,13 +182,16 @@ func (s *Studio) revised(ctx context.Context, draft *queue.Draft, change func(di
 	if err := change(dir); err != nil {
 		return project.Folder(dir).Explain(err)
 	}
-	all, earlier := []string{"."}, draft.Files
+	all, earlier := []string{"."}, map[string]bool{}
+	for _, file := range draft.Files {
+		earlier[file] = true
+	}
 	draft.Files = []string{}
 	err = fs.WalkDir(os.DirFS(dir), ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		if all = append(all, file); before == "" || slices.Contains(earlier, file) || differ(filepath.Join(before, file), filepath.Join(dir, file)) {
+		if all = append(all, file); before == "" || earlier[file] || differ(filepath.Join(before, file), filepath.Join(dir, file)) {
 			draft.Files = append(draft.Files, file)
 		}
 		return nil

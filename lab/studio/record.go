@@ -15,6 +15,7 @@ import (
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/kernel"
 	"github.com/lootrig/lootrig/lab/ledger"
 	"github.com/lootrig/lootrig/lab/project"
@@ -59,6 +60,10 @@ func (s *Studio) Record(lease context.Context, by string, node configs.Node, dev
 	if devices.Video == nil || devices.Input == nil {
 		return ledger.Refuse(fmt.Errorf("recording needs both the video and the input of %s", node.Name))
 	}
+	// Found out only when it is saved, this would cost the recording.
+	if s.host.Ledger.Read(func(state *queue.State) { err = state.RoomFor(take.Draft) }); err != nil {
+		return ledger.Refuse(err)
+	}
 	lag := kernel.DefaultLag
 	if devices.Lag != nil {
 		lag = devices.Lag()
@@ -68,26 +73,44 @@ func (s *Studio) Record(lease context.Context, by string, node configs.Node, dev
 	filmed := make(chan error, 1)
 	begun, begin := context.WithTimeout(filming, firstFrame)
 	defer begin()
-	go func() { filmed <- r.Video(devices.Video).Stream(filming, func(*frame.Frame) { begin() }) }()
+	go func() {
+		defer close(filmed)
+		defer begin()
+		if err := r.Video(devices.Video).Stream(filming, func(*frame.Frame) { begin() }); filming.Err() == nil {
+			filmed <- err
+		}
+	}()
 	<-begun.Done()
 	r.save = sync.OnceValues(func() (Recorded, error) {
 		s.forget(node.Name, r)
 		stop()
 		ended := <-filmed
 		saved, err := s.save(by, r.Recorder, take)
-		if errors.Is(ended, record.ErrFull) {
-			saved.Warnings = append(saved.Warnings, record.ErrFull.Error())
+		if ended != nil {
+			saved.Warnings = append(saved.Warnings, "the video ended early, so the last steps lack their patterns: "+s.host.Redactor.Text(ended.Error()))
 		}
 		return saved, err
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.recordings == nil {
+		stop()
+		return status.Broken.Errorf("the daemon is stopping")
+	}
 	if other := s.recordings[node.Name]; other != nil && other.lease == lease {
 		stop()
 		return ledger.Refuse(fmt.Errorf("%s is being recorded already", node.Name))
 	}
 	s.recordings[node.Name] = r
-	context.AfterFunc(filming, func() { s.saveUnasked(r) })
+	s.saving.Go(func() {
+		select {
+		case <-filming.Done():
+		case <-s.closing:
+		}
+		if _, err := r.save(); err != nil && !errors.Is(err, record.ErrEmpty) {
+			zerolog.Ctx(s.host.Life()).Warn().Err(err).Msg("a recording was not saved")
+		}
+	})
 	return nil
 }
 
@@ -96,12 +119,6 @@ func (s *Studio) forget(node string, r *recording) {
 	defer s.mu.Unlock()
 	if s.recordings[node] == r {
 		delete(s.recordings, node)
-	}
-}
-
-func (s *Studio) saveUnasked(r *recording) {
-	if _, err := r.save(); err != nil && !errors.Is(err, record.ErrEmpty) {
-		zerolog.Ctx(s.host.Life()).Warn().Err(err).Msg("a recording was not saved")
 	}
 }
 
@@ -138,17 +155,13 @@ func (s *Studio) Stop(lease context.Context, node string) (Recorded, error) {
 	return r.save()
 }
 
-// Close saves the recordings under way.
+// Close saves the recordings under way, and waits for those that are being saved.
 func (s *Studio) Close() {
 	s.mu.Lock()
-	var open []*recording
-	for _, r := range s.recordings {
-		open = append(open, r)
-	}
+	s.recordings = nil
 	s.mu.Unlock()
-	for _, r := range open {
-		s.saveUnasked(r)
-	}
+	close(s.closing)
+	s.saving.Wait()
 }
 
 // Input returns a node's input device, which is recorded whenever a recording is under way.

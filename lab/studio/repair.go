@@ -99,7 +99,7 @@ func (s *Studio) gather(ctx context.Context, run queue.Run, dir string, traces T
 		}
 		paths, taken[result.Attempt] = append(paths, path), true
 	}
-	review, err := repair.Gather(ctx, dir, paths...)
+	review, err := s.proposer.Gather(ctx, dir, paths...)
 	for _, p := range review.Proposals {
 		if err := (&scripts.Files{Root: dir}).Confine(p.Path); err != nil {
 			return nil, err
