@@ -45,10 +45,14 @@ func (h *Host) Fire(ctx context.Context, by, name string) (int64, error) {
 	return h.fire(ctx, by, s, time.Time{})
 }
 
+func (h *Host) submission(s schedule.Schedule, due time.Time) *queue.Submit {
+	return &queue.Submit{Run: queue.Run{Spec: s.Spec, Schedule: s.Name, Host: h.ID}, Due: due, Report: s.Webhook != ""}
+}
+
 // fire always leaves a run in the history, and so a call of the webhook: a
 // nightly run that cannot start must not go unnoticed.
 func (h *Host) fire(ctx context.Context, by string, s schedule.Schedule, due time.Time) (int64, error) {
-	submit := &queue.Submit{Run: queue.Run{Spec: s.Spec, Schedule: s.Name, Host: h.ID}, Due: due, Report: s.Webhook != ""}
+	submit := h.submission(s, due)
 	run := &submit.Run
 	h.Ledger.Read(func(state *queue.State) {
 		if at := slices.IndexFunc(state.Runs, func(r *queue.Run) bool { return r.Schedule == s.Name }); at >= 0 {
@@ -70,6 +74,27 @@ func (h *Host) fire(ctx context.Context, by string, s schedule.Schedule, due tim
 	return h.Ask(ctx, by, queue.Event{Submit: submit})
 }
 
+// catchUp records that a schedule's time was missed, and fires it for one that is due. Either may be zero.
+func (h *Host) catchUp(ctx context.Context, s schedule.Schedule, missed, due time.Time) {
+	by := "schedule " + s.Name
+	complain := func(_ int64, err error) {
+		if err != nil && !errors.Is(err, queue.ErrFired) {
+			zerolog.Ctx(ctx).Error().Err(err).Msgf("%s did not fire", by)
+		}
+	}
+	h.loops.Go(func() {
+		if !missed.IsZero() {
+			submit := h.submission(s, missed)
+			submit.Run.Verdict = queue.Cancelled
+			submit.Run.Message = fmt.Sprintf("not started: host %s was down, or took no work, at %s", h.Name, missed.Format("2006-01-02 15:04 MST"))
+			complain(h.Ask(ctx, by, queue.Event{Submit: submit}))
+		}
+		if !due.IsZero() {
+			complain(h.fire(ctx, by, s, due))
+		}
+	})
+}
+
 func (h *Host) fireSchedules(ctx context.Context) error {
 	// tried is the time up to which each schedule has been dealt with. One that
 	// has never fired has missed nothing.
@@ -84,13 +109,9 @@ func (h *Host) fireSchedules(ctx context.Context) error {
 			} else if fired.After(tried[s.Name]) {
 				tried[s.Name] = fired
 			}
-			if due := s.Due(tried[s.Name], now); !due.IsZero() && h.Health() == nil {
-				tried[s.Name] = due
-				h.loops.Go(func() {
-					if _, err := h.fire(ctx, "schedule "+s.Name, s, due); err != nil && !errors.Is(err, queue.ErrFired) {
-						zerolog.Ctx(ctx).Error().Err(err).Msgf("schedule %s did not fire", s.Name)
-					}
-				})
+			if since := tried[s.Name]; h.Health() == nil && now.After(since) {
+				tried[s.Name] = now
+				h.catchUp(ctx, s, s.Missed(since, now), s.Due(since, now))
 			}
 			next = min(next, s.Next(now).Sub(now))
 		}

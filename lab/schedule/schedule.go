@@ -100,6 +100,14 @@ func relabel(t time.Time, zone *time.Location) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
 }
 
+// Missed returns the first time after since at which the schedule was due, if it is too late to fire for that, or zero.
+func (s *Schedule) Missed(since, now time.Time) time.Time {
+	if first := s.Next(since); !first.After(now.Add(-CatchUp)) {
+		return first
+	}
+	return time.Time{}
+}
+
 // Due returns the latest time in (since, now] at which the schedule was due and
 // may still fire, or zero.
 func (s *Schedule) Due(since, now time.Time) (due time.Time) {

@@ -91,3 +91,26 @@ func TestAGitRefIsFetchedAsCommitted(t *testing.T) {
 		t.Fatalf("a missing ref: %v", err)
 	}
 }
+
+func TestASourceShowsNoPartOfItsPassword(t *testing.T) {
+	s := parse(t, configs.Schedule{Cron: "@daily", Git: "https://ci:p@ssword@git.example/tests@2.git"})
+	if got := s.Source(); got != "https://git.example/tests@2.git HEAD" {
+		t.Error(got)
+	}
+}
+
+func FuzzCron(f *testing.F) {
+	for _, line := range []string{"30 2 * * 1-5", "@daily", "*/7 0,12 1-31/2 jan-dec ?"} {
+		f.Add(line, int32(0))
+	}
+	f.Fuzz(func(t *testing.T, line string, minutes int32) {
+		parsed, err := Parse([]configs.Schedule{{Name: "s", Cron: line, Zone: "Australia/Lord_Howe", Folder: "."}})
+		if err != nil {
+			return
+		}
+		after := time.Date(2027, 1, 1, 0, int(minutes%1e6), 0, 0, time.UTC)
+		if next := parsed[0].Next(after); !next.IsZero() && !next.After(after) {
+			t.Errorf("after %v comes %v", after, next)
+		}
+	})
+}

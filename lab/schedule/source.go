@@ -16,7 +16,7 @@ import (
 
 const fetchLimit = 10 * time.Minute
 
-var credentials = regexp.MustCompile(`://[^/@\s]+@`)
+var credentials = regexp.MustCompile(`://[^/\s]+@`)
 
 // Source says where the project comes from, without credentials.
 func (s *Schedule) Source() string {
