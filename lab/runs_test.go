@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/lootrig/lootrig/lab/api"
 	"github.com/lootrig/lootrig/lab/client"
@@ -255,4 +256,52 @@ func TestABudgetKeepsTheScriptThatFailedLastTime(t *testing.T) {
 	results, _ := l.expect(l.submit(queue.Spec{}, failing), queue.Failed, "1 passed, 1 failed")
 	budget := max(results[0].Duration, results[1].Duration) + 0.01
 	l.expect(l.submit(queue.Spec{Budget: budget}, failing), queue.Failed, "1 failed, scripts left out by the budget: 1")
+}
+
+func TestTheOldestRunsMakeRoomAndTheLabKeepsItsState(t *testing.T) {
+	l := newLab(t, twoNodes).start()
+	l.do(http.MethodPut, "/api/nodes/b/aside", api.Aside{Reason: "loose cable"})
+	const runs = 6
+	for i := range runs {
+		l.expect(l.submit(queue.Spec{}, fmt.Sprintf(`Test "only in %d" do Print(%q) endtest`, i+1, strings.Repeat("x", 3000))), queue.Passed, "1 passed")
+	}
+	l.stop()
+	l.options.EventQuota = 16 << 10
+	l.start()
+	l.eventually("room", func() bool { return must(l.Journal.Extent(t.Context())).Bytes <= l.options.EventQuota })
+	var kept []queue.Run
+	for _, how := range []string{"trimmed", "rebuilt"} {
+		all := must(l.History.Runs(t.Context(), history.RunFilter{}, history.Page{}))
+		tests := must(l.History.Tests(t.Context(), history.TestFilter{Search: "only in"}, history.Page{}))
+		if len(all) == 0 || len(all) == runs || len(tests) != len(all) || kept != nil && len(all) != len(kept) || l.node("b").Aside != "loose cable" {
+			t.Fatalf("%s: %d runs, tests %+v, %+v", how, len(all), tests, l.node("b"))
+		}
+		for _, run := range all {
+			if results, lines := l.expect(run.ID, queue.Passed, "1 passed"); len(results) != 1 || len(lines) != 1 {
+				t.Errorf("%s: run %d has %v and %d lines", how, run.ID, results, len(lines))
+			}
+		}
+		kept, l.options.EventQuota = all, 0
+		l.stop()
+		if err := os.Remove(filepath.Join(l.options.Data, "history.db")); err != nil {
+			t.Fatal(err)
+		}
+		l.start()
+	}
+	if id := l.submit(queue.Spec{}, `program Print(1)`); id != runs+1 {
+		t.Errorf("the next run is number %d", id)
+	}
+}
+
+func TestAnOutageLeavesOneRecordOfTheRunsThatItMissed(t *testing.T) {
+	l := newLab(t, twoNodes).start()
+	must(l.Ask(t.Context(), "schedule hourly", queue.Event{Submit: &queue.Submit{Run: queue.Run{Schedule: "hourly"}, Due: time.Now().AddDate(0, 0, -3)}}))
+	l.stop()
+	l.write("night/t.loot", `program Print(1)`)
+	l.write("lab.yaml", twoNodes+`schedules: {hourly: {cron: "*/30 * * * *", folder: night}}`)
+	l.start().eventually("the schedule", func() bool { _, err := l.History.Run(t.Context(), 3); return err == nil })
+	if missed := must(l.History.Run(t.Context(), 2)); missed.Verdict != queue.Cancelled || !strings.Contains(missed.Message, "rack was down") {
+		t.Errorf("%+v", missed)
+	}
+	l.expect(3, queue.Passed, "1 passed")
 }

@@ -1,9 +1,7 @@
 package history
 
 import (
-	"database/sql"
 	"encoding/json"
-	"errors"
 
 	"github.com/lootrig/lootrig/lab/queue"
 )
@@ -27,8 +25,8 @@ type Note struct {
 
 // Record stores changes and the progress that they bring, all or nothing.
 func (s *Store) Record(progress Progress, changes []queue.Change) error {
-	return s.write(func(tx *sql.Tx) error {
-		w := writer{tx: tx, prepared: map[string]*sql.Stmt{}}
+	w := &s.writer
+	return w.transact(func() {
 		for _, change := range changes {
 			w.record(change)
 		}
@@ -36,52 +34,7 @@ func (s *Store) Record(progress Progress, changes []queue.Change) error {
 		if progress.State != nil {
 			w.exec("UPDATE progress SET state = ?", progress.State)
 		}
-		return w.err
 	})
-}
-
-// writer does nothing after its first error.
-type writer struct {
-	tx       *sql.Tx
-	prepared map[string]*sql.Stmt
-	err      error
-}
-
-func (w *writer) prepare(query string) *sql.Stmt {
-	if w.err == nil && w.prepared[query] == nil {
-		w.prepared[query], w.err = w.tx.Prepare(query)
-	}
-	return w.prepared[query]
-}
-
-func (w *writer) exec(query string, args ...any) {
-	if statement := w.prepare(query); w.err == nil {
-		_, w.err = statement.Exec(args...)
-	}
-}
-
-// get reads one value, and reports whether there was a row.
-func (w *writer) get(into any, query string, args ...any) bool {
-	statement := w.prepare(query)
-	if w.err != nil {
-		return false
-	}
-	err := statement.QueryRow(args...).Scan(into)
-	if !errors.Is(err, sql.ErrNoRows) {
-		w.err = err
-	}
-	return err == nil
-}
-
-func (w *writer) nextID(table string) (id int64) {
-	w.get(&id, "SELECT coalesce(max(id), 0) + 1 FROM "+table)
-	return id
-}
-
-func (w *writer) json(value any) string {
-	body, err := json.Marshal(value)
-	w.err = errors.Join(w.err, err)
-	return string(body)
 }
 
 func (w *writer) record(c queue.Change) {
@@ -106,7 +59,23 @@ func (w *writer) record(c queue.Change) {
 		for _, node := range note.Nodes {
 			w.exec("INSERT OR IGNORE INTO note_nodes VALUES (?, ?)", node, note.ID)
 		}
+	case c.Forget != nil:
+		w.forget(c.Forget)
 	}
+}
+
+func (w *writer) forget(old *queue.Forget) {
+	for _, table := range []string{"feed", "results", "attempts", "jobs"} {
+		w.exec("DELETE FROM "+table+" WHERE run <= ?", old.Run)
+	}
+	w.exec("DELETE FROM runs WHERE id <= ?", old.Run)
+	const unused = " FROM tests WHERE NOT EXISTS (SELECT 1 FROM results WHERE test = tests.id)"
+	w.exec("INSERT INTO test_names (test_names, rowid, text) SELECT 'delete', id, file || ' ' || name || ' ' || node" + unused)
+	w.exec("DELETE" + unused)
+	var oldest int64
+	w.get(&oldest, "SELECT id FROM notes WHERE unixepoch(body ->> 'at') >= ? ORDER BY id LIMIT 1", old.Before.Unix())
+	w.exec("DELETE FROM notes WHERE id < ?", oldest)
+	w.exec("DELETE FROM note_nodes WHERE note < ?", oldest)
 }
 
 func (w *writer) result(r *queue.Result) {

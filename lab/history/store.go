@@ -27,7 +27,11 @@ var schema string
 var ErrNotFound = errors.New("not found")
 
 // Store is an open history. One goroutine records; any number may read.
-type Store struct{ db *sql.DB }
+type Store struct {
+	db *sql.DB
+	// The writer has a connection of its own, so that no reader can hold up a test.
+	writer writer
+}
 
 // Progress says how far through which journal the history has come.
 type Progress struct {
@@ -53,9 +57,12 @@ func Open(path string) (*Store, error) {
 	}
 	db.SetMaxOpenConns(8)
 	db.SetMaxIdleConns(8)
-	s := &Store{db}
-	if err := s.create(); err != nil {
-		db.Close()
+	s := &Store{db: db, writer: writer{prepared: map[string]*sql.Stmt{}}}
+	if s.writer.conn, err = db.Conn(context.Background()); err == nil {
+		err = s.create()
+	}
+	if err != nil {
+		s.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, nil
@@ -69,32 +76,20 @@ func (s *Store) create() error {
 	if found != 0 {
 		return fmt.Errorf("version %d is from a later release; this one reads version %d", found, version)
 	}
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(schema)
-		return err
-	})
+	return s.writer.transact(func() { s.writer.exec(schema) })
 }
 
 // Close closes the store.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	s.writer.close()
+	return s.db.Close()
+}
 
 // Progress returns what was last recorded.
 func (s *Store) Progress() (Progress, error) {
 	var p Progress
 	err := s.db.QueryRow("SELECT journal, seq, state FROM progress").Scan(&p.Journal, &p.Seq, &p.State)
 	return p, err
-}
-
-func (s *Store) write(change func(*sql.Tx) error) error {
-	tx, err := s.db.Begin()
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // it fails after Commit, harmlessly
-	if err := change(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
 }
 
 // list runs a query whose one column is the JSON of a T.

@@ -37,8 +37,9 @@ import (
 
 // The defaults of Options.
 const (
-	DefaultQuota    = 10_000_000_000
-	DefaultPatience = 30 * time.Second
+	DefaultQuota      = 10_000_000_000
+	DefaultEventQuota = 2_000_000_000
+	DefaultPatience   = 30 * time.Second
 )
 
 // askLimit is how long a person waits for a queue that does not answer.
@@ -57,8 +58,8 @@ type Options struct {
 	Drivers  runner.Drivers
 	Redactor *redact.Redactor
 	NATS     journal.Server
-	// Quota is in bytes, for evidence.
-	Quota int64
+	// Quota is in bytes, for evidence. EventQuota is for the events, and so bounds the history.
+	Quota, EventQuota int64
 	// Patience is how long another host may be silent before its leases end.
 	Patience time.Duration
 }
@@ -98,7 +99,8 @@ type Host struct {
 // Open starts a host and joins the lab.
 func Open(ctx context.Context, options Options) (_ *Host, err error) {
 	h := &Host{Options: options, session: rand.Text(), nodes: map[string]*node.Node{}}
-	h.Quota, h.Patience = cmp.Or(h.Quota, DefaultQuota), cmp.Or(h.Patience, DefaultPatience)
+	h.Quota, h.EventQuota = cmp.Or(h.Quota, DefaultQuota), cmp.Or(h.EventQuota, DefaultEventQuota)
+	h.Patience = cmp.Or(h.Patience, DefaultPatience)
 	if h.Name == "" {
 		if h.Name, err = os.Hostname(); err != nil {
 			return nil, err
@@ -135,7 +137,7 @@ func Open(ctx context.Context, options Options) (_ *Host, err error) {
 	if err := h.lend(); err != nil {
 		return nil, err
 	}
-	for _, loop := range []func(context.Context) error{h.dispatch, h.expire, h.pulse, h.stayJoined, h.fireSchedules, h.report} {
+	for _, loop := range []func(context.Context) error{h.dispatch, h.expire, h.pulse, h.stayJoined, h.fireSchedules, h.report, h.tidy} {
 		h.loop(loop)
 	}
 	return h, nil
@@ -211,7 +213,7 @@ func (h *Host) openLedger(ctx context.Context) (err error) {
 	if h.Evidence, err = evidence.Open(filepath.Join(h.Data, "evidence"), h.Quota); err != nil {
 		return err
 	}
-	h.Ledger, err = ledger.New(h.Journal, h.History, func() { h.ballast.Check() })
+	h.Ledger, err = ledger.New(ctx, h.Journal, h.History, func() { h.ballast.Check() })
 	return err
 }
 

@@ -6,20 +6,19 @@ import (
 	"os"
 	"slices"
 
-	"github.com/rs/zerolog"
-
 	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/ledger"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
-// projectBudget bounds the stored projects, which are kept so that runs can be run again.
-const projectBudget = 1 << 30
-
 // Submit checks a packed project and queues it. Once it returns a run's ID, the run is stored.
 func (h *Host) Submit(ctx context.Context, by string, spec queue.Spec, packed []byte) (int64, error) {
-	submit := &queue.Submit{Run: queue.Run{Spec: spec}}
+	return h.submit(ctx, by, queue.Run{Spec: spec}, packed)
+}
+
+func (h *Host) submit(ctx context.Context, by string, run queue.Run, packed []byte) (int64, error) {
+	submit := &queue.Submit{Run: run}
 	if err := h.prepare(ctx, &submit.Run, packed); err != nil {
 		return 0, err
 	}
@@ -52,13 +51,6 @@ func (h *Host) StoreProject(ctx context.Context, packed []byte) (string, error) 
 	if !h.ballast.Fits(int64(len(packed))) {
 		return "", ledger.Refuse(fmt.Errorf("the disk of %s has no room for the project", h.Name))
 	}
-	inUse := func(name string) (used bool) {
-		h.Ledger.Read(func(s *queue.State) { used = s.Uses(name) })
-		return used
-	}
-	if err := h.Journal.PruneProjects(ctx, projectBudget, inUse); err != nil {
-		zerolog.Ctx(h.life).Warn().Err(err).Msg("could not delete old projects")
-	}
 	return h.Journal.PutProject(ctx, packed)
 }
 
@@ -82,11 +74,7 @@ func (h *Host) Rerun(ctx context.Context, by string, id int64, failedOnly bool) 
 			return 0, err
 		}
 	}
-	submit := &queue.Submit{Run: queue.Run{Spec: old.Spec, Commit: old.Commit}}
-	if err := h.prepare(ctx, &submit.Run, packed); err != nil {
-		return 0, err
-	}
-	return h.Ask(ctx, by, queue.Event{Submit: submit})
+	return h.submit(ctx, by, queue.Run{Spec: old.Spec, Commit: old.Commit}, packed)
 }
 
 func (h *Host) failedScripts(ctx context.Context, run queue.Run) (files []string, err error) {

@@ -38,6 +38,8 @@ func embed(dir string) (*server.Server, error) {
 		JetStream: true, StoreDir: dir,
 		// A start must be on the disk before its test has any effect.
 		SyncAlways: true,
+		// A run of the most scripts is one event.
+		MaxPayload: 8 << 20,
 		// Left alone, the limit would follow the space that was free at start-up.
 		JetStreamMaxStore: 1 << 50, JetStreamMaxMemory: 64 << 20,
 	})

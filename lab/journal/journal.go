@@ -46,6 +46,7 @@ type Journal struct {
 	embedded *server.Server
 	js       jetstream.JetStream
 	stream   jetstream.Stream
+	replicas int
 	projects jetstream.ObjectStore
 }
 
@@ -100,11 +101,17 @@ func (j *Journal) declare(ctx context.Context, replicas int) (err error) {
 	}
 	info := j.stream.CachedInfo()
 	j.ID, j.Last = info.Config.Description, int64(info.State.LastSeq)
-	j.projects, err = j.js.ObjectStore(ctx, projectBucket)
-	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		j.projects, err = j.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: projectBucket, Replicas: info.Config.Replicas})
-	}
+	j.replicas = info.Config.Replicas
+	j.projects, err = j.bucket(ctx, projectBucket)
 	return err
+}
+
+func (j *Journal) bucket(ctx context.Context, name string) (jetstream.ObjectStore, error) {
+	bucket, err := j.js.ObjectStore(ctx, name)
+	if errors.Is(err, jetstream.ErrBucketNotFound) {
+		return j.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: j.replicas})
+	}
+	return bucket, err
 }
 
 // Close disconnects, and stops an embedded server.
@@ -149,7 +156,7 @@ func (j *Journal) Follow(ctx context.Context, after int64, apply func([]Entry) e
 			}
 			if first.Seq != after+1 || batch[len(batch)-1].Seq != after+int64(len(batch)) {
 				stop()
-				return status.Broken.Errorf("the queue has lost events after number %d; stream %s must keep all its messages", after, streamName)
+				return status.Broken.Errorf("the queue has lost events after number %d; stream %s must have no limits of its own", after, streamName)
 			}
 			if err := apply(batch); err != nil {
 				stop()

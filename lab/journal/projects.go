@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"crypto/rand"
+	"encoding/base64"
 	"errors"
 	"slices"
 	"time"
@@ -47,9 +48,11 @@ func (j *Journal) Project(ctx context.Context, name string) ([]byte, error) {
 	}
 }
 
-// PruneProjects keeps the newest projects that fit in a budget of bytes, and
-// those that are in use.
+// PruneProjects keeps the stored projects within a budget of bytes. The newest
+// stay, and those that are in use. It frees a tenth at a time, since it must list them all.
 func (j *Journal) PruneProjects(ctx context.Context, budget int64, inUse func(name string) bool) error {
+	// overhead is more than the server stores with each object.
+	const overhead = 1 << 10
 	ctx, cancel := context.WithTimeout(ctx, transfer)
 	defer cancel()
 	if bucket, err := j.projects.Status(ctx); err != nil || int64(bucket.Size()) <= budget {
@@ -60,12 +63,26 @@ func (j *Journal) PruneProjects(ctx context.Context, budget int64, inUse func(na
 		return err
 	}
 	slices.SortFunc(stored, func(a, b *jetstream.ObjectInfo) int { return b.ModTime.Compare(a.ModTime) })
+	budget -= budget / 10
 	for _, project := range stored {
-		if budget -= int64(project.Size); budget < 0 && !inUse(project.Name) {
-			if err := j.projects.Delete(ctx, project.Name); err != nil {
+		if budget -= int64(project.Size) + overhead; budget < 0 && !inUse(project.Name) {
+			if err := j.erase(ctx, j.projects, project); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// erase deletes an object, and the marker that the store would keep of it for ever.
+func (j *Journal) erase(ctx context.Context, bucket jetstream.ObjectStore, object *jetstream.ObjectInfo) error {
+	if err := bucket.Delete(ctx, object.Name); err != nil {
+		return err
+	}
+	// The names are those of NATS's design record ADR-20.
+	stream, err := j.js.Stream(ctx, "OBJ_"+object.Bucket)
+	if err != nil {
+		return err
+	}
+	return stream.Purge(ctx, jetstream.WithPurgeSubject("$O."+object.Bucket+".M."+base64.URLEncoding.EncodeToString([]byte(object.Name))))
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -40,11 +41,12 @@ type Ledger struct {
 
 	mu    sync.RWMutex
 	state *queue.State
-	// settled is the last event that the history has, and changed is closed when it moves.
-	settled int64
-	changed chan struct{}
-	asked   map[string]chan answer
-	leases  map[int64]lease
+	// settled is the last event that the history has, and moved is closed when it
+	// moves. So is changed, unless the events were routine.
+	settled        int64
+	moved, changed chan struct{}
+	asked          map[string]chan answer
+	leases         map[int64]lease
 }
 
 type answer struct {
@@ -57,21 +59,28 @@ type lease struct {
 	end context.CancelCauseFunc
 }
 
-// New resumes from where a history of this journal left off.
-func New(events *journal.Journal, past *history.Store, makeRoom func()) (*Ledger, error) {
+// New resumes from where a history of this journal left off or, if the events
+// after that have been trimmed, from the oldest that is left.
+func New(ctx context.Context, events *journal.Journal, past *history.Store, makeRoom func()) (*Ledger, error) {
 	progress, err := past.Progress()
 	if err != nil {
 		return nil, err
 	}
-	state := queue.NewState()
-	if progress.State != nil {
-		if err := json.Unmarshal(progress.State, state); err != nil {
-			return nil, fmt.Errorf("the history's copy of the queue is damaged: %w", err)
-		}
+	state, err := restore(progress.State)
+	if err != nil {
+		return nil, err
+	}
+	extent, err := events.Extent(ctx)
+	if err == nil && state.Seq < extent.Trimmed {
+		state, err = stateAt(ctx, events, extent.Trimmed)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return &Ledger{
 		journal: events, past: past, makeRoom: makeRoom, recorded: progress.Seq, snapshot: state.Seq, state: state,
-		stopped: make(chan struct{}), changed: make(chan struct{}), asked: map[string]chan answer{}, leases: map[int64]lease{},
+		stopped: make(chan struct{}), moved: make(chan struct{}), changed: make(chan struct{}),
+		asked: map[string]chan answer{}, leases: map[int64]lease{},
 	}, nil
 }
 
@@ -88,15 +97,34 @@ func (l *Ledger) Follow(ctx context.Context) error {
 	return l.journal.Follow(ctx, l.snapshot, l.apply)
 }
 
-func (l *Ledger) apply(entries []journal.Entry) error {
+// restore takes nil for the state of a new lab.
+func restore(stored []byte) (*queue.State, error) {
+	state := queue.NewState()
+	if stored != nil {
+		if err := json.Unmarshal(stored, state); err != nil {
+			return nil, fmt.Errorf("the stored state of the queue is damaged: %w", err)
+		}
+	}
+	return state, nil
+}
+
+func decode(entries []journal.Entry) ([]queue.Event, error) {
 	events := make([]queue.Event, len(entries))
 	for i, entry := range entries {
 		if err := json.Unmarshal(entry.Data, &events[i]); err != nil {
-			return status.Broken.Errorf("event %d of the queue is damaged: %w", entry.Seq, err)
+			return nil, status.Broken.Errorf("event %d of the queue is damaged: %w", entry.Seq, err)
 		}
 		if events[i].Version > queue.Version {
-			return status.Broken.Errorf("another host runs a later release of loot (event version %d); update this one", events[i].Version)
+			return nil, status.Broken.Errorf("another host runs a later release of loot (event version %d); update this one", events[i].Version)
 		}
+	}
+	return events, nil
+}
+
+func (l *Ledger) apply(entries []journal.Entry) error {
+	events, err := decode(entries)
+	if err != nil {
+		return err
 	}
 	var changes []queue.Change
 	answers := map[chan answer]answer{}
@@ -122,8 +150,12 @@ func (l *Ledger) apply(entries []journal.Entry) error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	close(l.changed)
-	l.settled, l.changed = l.state.Seq, make(chan struct{})
+	close(l.moved)
+	l.settled, l.moved = l.state.Seq, make(chan struct{})
+	if slices.ContainsFunc(events, func(e queue.Event) bool { return !e.Routine() }) {
+		close(l.changed)
+		l.changed = make(chan struct{})
+	}
 	return nil
 }
 
@@ -187,7 +219,7 @@ func (l *Ledger) Ask(ctx context.Context, event queue.Event) (int64, error) {
 }
 
 // Read calls look with the state, which it must not change or keep. The channel
-// is closed once a later event has been applied and recorded.
+// is closed once a later event that is not routine has been applied and recorded.
 func (l *Ledger) Read(look func(*queue.State)) (changed <-chan struct{}) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
@@ -197,8 +229,17 @@ func (l *Ledger) Read(look func(*queue.State)) (changed <-chan struct{}) {
 
 // Settled waits until the history is past an event, or ctx ends, and returns the last event that it has.
 func (l *Ledger) Settled(ctx context.Context, after int64) (seq int64) {
-	_ = l.Await(ctx, func(*queue.State) bool { seq = l.settled; return seq > after }) // no news is an answer too
-	return seq
+	for {
+		var moved <-chan struct{}
+		if l.Read(func(*queue.State) { seq, moved = l.settled, l.moved }); seq > after {
+			return seq
+		}
+		select {
+		case <-moved:
+		case <-ctx.Done():
+			return seq
+		}
+	}
 }
 
 // Await returns once the state satisfies a condition, or ctx ends.

@@ -102,3 +102,24 @@ func TestBadArchivesAreRefused(t *testing.T) {
 		t.Errorf("written outside: %v", escaped)
 	}
 }
+
+func FuzzUnpack(f *testing.F) {
+	for _, header := range []tar.Header{{Name: "a/b.loot"}, {Name: "./", Typeflag: tar.TypeDir}, {Name: strings.Repeat("é", 90)}, {Name: "up", Typeflag: tar.TypeSymlink, Linkname: ".."}} {
+		var plain bytes.Buffer
+		_ = tar.NewWriter(&plain).WriteHeader(&header) // to memory
+		f.Add(plain.Bytes())
+	}
+	f.Fuzz(func(t *testing.T, plain []byte) {
+		var packed bytes.Buffer
+		zipped, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression) // the level is valid
+		_, _ = zipped.Write(plain)
+		zipped.Close()
+		parent := t.TempDir()
+		dir, _ := UnpackTemp(packed.Bytes(), parent)
+		for _, name := range files(parent) {
+			if info, _ := os.Lstat(filepath.Join(parent, name)); !info.Mode().IsRegular() || filepath.Base(dir) != strings.Split(name, "/")[0] {
+				t.Errorf("it left %s", name)
+			}
+		}
+	})
+}

@@ -10,7 +10,7 @@ import (
 const Version = 1
 
 // Event asks for one change; exactly one of its pointers is set. Events are
-// stored for good, so a field never changes its name or its meaning.
+// stored for years, so a field never changes its name or its meaning.
 type Event struct {
 	Version int `json:"v"`
 	// By names the person or the host that asked.
@@ -22,6 +22,7 @@ type Event struct {
 	Submit   *Submit `json:"submit,omitempty"`
 	Stop     *Stop   `json:"stop,omitempty"`
 	Reported *int64  `json:"reported,omitempty"`
+	Forget   *Forget `json:"forget,omitempty"`
 
 	Claim  *Claim  `json:"claim,omitempty"`
 	Start  *Start  `json:"start,omitempty"`
@@ -36,6 +37,10 @@ type Event struct {
 	Act     *Act     `json:"act,omitempty"`
 	Revise  *Revise  `json:"revise,omitempty"`
 }
+
+// Routine reports whether the event only tells how a job is getting on, and so
+// frees no node and neither starts nor ends a run.
+func (e *Event) Routine() bool { return e.Start != nil || e.Print != nil || e.Finish != nil }
 
 // Join announces a host and its machines. A new session interrupts whatever
 // the host's last one was running; the same session only changes the machines.
@@ -58,6 +63,12 @@ type Submit struct {
 type Stop struct {
 	Run     int64 `json:"run"`
 	Overdue bool  `json:"overdue,omitempty"`
+}
+
+// Forget takes out of the history the runs up to and including one, and the log before a time.
+type Forget struct {
+	Run    int64     `json:"run"`
+	Before time.Time `json:"before"`
 }
 
 // Claim leases nodes to a job, in the order of its needs.
@@ -88,6 +99,8 @@ type Finish struct {
 	Attempt int64   `json:"attempt"`
 	Test    int     `json:"test"`
 	Outcome Outcome `json:"outcome"`
+	// Lines are the last of the test's output, which spares them an event of their own.
+	Lines []string `json:"lines,omitempty"`
 	// Aside gives, by node, why it must be taken out of service.
 	Aside map[string]string `json:"aside,omitempty"`
 }

@@ -17,17 +17,18 @@ const maxSetbacks = 3
 
 func (s *step) claim(claim *Claim) error {
 	run := s.Run(claim.Run)
-	if run == nil || run.Jobs[claim.Job].Stage != Queued {
+	if run == nil || claim.Job < 0 || claim.Job >= len(run.Jobs) || run.Jobs[claim.Job].Stage != Queued {
 		return errors.New("the job is no longer queued")
 	}
 	if !s.Lab.Current(claim.Host) {
 		return errors.New("the host's session is over")
 	}
 	job := run.Jobs[claim.Job]
-	for i, name := range claim.Nodes {
-		if node, err := s.Lab.Node(name); err != nil || !job.Needs[i].Fits(node) {
-			return errors.New("the nodes have changed")
-		}
+	if !slices.EqualFunc(claim.Nodes, job.Needs, func(name string, need leases.Need) bool {
+		node, err := s.Lab.Node(name)
+		return err == nil && need.Fits(node)
+	}) {
+		return errors.New("the nodes have changed")
 	}
 	if err := s.Lab.Grant(leases.Lease{ID: s.Seq, Holder: run.By, Nodes: claim.Nodes, Run: run.ID}); err != nil {
 		return err
@@ -68,13 +69,16 @@ func (s *step) start(start *Start) error {
 
 func (s *step) print(printed *Print) error {
 	run, _, err := s.Attempt(printed.Attempt)
-	if err != nil {
-		return err
+	if err == nil {
+		s.recordLines(run, printed.Lines)
 	}
-	for _, text := range printed.Lines {
+	return err
+}
+
+func (s *step) recordLines(run *Run, lines []string) {
+	for _, text := range lines {
 		s.record(Change{Line: &Line{run.ID, text}})
 	}
-	return nil
 }
 
 func (s *step) finish(finish *Finish) error {
@@ -85,6 +89,7 @@ func (s *step) finish(finish *Finish) error {
 	if job.Open == nil || job.Open.Test != finish.Test {
 		return errors.New("the test is not running")
 	}
+	s.recordLines(run, finish.Lines)
 	s.closeTest(run, job, finish.Outcome)
 	s.setAside(finish.Aside)
 	s.recordRun(run)

@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/lootrig/lootrig/lab/leases"
@@ -17,10 +16,10 @@ const maxNodeless = 4
 // is not stuck behind a long suite. A job that must wait for some of its nodes
 // keeps the others from later jobs, so that it cannot starve.
 func (s *State) Plan() []Claim {
-	p := planner{State: s, held: map[int64]int{}, hopeless: map[string]bool{}}
+	p, held := planner{State: s}, map[int64]int{}
 	p.free = s.nodes(func(node *leases.Node) bool { return s.Lab.Obstacle(node, false) == "" })
 	for _, lease := range s.Lab.Leases {
-		p.held[lease.Run]++
+		held[lease.Run]++
 		if len(lease.Nodes) == 0 {
 			p.nodeless++
 		}
@@ -28,19 +27,20 @@ func (s *State) Plan() []Claim {
 	type turn struct {
 		run  *Run
 		rest []*Job
+		held int
 	}
 	var turns []*turn
 	for _, run := range s.Runs {
-		turns = append(turns, &turn{run, run.Jobs})
+		turns = append(turns, &turn{run, run.Jobs, held[run.ID]})
 	}
 	for len(turns) > 0 {
-		next := slices.MinFunc(turns, func(a, b *turn) int { return p.held[a.run.ID] - p.held[b.run.ID] })
+		next := slices.MinFunc(turns, func(a, b *turn) int { return a.held - b.held })
 		placed := slices.IndexFunc(next.rest, func(job *Job) bool { return job.Stage == Queued && p.place(next.run, job) })
 		if placed < 0 {
 			turns = slices.DeleteFunc(turns, func(t *turn) bool { return t == next })
 			continue
 		}
-		next.rest = next.rest[placed+1:]
+		next.rest, next.held = next.rest[placed+1:], next.held+1
 	}
 	return p.claims
 }
@@ -48,10 +48,9 @@ func (s *State) Plan() []Claim {
 type planner struct {
 	*State
 	free     []*leases.Node
-	held     map[int64]int
 	nodeless int
 	// hopeless holds the needs that the free nodes have already failed to meet.
-	hopeless map[string]bool
+	hopeless [][]leases.Need
 	claims   []Claim
 }
 
@@ -65,11 +64,7 @@ func (p *planner) place(run *Run, job *Job) bool {
 		p.claim(run, job, p.Lab.Hosts[ready].ID, nil)
 		return true
 	}
-	if len(p.free) == 0 {
-		return false
-	}
-	key := fmt.Sprintf("%q", job.Needs)
-	if p.hopeless[key] {
+	if len(p.free) == 0 || slices.ContainsFunc(p.hopeless, func(needs []leases.Need) bool { return slices.Equal(needs, job.Needs) }) {
 		return false
 	}
 	names, found := p.match(job.Needs)
@@ -77,7 +72,7 @@ func (p *planner) place(run *Run, job *Job) bool {
 		first, _ := p.Lab.Node(names[0])
 		p.claim(run, job, first.Host, names)
 	} else {
-		p.hopeless[key] = true
+		p.hopeless = append(p.hopeless, job.Needs)
 		// Nodes that other runs hold will come free; a person's may not, for days.
 		busy := p.nodes(func(node *leases.Node) bool {
 			lease := p.Lab.Lease(node.Lease)
@@ -102,6 +97,5 @@ func (p *planner) match(needs []leases.Need) ([]string, bool) {
 
 func (p *planner) claim(run *Run, job *Job, hostID string, nodes []string) {
 	host, _ := p.Lab.Host(hostID)
-	p.held[run.ID]++
 	p.claims = append(p.claims, Claim{run.ID, job.Index, host, nodes})
 }

@@ -51,7 +51,7 @@ func (j *Job) Shortfall(run int64) Result {
 	return Result{Run: run, Job: j.Index, File: j.File, Each: j.Each, Test: j.Tests, Name: name, Outcome: Outcome{Verdict: j.Fault, Message: j.Message}}
 }
 
-// Clip shortens text from a script to a size that is fit to store for good.
+// Clip shortens text from a script to a size that is fit to store.
 func Clip(text string, most int) string {
 	if len(text) <= most {
 		return text

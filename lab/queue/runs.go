@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"time"
 )
 
 // ErrFired refuses a schedule's second run for the same time.
@@ -17,6 +19,9 @@ func (s *step) submit(submit *Submit) (int64, error) {
 	run := &submit.Run
 	if len(s.Runs) >= maxLiveRuns {
 		return 0, fmt.Errorf("the queue is full: it holds %d runs", maxLiveRuns)
+	}
+	if slices.ContainsFunc(run.Jobs, func(job *Job) bool { return job == nil || job.Attempt != nil || job.Open != nil || job.Marks != nil }) {
+		return 0, errors.New("a job is not new")
 	}
 	if !submit.Due.IsZero() {
 		if !submit.Due.After(s.Fired[run.Schedule]) {
@@ -64,6 +69,16 @@ func (s *step) stop(stop *Stop) error {
 		}
 	}
 	s.settle(run)
+	return nil
+}
+
+func (s *step) forget(old *Forget) error {
+	if len(s.Runs) > 0 && s.Runs[0].ID <= old.Run {
+		return fmt.Errorf("run %d is not over", s.Runs[0].ID)
+	}
+	maps.DeleteFunc(s.Unreported, func(run int64, _ string) bool { return run <= old.Run })
+	s.note(s.by, "made room in the history", nil, fmt.Sprintf("runs up to %d, and the log before %s", old.Run, old.Before.Format(time.DateOnly)))
+	s.record(Change{Forget: old})
 	return nil
 }
 

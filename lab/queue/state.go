@@ -52,6 +52,7 @@ type Change struct {
 	Result  *Result
 	Line    *Line
 	Note    *Note
+	Forget  *Forget
 }
 
 // JobChange is a job's new standing, without its marks.
@@ -102,6 +103,8 @@ func (s *step) apply(e Event) (int64, error) {
 		return 0, s.stop(e.Stop)
 	case e.Reported != nil:
 		delete(s.Unreported, *e.Reported)
+	case e.Forget != nil:
+		return 0, s.forget(e.Forget)
 	case e.Claim != nil:
 		return s.Seq, s.claim(e.Claim)
 	case e.Start != nil:

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -52,16 +53,23 @@ func (p *printer) print(line string) {
 	}
 }
 
-func (p *printer) flush() {
+func (p *printer) flush() { p.flushBut(0) }
+
+// flushBut sends what is waiting, unless that is under so many bytes. It then returns it instead.
+func (p *printer) flushBut(most int) []string {
 	p.sending.Lock()
 	defer p.sending.Unlock()
 	p.mu.Lock()
 	lines := p.waiting
 	p.waiting = nil
 	p.mu.Unlock()
+	if len(strings.Join(lines, "\n")) < most {
+		return lines
+	}
 	for some := range slices.Chunk(lines, batch) {
 		p.send(some)
 	}
+	return nil
 }
 
 func (p *printer) close() {

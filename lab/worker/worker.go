@@ -265,8 +265,7 @@ func (a *attempt) start(started runner.Started) error {
 }
 
 func (a *attempt) finish(result trace.Result) {
-	a.printer.flush()
-	finish := &queue.Finish{Attempt: a.id, Test: a.positions[result.Index], Outcome: a.outcome(result)}
+	finish := &queue.Finish{Attempt: a.id, Test: a.positions[result.Index], Outcome: a.outcome(result), Lines: a.printer.flushBut(longestLine)}
 	a.failed = a.failed || !finish.Outcome.Verdict.Good()
 	switch {
 	case result.Verdict == trace.Broken:

@@ -1,0 +1,39 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/lootrig/lootrig/lab/ledger"
+	"github.com/lootrig/lootrig/lab/queue"
+)
+
+const (
+	tidyEvery = time.Minute
+	// projectBudget bounds the stored projects, which are kept so that runs can be run again.
+	projectBudget = 1 << 30
+)
+
+// tidy keeps the stored projects and events within their bounds.
+func (h *Host) tidy(ctx context.Context) error {
+	inUse := func(name string) (used bool) {
+		h.Ledger.Read(func(s *queue.State) { used = s.Uses(name) })
+		return used
+	}
+	for {
+		if err := h.Journal.PruneProjects(ctx, projectBudget, inUse); err != nil && ctx.Err() == nil {
+			zerolog.Ctx(ctx).Warn().Err(err).Msg("could not delete old projects")
+		}
+		// A refusal means that the oldest run is still going.
+		err := h.Ledger.Trim(ctx, h.Name, h.EventQuota)
+		if _, refused := errors.AsType[ledger.Refusal](err); err != nil && !refused && ctx.Err() == nil {
+			zerolog.Ctx(ctx).Warn().Err(err).Msg("could not delete old events")
+		}
+		if err := wait(ctx, nil, tidyEvery); err != nil {
+			return err
+		}
+	}
+}
