@@ -21,7 +21,7 @@ func TestAGeneratedSuiteDrivesAGTKEditor(t *testing.T) {
 	harness.Write(t, lab, strings.ReplaceAll(harness.Read(lab), "5961", port))
 
 	harness.Loot(t, dir, "model", "generate", "mousepad.yaml", "--save", "suite.loot").Expect(t, 0)
-	harness.Loot(t, dir, "run", "suite.loot", "--on", "left", "--timeout", "1m", "--save", "run").Expect(t, 0)
+	harness.Loot(t, dir, "run", "suite.loot", "--on", "left", "--timeout", "1m", "--out", "run").Expect(t, 0)
 	if saved := harness.Read(filepath.Join(dir, "homes", port, "note.txt")); saved != "Heading\nfirst line\nsecond line\n" {
 		t.Errorf("the editor saved %q", saved)
 	}

@@ -40,8 +40,11 @@ type Func struct {
 	ReadsText bool
 	// Stops means that it always fails.
 	Stops bool
+	// Allocates means that it may make a String, a list or an object, or lengthen a list. It is worked out from the Signature.
+	Allocates bool
 
-	receiver string
+	receiver  string
+	needsNode bool
 }
 
 // Conversion is the Operator of a function that the checker calls unasked, to make an argument fit.
@@ -77,7 +80,7 @@ var Devices = map[string]string{
 func (f *Func) Receiver() string { return f.receiver }
 
 // NeedsNode reports whether f can run only on a node.
-func (f *Func) NeedsNode() bool { return Devices[f.receiver] != "" && f.receiver != "Time" }
+func (f *Func) NeedsNode() bool { return f.needsNode }
 
 var all []*Func
 
@@ -90,6 +93,9 @@ func declare(funcs ...Func) {
 		if receiver, _, isMember := strings.Cut(head[strings.LastIndexByte(head, ' ')+1:], "."); isMember {
 			f.receiver = receiver
 		}
+		result, _, _ := strings.Cut(head, " ")
+		f.Allocates = f.Operator != "[]" && result != "Object" && (Types[result].Zero == nil || result == "String" || result == "Secret")
+		f.needsNode = Devices[f.receiver] != "" && f.receiver != "Time"
 		f.Blocks = f.Blocks || f.NeedsNode() && f.receiver != "Node" && !f.Event
 		all = append(all, &f)
 	}

@@ -50,7 +50,11 @@ func init() {
 		Func{Signature: "Integer List.IndexOf(item: T)", Doc: "The index of the first item equal to this one, or -1.",
 			Run: func(c Call) (Value, error) { return int64(position(c)), nil }},
 		Func{Signature: "List of T List.Slice(from: Integer, to: Integer = nil)", Doc: "A new list of the items from one index up to another, counted as for a String.",
-			Run: func(c Call) (Value, error) { return &List{slice(c.Self.(*List).Items, c.Args[0], c.Args[1])}, nil }},
+			Run: func(c Call) (Value, error) {
+				items := c.Self.(*List).Items
+				start, end := bounds(int64(len(items)), c.Args[0], c.Args[1])
+				return &List{slices.Clone(items[start:end])}, nil
+			}},
 		Func{Signature: "String List.Join(separator: String)", Doc: "The items as text, with the separator between them.",
 			Run: func(c Call) (Value, error) { return joinItems(c.Self, c.Args[0].(string)) }},
 	)

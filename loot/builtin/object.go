@@ -85,22 +85,26 @@ func (o *Object) clone() *Object {
 		return twin
 	}
 	top := duplicate(o, nil)
+	lists := map[*List]*List{}
+	var redirect func(values []Value) []Value
+	redirect = func(values []Value) []Value {
+		values = slices.Clone(values)
+		for i, value := range values {
+			if list, ok := value.(*List); ok {
+				if lists[list] == nil {
+					lists[list] = &List{redirect(list.Items)}
+				}
+				values[i] = lists[list]
+			} else if object, _ := value.(*Object); copies[object] != nil {
+				values[i] = copies[object]
+			}
+		}
+		return values
+	}
 	for original, twin := range copies {
-		twin.Fields = redirect(original.Fields, copies)
+		twin.Fields = redirect(original.Fields)
 	}
 	return top
-}
-
-func redirect(values []Value, copies map[*Object]*Object) []Value {
-	values = slices.Clone(values)
-	for i, value := range values {
-		if list, ok := value.(*List); ok {
-			values[i] = &List{redirect(list.Items, copies)}
-		} else if object, _ := value.(*Object); copies[object] != nil {
-			values[i] = copies[object]
-		}
-	}
-	return values
 }
 
 func init() {

@@ -21,6 +21,8 @@ type Pattern struct {
 // maxNarrowing bounds how often a pattern is narrowed, counting its anchors.
 const maxNarrowing = 100
 
+var errNarrowed = fmt.Errorf("this pattern has been narrowed more than %d times", maxNarrowing)
+
 // PatternOf makes the pattern for a target that is the same on every node.
 func PatternOf(target kernel.Target) *Pattern {
 	return &Pattern{source: target.String(), on: func(Call) (kernel.Target, error) { return target, nil }}
@@ -122,9 +124,6 @@ func narrowing[A any](signature, doc string, narrow func(kernel.Target, A) kerne
 			}
 			return narrow(target, arg.(A)), nil
 		}
-		if p.depth > maxNarrowing {
-			return nil, fmt.Errorf("this pattern has been narrowed more than %d times", maxNarrowing)
-		}
-		return p, nil
+		return unless(p, p.depth > maxNarrowing, errNarrowed)
 	}}
 }

@@ -99,10 +99,7 @@ func deriving(name, parameter, phrase, doc string, derive func(self, argument ke
 			key := name + target.Identity() + other.Identity()
 			return kernel.FoundBy(key, finder).Named(strings.NewReplacer("$1", target.String(), "$2", other.String()).Replace(phrase)), err
 		}
-		if p.depth > maxNarrowing {
-			return nil, fmt.Errorf("this pattern has been narrowed more than %d times", maxNarrowing)
-		}
-		return p, nil
+		return unless(p, p.depth > maxNarrowing, errNarrowed)
 	}}
 }
 

@@ -2,8 +2,8 @@ package builtin
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -17,15 +17,17 @@ func init() {
 	declare(
 		fallible("+", join),
 		Func{Operator: "[]", Signature: "String Op(text: String, index: Integer)", Run: func(c Call) (Value, error) {
-			characters := []rune(c.Args[0].(string))
-			i, err := index(c.Args[1], len(characters))
-			if err != nil {
-				return nil, err
+			text, i := c.Args[0].(string), c.Args[1].(int64)
+			if rest := text[offsetOf(text, i):]; i >= 0 && rest != "" {
+				return strings.Clone(rest[:offsetOf(rest, 1)]), nil
 			}
-			return string(characters[i]), nil
+			_, err := index(i, int(length(text)))
+			return nil, err
 		}},
-		Func{Signature: "String Str(value: Any)", Doc: "The text that Print shows for a value.",
-			Run: func(c Call) (Value, error) { return Str(c.Args[0]), nil }},
+		Func{Signature: "String Str(value: Any)", Doc: "The text that Print shows for a value.", Run: func(c Call) (Value, error) {
+			text := Str(c.Args[0])
+			return unless(text, len(text) > MaxString, errLongString)
+		}},
 		function("Integer Len(text: String)", "The number of characters.", length),
 
 		method("Boolean String.Contains(part: String)", "Whether part is in the text.", strings.Contains),
@@ -39,20 +41,21 @@ func init() {
 		}),
 		property("String String.Upper()", "The text in capitals.", strings.ToUpper),
 		property("String String.Lower()", "The text in small letters.", strings.ToLower),
-		property("String String.Trim()", "The text without white space at its ends.", strings.TrimSpace),
-		method("List of String String.Split(separator: String)", "The pieces between the separators.",
-			func(text, separator string) *List { return listOf(strings.Split(text, separator)) }),
-		property("List of String String.Words()", "The pieces between white space.", func(text string) *List { return listOf(strings.Fields(text)) }),
-		property("List of String String.Lines()", "The lines, without their ends.", func(text string) *List {
-			list := &List{}
-			for line := range strings.Lines(text) {
-				list.Items = append(list.Items, strings.TrimRight(line, "\r\n"))
-			}
-			return list
-		}),
+		property("String String.Trim()", "The text without white space at its ends.", func(text string) string { return strings.Clone(strings.TrimSpace(text)) }),
+		Func{Signature: "List of String String.Split(separator: String)", Doc: "The pieces between the separators.",
+			Run: func(c Call) (Value, error) { return pieces(strings.SplitSeq(c.Self.(string), c.Args[0].(string)), "") }},
+		Func{Signature: "List of String String.Words()", Doc: "The pieces between white space.",
+			Run: func(c Call) (Value, error) { return pieces(strings.FieldsSeq(c.Self.(string)), "") }},
+		Func{Signature: "List of String String.Lines()", Doc: "The lines, without their ends.",
+			Run: func(c Call) (Value, error) { return pieces(strings.Lines(c.Self.(string)), "\r\n") }},
 		Func{Signature: "String String.Slice(from: Integer, to: Integer = nil)",
 			Doc: "The characters from one index up to another, or to the end. Indexes count from 0; a negative one counts back from the end.",
-			Run: func(c Call) (Value, error) { return string(slice([]rune(c.Self.(string)), c.Args[0], c.Args[1])), nil }},
+			Run: func(c Call) (Value, error) {
+				text := c.Self.(string)
+				start, end := bounds(length(text), c.Args[0], c.Args[1])
+				text = text[offsetOf(text, start):]
+				return strings.Clone(text[:offsetOf(text, end-start)]), nil
+			}},
 		Func{Signature: "String String.Replace(old: String, new: String)", Doc: "The text with every old replaced.", Run: func(c Call) (Value, error) {
 			text, old, replacement := c.Self.(string), c.Args[0].(string), c.Args[1].(string)
 			if len(text)+strings.Count(text, old)*(len(replacement)-len(old)) > MaxString {
@@ -74,7 +77,7 @@ func init() {
 				if found == nil {
 					return ""
 				}
-				return found[min(1, len(found)-1)]
+				return strings.Clone(found[min(1, len(found)-1)])
 			}),
 	)
 }
@@ -88,19 +91,41 @@ func join(a, b string) (string, error) {
 	return a + b, nil
 }
 
-func slice[T any](items []T, from, to Value) []T {
-	bound := func(arg Value, otherwise int) int {
+// offsetOf returns the byte at which the nth character starts, or the length.
+func offsetOf(text string, n int64) int {
+	for offset := range text {
+		if n--; n < 0 {
+			return offset
+		}
+	}
+	return len(text)
+}
+
+// pieces lists the parts of a String, without some characters at their ends. Each is a copy, so that none keeps the whole in memory.
+func pieces(parts iter.Seq[string], ends string) (Value, error) {
+	list := &List{}
+	for part := range parts {
+		if list.Items = append(list.Items, strings.Clone(strings.TrimRight(part, ends))); len(list.Items) > MaxList {
+			return nil, errLongList
+		}
+	}
+	return list, nil
+}
+
+// bounds turns the arguments of Slice into indexes.
+func bounds(count int64, from, to Value) (start, end int64) {
+	bound := func(arg Value) int64 {
 		i, given := arg.(int64)
 		if !given {
-			return otherwise
+			return count
 		}
 		if i < 0 {
-			i += int64(len(items))
+			i += count
 		}
-		return int(min(max(i, 0), int64(len(items))))
+		return min(max(i, 0), count)
 	}
-	start := bound(from, 0)
-	return slices.Clone(items[start:max(start, bound(to, len(items)))])
+	start = bound(from)
+	return start, max(start, bound(to))
 }
 
 func searching(signature, doc string, answer func(found []string) Value) Func {

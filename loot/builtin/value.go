@@ -81,6 +81,8 @@ func Str(v Value) string {
 		return "nil"
 	case string:
 		return v
+	case int64:
+		return strconv.FormatInt(v, 10)
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case image.Point:
@@ -108,20 +110,23 @@ func Source(v Value) string {
 	return Str(v)
 }
 
-// Sources joins the Source of each value with commas.
+// Sources joins the Source of each value with commas. It stops soon after the text has passed MaxString.
 func Sources(values []Value) string {
-	shown := make([]string, len(values))
-	for i, value := range values {
-		shown[i] = Source(value)
+	var text strings.Builder
+	for i := 0; i < len(values) && text.Len() <= MaxString; i++ {
+		if i > 0 {
+			text.WriteString(", ")
+		}
+		text.WriteString(Source(values[i]))
 	}
-	return strings.Join(shown, ", ")
+	return text.String()
 }
 
 func equal(a, b Value) bool {
 	switch a := a.(type) {
 	case *List:
 		b, ok := b.(*List)
-		return ok && slices.EqualFunc(a.Items, b.Items, equal)
+		return ok && (a == b || slices.EqualFunc(a.Items, b.Items, equal))
 	case Secret:
 		return false
 	case Instant:

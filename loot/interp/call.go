@@ -32,7 +32,7 @@ func (s *strand) call(e *code.Call) (_ builtin.Value, err error) {
 	if e.Virtual != nil {
 		f = classOf(self).Operation(f.Key)
 	}
-	result, err := s.invoke(e.Pos, f, self, e.Args)
+	result, err := s.invoke(&e.Pos, f, self, e.Args)
 	if f.Result == (code.Type{}) && e.Func.Result != f.Result {
 		result = e.Func.Result.Zero()
 	}
@@ -40,13 +40,13 @@ func (s *strand) call(e *code.Call) (_ builtin.Value, err error) {
 }
 
 // enter runs code in the frame of a call.
-func (s *strand) enter(pos syntax.Pos, callee *frame, run func() error) error {
+func (s *strand) enter(pos *syntax.Pos, callee *frame, run func() error) error {
 	caller := s.frame
 	if caller.depth >= MaxDepth || s.nesting >= maxNesting {
-		return s.failf(pos, "calls are nested %d deep here; does %s call itself without end?", caller.depth, callee.f.Name)
+		return s.failf(*pos, "calls are nested %d deep here; does %s call itself without end?", caller.depth, callee.f.Name)
 	}
 	if s.ctx.Err() != nil {
-		return s.fail(pos, context.Cause(s.ctx))
+		return s.fail(*pos, context.Cause(s.ctx))
 	}
 	callee.caller, callee.calledAt, callee.depth, callee.listening = caller, pos, caller.depth+1, caller.listening
 	s.frame = callee
@@ -56,8 +56,12 @@ func (s *strand) enter(pos syntax.Pos, callee *frame, run func() error) error {
 }
 
 // invoke calls f, whose parameters have the first slots.
-func (s *strand) invoke(pos syntax.Pos, f *code.Func, self *builtin.Object, args []code.Expr) (builtin.Value, error) {
+func (s *strand) invoke(pos *syntax.Pos, f *code.Func, self *builtin.Object, args []code.Expr) (builtin.Value, error) {
 	callee := newFrame(f, self)
+	defer s.release(s.hold(callee))
+	if err := s.charge(pos, callee.size()); err != nil {
+		return nil, err
+	}
 	if err := s.evalAll(callee.vars, args); err != nil {
 		return nil, err
 	}
@@ -88,53 +92,70 @@ func (s *strand) construct(e *code.New) (builtin.Value, error) {
 			object.Fields[field.Slot] = field.Type.Zero()
 		}
 	}
+	defer s.release(s.hold(object))
+	if err := s.charge(&e.Pos, builtin.Size(object)); err != nil {
+		return nil, err
+	}
 	for _, class := range slices.Backward(lineage) {
-		if _, err := s.invoke(e.Pos, class.Init, object, nil); err != nil {
+		if _, err := s.invoke(&e.Pos, class.Init, object, nil); err != nil {
 			return nil, err
 		}
 	}
 	if e.Constructor == nil {
 		return object, nil
 	}
-	_, err := s.invoke(e.Pos, e.Constructor.Func, object, e.Constructor.Args)
+	_, err := s.invoke(&e.Pos, e.Constructor.Func, object, e.Constructor.Args)
 	return object, err
 }
 
 func (s *strand) callBuiltin(e *code.Call) (value builtin.Value, err error) {
-	f := e.Func.Builtin
-	c := builtin.Call{Ctx: s.ctx, Node: s.node, Host: &s.env.Host, Strand: s, Args: make([]builtin.Value, len(e.Args))}
-	if e.Self != nil {
-		if c.Self, err = s.eval(e.Self); err != nil {
-			return nil, err
+	f, mark := e.Func.Builtin, len(s.held)
+	if err = s.operands(e); err == nil {
+		c := builtin.Call{Ctx: s.ctx, Node: s.node, Host: &s.env.Host, Strand: s, Args: s.held[len(s.held)-len(e.Args):]}
+		if e.Self != nil {
+			c.Self = s.held[mark]
 		}
-		if c.Self == nil {
-			return nil, s.isNil(e.Pos, e.Self, f.Receiver())
+		switch {
+		case s.nowhere && f.NeedsNode():
+			err = s.noNode()
+		case f.Blocks:
+			value, err = s.operate(e, c)
+		default:
+			value, err = f.Run(c)
 		}
 	}
-	if err := s.arguments(e, c.Args); err != nil {
-		return nil, err
+	if err != nil {
+		err = s.fail(e.Pos, err)
+	} else if f.Allocates {
+		s.hold(value)
+		// The slot is that of a list which may have been given an item.
+		err = s.charge(&e.Pos, 2*builtin.SlotSize+builtin.Size(value))
 	}
-	if s.nowhere && f.NeedsNode() {
-		return nil, s.fail(e.Pos, s.noNode())
-	}
-	if f.Blocks {
-		value, err = s.operate(e, c)
-	} else {
-		value, err = f.Run(c)
-	}
-	return value, s.fail(e.Pos, err)
+	s.release(mark)
+	return value, err
 }
 
-func (s *strand) arguments(e *code.Call, args []builtin.Value) (err error) {
+// operands holds what stands before a built-in's dot, and then its arguments.
+func (s *strand) operands(e *code.Call) error {
+	if e.Self != nil {
+		self, err := s.eval(e.Self)
+		if err != nil {
+			return err
+		}
+		if s.hold(self); self == nil {
+			return s.isNil(e.Pos, e.Self, e.Func.Builtin.Receiver())
+		}
+	}
 	for i, param := range e.Func.Params {
 		arg := e.Args[i]
 		if arg == nil {
 			arg = param.Default
 		}
-		if args[i], err = s.eval(arg); err != nil {
+		value, err := s.eval(arg)
+		if err != nil {
 			return err
 		}
-		if args[i] == nil && !param.Nullable {
+		if s.hold(value); value == nil && !param.Nullable {
 			return s.isNil(e.Pos, arg, param.Type.Name)
 		}
 	}

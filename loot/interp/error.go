@@ -44,7 +44,7 @@ func (s *strand) fail(pos syntax.Pos, err error) error {
 		return placed
 	}
 	e := &Error{Pos: s.inScript(pos), Node: s.node.Name, Err: err}
-	for f := s.frame; f != nil; f, pos = f.caller, f.calledAt {
+	for f := s.frame; f != nil; f = f.caller {
 		name := f.f.Name
 		if f.f.Class != nil && !f.f.Constructor {
 			name = f.f.Class.Name + "." + name
@@ -52,6 +52,9 @@ func (s *strand) fail(pos syntax.Pos, err error) error {
 		e.Stack = append(e.Stack, Frame{name, pos})
 		if file := f.f.File; e.Line == "" && file != nil && pos == e.Pos {
 			e.Line = pos.LineIn(file.Source)
+		}
+		if f.caller != nil {
+			pos = *f.calledAt
 		}
 	}
 	const kept = 10

@@ -24,8 +24,7 @@ func (s *strand) eval(expr code.Expr) (value builtin.Value, err error) {
 	case *code.Zero:
 		value = e.Type.Zero()
 	case *code.MakeList:
-		list := &builtin.List{Items: make([]builtin.Value, len(e.Items))}
-		value, err = list, s.evalAll(list.Items, e.Items)
+		value, err = s.makeList(e)
 	case *code.TypeTest:
 		value, err = s.typeTest(e)
 	case *code.New:
@@ -33,6 +32,13 @@ func (s *strand) eval(expr code.Expr) (value builtin.Value, err error) {
 	}
 	s.nesting--
 	return value, err
+}
+
+func (s *strand) makeList(e *code.MakeList) (builtin.Value, error) {
+	list := &builtin.List{Items: make([]builtin.Value, len(e.Items))}
+	defer s.release(s.hold(list))
+	s.untilCensus -= builtin.Size(list) // whatever keeps the list will see that a census is due
+	return list, s.evalAll(list.Items, e.Items)
 }
 
 // evalAs gives the zero T for nil, and after an error.

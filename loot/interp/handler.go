@@ -18,7 +18,7 @@ func (s *strand) arm(handlers []*kernel.Handler, when *code.When, replaces bool)
 		return handlers, err
 	}
 	armed := *s
-	armed.inHandler, armed.limits = true, nil
+	armed.inHandler, armed.limits, armed.held = true, nil, nil
 	run := func(ctx context.Context, what kernel.Occurrence) error {
 		handler := armed
 		handler.ctx = ctx
@@ -37,6 +37,7 @@ func (s *strand) arm(handlers []*kernel.Handler, when *code.When, replaces bool)
 func (s *strand) handle(when *code.When, event builtin.Value) error {
 	s.take()
 	defer s.give()
+	defer s.attend()()
 	*s.frame.local(when.Var) = event
 	_, err := s.block(when.Body)
 	if failure, ok := errors.AsType[*Error](err); ok {
@@ -86,7 +87,7 @@ func (s *strand) listen(body func() error) error {
 }
 
 func (s *strand) armEvents(handlers []*kernel.Handler, events *code.Func) ([]*kernel.Handler, error) {
-	err := s.enter(s.frame.f.Pos, newFrame(events, s.frame.self), func() (err error) {
+	err := s.enter(&s.frame.f.Pos, newFrame(events, s.frame.self), func() (err error) {
 		for _, stmt := range events.Body {
 			// Outside any node there is no device for the handler to watch, and none that the operation can use.
 			if when := stmt.(*code.When); err == nil && (!s.nowhere || !when.Event.Func.Builtin.NeedsNode()) {

@@ -57,12 +57,15 @@ type Interpreter struct {
 	// instantiated holds the sections that have run to their end.
 	instantiated map[*code.Func]bool
 	barriers     map[*code.Arm]map[string]bool
+	// strands are those that are running, handlers included.
+	strands     map[*strand]bool
+	untilCensus int
 }
 
 // New makes an interpreter. It runs nothing yet. program may be nil if only Continue is used.
 func New(program *check.Program, env Environment) *Interpreter {
 	in := &Interpreter{
-		program: program, env: env, turn: make(chan struct{}, 1),
+		program: program, env: env, turn: make(chan struct{}, 1), strands: map[*strand]bool{}, untilCensus: leastBetween,
 		globals: map[*code.Var]builtin.Value{}, instantiated: map[*code.Func]bool{}, barriers: map[*code.Arm]map[string]bool{},
 	}
 	if env.Pattern == nil {

@@ -139,3 +139,20 @@ func FuzzWhatIsCheckedRunsWithoutAFault(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkRun(b *testing.B) {
+	for name, source := range map[string]string{
+		"arithmetic": "program n := 0; for i = 1 to 100_000 do if i % 3 == 0 then n += i * 2 endif loop",
+		"calls":      "function Integer F(n: Integer) { if n < 2 then return n endif; return F(n - 1) + F(n - 2) }\nprogram F(23)",
+		"strings":    `program all: List of String; for i = 1 to 100_000 do all.Add(("row " + Str(i)).Upper().Slice(2)) loop`,
+	} {
+		program := load(b, examples.Example{Path: "a.loot", Source: source})
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := newBench().run(b.Context(), program); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -153,18 +153,3 @@ func TestTryDoesNotCatchABrokenRig(t *testing.T) {
 	}
 }
 
-func BenchmarkRun(b *testing.B) {
-	for name, source := range map[string]string{
-		"million-rounds": `program n := 0; for i = 1 to 1000000 do n = n + i % 7 loop`,
-		"fibonacci-25":   `function Integer F(n: Integer) { if n < 2 then return n endif; return F(n - 1) + F(n - 2) }; program F(25)`,
-	} {
-		program := inline(b, source)
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				if err := newBench().run(b.Context(), program); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

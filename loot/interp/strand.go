@@ -26,6 +26,8 @@ type strand struct {
 	limits []limit
 
 	frame *frame
+	// held has the frames under way, and the values that expressions have not yet used.
+	held []builtin.Value
 	// nesting counts the expressions and blocks under way, through all calls.
 	nesting int
 	// result is the value of the return statement that is leaving its function.
@@ -42,7 +44,7 @@ type frame struct {
 	shared *frame
 
 	caller   *frame
-	calledAt syntax.Pos
+	calledAt *syntax.Pos
 	depth    int
 	library  bool
 	// listening is the object whose Events were armed last.
@@ -63,7 +65,7 @@ func (f *frame) local(v *code.Var) *builtin.Value {
 // inScript moves a position in the running code out of the class library, to the script's own call.
 func (s *strand) inScript(pos syntax.Pos) syntax.Pos {
 	for f := s.frame; f.library && f.caller != nil; f = f.caller {
-		pos = f.calledAt
+		pos = *f.calledAt
 	}
 	return pos
 }
@@ -81,6 +83,8 @@ func (s *strand) top(pos syntax.Pos, run func() error) (err error) {
 			err = s.fail(pos, status.Broken.Errorf("a fault in loot itself: %v\n%s", fault, debug.Stack()))
 		}
 	}()
+	defer s.attend()()
+	s.hold(s.frame)
 	if err := context.Cause(s.ctx); err != nil {
 		return s.fail(pos, err)
 	}
