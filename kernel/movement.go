@@ -107,7 +107,7 @@ func (s *Screen) still(ctx context.Context, c *clock, region image.Rectangle, qu
 		last = latest
 		due := later(r.settled, later(last.at.latest(), s.pictureSince).Add(quiet))
 		s.prompts.need(due)
-		return !s.judged().Before(due)
+		return !s.judged().Before(due) && !s.suspect()
 	})
 	return last, ok, err
 }

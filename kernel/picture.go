@@ -18,8 +18,11 @@ func (s *Screen) HasSignal(ctx context.Context) (bool, error) {
 	if err := s.node.begin(ctx, s.node.devices.Video != nil, "video"); err != nil {
 		return false, err
 	}
-	signal := false
-	err := s.catchUp(ctx, nil, func() bool { signal = s.current.Signal; return false })
+	var signal, suspect bool
+	err := s.catchUp(ctx, nil, func() bool { signal, suspect = s.current.Signal, s.suspect(); return false })
+	if err == nil && suspect {
+		err = s.believe(ctx)
+	}
 	s.node.reached(now())
 	return signal, err
 }
@@ -36,15 +39,27 @@ func (s *Screen) Size(ctx context.Context) (image.Point, error) {
 
 // Picture returns a copy of the picture that counts now, for reading. It may
 // show a secret, so it must not be stored.
-func (s *Screen) Picture(ctx context.Context) (*frame.Frame, error) { return s.take(ctx, s.pixels) }
+func (s *Screen) Picture(ctx context.Context) (*frame.Frame, error) {
+	if err := s.believe(ctx); err != nil {
+		return nil, err
+	}
+	return s.take(ctx, s.pixels)
+}
 
 // Shot is Picture with secrets blanked, for storing.
-func (s *Screen) Shot(ctx context.Context) (*frame.Frame, error) { return s.take(ctx, s.veiled) }
-
-func (s *Screen) take(ctx context.Context, from func(context.Context) (*frame.Frame, error)) (*frame.Frame, error) {
+func (s *Screen) Shot(ctx context.Context) (*frame.Frame, error) {
 	if _, err := s.Size(ctx); err != nil {
 		return nil, err
 	}
+	return s.take(ctx, s.veiled)
+}
+
+// believe waits for a picture that is surely the machine's, or fails.
+func (s *Screen) believe(ctx context.Context) error {
+	return s.withPicture(ctx, func(r rule) bool { return !s.judged().Before(r.settled) && !s.suspect() })
+}
+
+func (s *Screen) take(ctx context.Context, from func(context.Context) (*frame.Frame, error)) (*frame.Frame, error) {
 	picture, err := from(ctx)
 	if err == nil && picture == nil {
 		return nil, s.node.Fail(nil, "there is no video signal")
@@ -69,7 +84,7 @@ func (s *Screen) withPicture(ctx context.Context, answers func(rule) bool) error
 	c := s.node.startClock(Default)
 	ok, err := s.look(ctx, c, nil, answers)
 	if err == nil && !ok {
-		return s.node.Fail(nil, "no video signal came %v", c)
+		return s.node.Fail(nil, "no picture came %v%s", c, s.signalNote())
 	}
 	s.node.reached(now())
 	return err

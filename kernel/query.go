@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -147,13 +148,15 @@ func (s *Screen) WaitGone(ctx context.Context, target Target, timeout time.Durat
 		var places []image.Rectangle
 		ok, err := s.look(ctx, c, []Target{target}, func(r rule) bool {
 			went, places = s.emptied(target), rectangles(s.places(target))
-			return len(places) == 0 && s.certain(target, r)
+			return len(places) == 0 && s.certain(target, r) && len(s.doubts(target)) == 0
 		})
 		if err != nil {
 			return Instant{}, err
 		}
 		if !ok {
-			return Instant{}, s.node.Fail(places, "%v did not go %v%s", target, c, s.signalNote())
+			failure := Failure{Message: fmt.Sprintf("%v did not go %v%s", target, c, s.signalNote()), Marks: places}
+			s.node.locked(func() { failure.addDoubts(s.doubts(target)) })
+			return Instant{}, s.node.fail(failure)
 		}
 		if moved, err := s.uncover(ctx); err != nil || !moved {
 			s.node.reached(went)
@@ -188,7 +191,8 @@ func (s *Screen) missed(target Target, complaint string) error {
 	failure := Failure{Message: fmt.Sprintf("%v %s%s", target, complaint, s.signalNote()), Missed: target.source.picture}
 	s.node.locked(func() {
 		t := s.tracks[target.source]
-		if len(t.seen) == 0 {
+		if doubts := s.doubts(target); len(t.seen) == 0 || len(doubts) > 0 {
+			failure.addDoubts(doubts)
 			return
 		}
 		failure.Missed, failure.Marks = nil, rectangles(t.seen)
@@ -204,11 +208,16 @@ func (s *Screen) missed(target Target, complaint string) error {
 func (s *Screen) signalNote() string {
 	s.node.mu.Lock()
 	defer s.node.mu.Unlock()
-	if s.current.Signal {
-		return ""
+	switch {
+	case !s.current.Signal:
+		return ": there is no video signal"
+	case s.suspect():
+		return ": " + errSuspect.Error()
 	}
-	return ": there is no video signal"
+	return ""
 }
+
+var errSuspect = errors.New("this plain picture may be the grabber's own, with no video signal; pull the video cable and run loot doctor --no-signal --write")
 
 func rectangles(places []*appearance) []image.Rectangle {
 	var all []image.Rectangle

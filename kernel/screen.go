@@ -237,9 +237,23 @@ func (s *Screen) looked(targets ...Target) bool {
 	return !s.judged(targets...).IsZero()
 }
 
-// sees reports whether what is known of target comes from the present picture.
+// suspect reports whether the picture may be the grabber's own. It is the
+// machine's if something that the script looks for is on it.
+func (s *Screen) suspect() bool {
+	if !s.current.Suspect {
+		return false
+	}
+	for _, t := range s.tracks {
+		if !t.judged.Time.Before(s.current.Captured) && slices.ContainsFunc(t.seen, func(a *appearance) bool { return a.missing == 0 }) {
+			return false
+		}
+	}
+	return true
+}
+
+// sees reports whether what is known of target comes from the machine's present picture.
 func (s *Screen) sees(target Target) bool {
-	sighted := true
+	sighted := !s.suspect()
 	each([]Target{target}, func(t Target) { sighted = sighted && s.tracks[t.source].sighted })
 	return sighted
 }

@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
@@ -19,6 +20,7 @@ type search struct {
 	kick   chan struct{}
 	// places is the latest result; it still holds unless the search is busy or dirty.
 	places      []patterns.Match
+	doubts      []patterns.Doubt
 	busy, dirty bool
 	// dirtySince is the first change that the finder has not seen.
 	dirtySince time.Time
@@ -75,8 +77,9 @@ func (r *search) once(ctx context.Context) error {
 		return err
 	}
 	var places []patterns.Match
+	var doubts []patterns.Doubt
 	if picture != nil {
-		if places, err = r.find(ctx, picture); err != nil {
+		if places, err = r.find(patterns.WithDoubts(ctx, &doubts), picture); err != nil {
 			return err
 		}
 	}
@@ -91,7 +94,7 @@ func (r *search) once(ctx context.Context) error {
 			return
 		}
 		if picture != nil && s.pictureSince.Equal(pictureSince) {
-			r.places = places
+			r.places, r.doubts = places, doubts
 			s.prompts.need(r.track.observe(places, Instant{picture.Captured, picture.Doubt}, func(patterns.Match) time.Time { return began }))
 			n.changed()
 		}
@@ -101,6 +104,17 @@ func (r *search) once(ctx context.Context) error {
 		}
 	})
 	return nil
+}
+
+// doubts are the places that target's finder could not decide on.
+func (s *Screen) doubts(target Target) []patterns.Doubt {
+	t := s.tracks[target.source]
+	if t.search == nil || !t.sighted {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.search.doubts), func(d patterns.Doubt) bool {
+		return target.narrow != nil && len(target.narrow(s, []*appearance{{Match: patterns.Match{Rect: d.Rect}}})) == 0
+	})
 }
 
 // date searches the pictures from before the last power operation and press,

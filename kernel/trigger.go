@@ -94,7 +94,7 @@ func Disappear(target Target) Trigger {
 		judge := func() {
 			if places := s.places(target); len(places) > 0 {
 				last = places[0]
-			} else if last != nil && s.sees(target) {
+			} else if last != nil && s.sees(target) && len(s.doubts(target)) == 0 {
 				h.fire(Occurrence{Match: Match{Match: last.Match, At: s.emptied(target)}})
 				last = nil
 			}
@@ -128,7 +128,10 @@ func SignalLost() Trigger {
 			if had && !s.current.Signal {
 				h.fire(Occurrence{Match: Match{At: s.stamp()}})
 			}
-			had = s.current.Signal
+			if had && s.suspect() {
+				_ = h.node.breakRig("video", errSuspect)
+			}
+			had = s.current.Signal && !s.suspect()
 		}
 		return sensor{judge: judge, ready: func() bool { return s.looked() }}
 	}}

@@ -139,7 +139,7 @@ func prepare(t *testing.T, text string, faults []string) (dir string, watched []
 		for i := range rig.nodes {
 			args = append(args, "--node", fmt.Sprintf("%s%d=sim://agenda?size=640x480&blink=off&seed=%[2]d", name, i+1))
 		}
-		sim := watch(t, dir, "sim "+name, slices.Concat([]string{"sim", "--out", name + ".yaml"}, args)...)
+		sim := watch(t, dir, "sim "+name, slices.Concat([]string{"sim", "--save", name + ".yaml"}, args)...)
 		sim.AwaitOutput("ready")
 		lab, err := configs.Load(filepath.Join(dir, name+".yaml"))
 		harness.Must(t, err)
