@@ -114,7 +114,9 @@ func (e *echoes) follow(f *frame.Frame) (shown, vacated []image.Rectangle) {
 		return places
 	})
 	for _, area := range before {
-		arrived := func(other image.Rectangle) bool { return other.Size() == area.Size() && !slices.Contains(before, other) }
+		arrived := func(other image.Rectangle) bool {
+			return other.Size() == area.Size() && !slices.Contains(before, other)
+		}
 		if !slices.Contains(e.shown, area) && slices.ContainsFunc(e.shown, arrived) {
 			vacated = append(vacated, area)
 		}
