@@ -21,6 +21,7 @@ import (
 	"github.com/lootrig/lootrig/hwsim/fault"
 	"github.com/lootrig/lootrig/hwsim/simrig"
 	"github.com/lootrig/lootrig/internal/status"
+	"github.com/lootrig/lootrig/kernel"
 	"github.com/lootrig/lootrig/runner"
 )
 
@@ -96,22 +97,22 @@ func (f *simFlags) simulate(cmd *cobra.Command, command []string) (err error) {
 		return err
 	}
 	ctx, _ := interruptible(cmd.Context())
-	machines := make([]runner.Rig, len(nodes))
+	machines := make([]kernel.Devices, len(nodes))
 	for i, node := range nodes {
-		if machines[i], err = drivers.Table().Open(ctx, simrig.Own(node), &redactor); err != nil {
+		rig, err := drivers.Table().Open(ctx, simrig.Own(node), &redactor)
+		if err != nil {
 			return err
 		}
-		defer machines[i].Close()
+		defer rig.Close()
+		machines[i] = rig.Devices
 	}
 	stand, err := simrig.NewStand(ctx, f.kit)
 	if err != nil {
 		return status.Broken.Mark(err)
 	}
 	defer func() { err = cmp.Or(status.Broken.Mark(stand.Close()), err) }()
-	for i, node := range nodes {
-		if nodes[i], err = stand.Add(node, machines[i].Devices); err != nil {
-			return err
-		}
+	if nodes, err = stand.Add(nodes, machines); err != nil {
+		return err
 	}
 	text, err := simrig.LabText(lab, nodes)
 	if err != nil {

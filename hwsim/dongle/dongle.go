@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"slices"
 	"sync"
 	"time"
 
@@ -132,7 +133,9 @@ func (d *Dongle) screen(last *image.YCbCr) (picture *image.YCbCr, started bool) 
 		return last, d.current != nil
 	}
 	d.dirty = false
-	if picture = d.current.Clone().Picture; picture != nil {
+	if current := d.current.Picture; current != nil {
+		picture = new(*current)
+		picture.Y, picture.Cb, picture.Cr = slices.Clone(current.Y), slices.Clone(current.Cb), slices.Clone(current.Cr)
 		for range d.options.Faults.Squeezes {
 			squeeze(picture)
 		}

@@ -1,6 +1,7 @@
 package dongle
 
 import (
+	"bytes"
 	"context"
 	"image"
 	"image/color"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/frame/jpeg"
 	"github.com/lootrig/lootrig/grabber/v4l2"
 	"github.com/lootrig/lootrig/grabber/v4l2/videodev"
 	"github.com/lootrig/lootrig/hwsim/awkward"
@@ -121,5 +123,21 @@ func TestOutages(t *testing.T) {
 				t.Errorf("%s: %d pictures and %d blank frames during the outage, and %d pictures after", name, during, blank, after)
 			}
 		})
+	}
+}
+
+func TestAPictureEncodedBandByBandIsTheSameAsEncodedWhole(t *testing.T) {
+	d, size := New(nil, Options{}), image.Pt(150, 170)
+	for _, withTables := range []bool{true, false} {
+		e := d.newEncoder(image.Point{}, d.jpeg(withTables))
+		for _, spot := range []image.Point{{0, 0}, {149, 169}, {70, 16}, {70, 15}} {
+			picture := d.ownPicture(size)
+			picture.Y[picture.YOffset(spot.X, spot.Y)] ^= 0x80
+			want, _ := jpeg.Decode(d.compress(picture))
+			got, err := jpeg.Decode(e.encode(picture))
+			if err != nil || !bytes.Equal(frame.ToRGBA(got, got.Rect).Pix, frame.ToRGBA(want, want.Rect).Pix) {
+				t.Errorf("with a spot at %v: %v", spot, err)
+			}
+		}
 	}
 }

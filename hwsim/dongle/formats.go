@@ -52,11 +52,11 @@ func (v *device) setFormat(f *videodev.Format) {
 	}
 	switch f.PixelFormat {
 	case videodev.MJPEG:
-		f.BytesPerLine, v.encoder = 0, v.newEncoder(size, v.toMJPEG)
+		f.BytesPerLine, v.encoder = 0, v.newEncoder(size, v.jpeg(false))
 	case videodev.YUYV:
-		v.encoder = v.newEncoder(size, v.toPacked(0))
+		v.encoder = v.newEncoder(size, v.packed(0))
 	default:
-		v.encoder = v.newEncoder(size, v.toPacked(1))
+		v.encoder = v.newEncoder(size, v.packed(1))
 	}
 	v.format = *f
 }

@@ -17,7 +17,7 @@ func (d *Dongle) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer stop()
 	w.Header().Set("Content-Type", "multipart/x-mixed-replace;boundary="+boundary)
 	fmt.Fprintf(w, "--%s\r\n", boundary)
-	encoder := d.newEncoder(d.options.Size, d.toJPEG)
+	encoder := d.newEncoder(d.options.Size, d.jpeg(true))
 	for http.NewResponseController(w).Flush() == nil && !d.unplug.Active() {
 		select {
 		case <-r.Context().Done():

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"github.com/lootrig/lootrig/grabber/v4l2/videodev"
 )
@@ -22,8 +23,10 @@ type device struct {
 	format  videodev.Format
 	encoder *encoder
 	buffers [][]byte
-	queued  []uint32
-	filled  []videodev.Buffer
+	// holds is the frame that each buffer has already, so that a still screen is not copied.
+	holds  []*byte
+	queued []uint32
+	filled []videodev.Buffer
 
 	streaming bool
 	// mode is what a bridge senses, and timings what it was told to expect.
@@ -121,7 +124,11 @@ func (v *device) capture(next shot) {
 	buffer := v.describe(v.queued[0])
 	v.queued = v.queued[1:]
 	data := v.encoder.encode(next.picture)
-	buffer.BytesUsed = uint32(copy(v.buffers[buffer.Index], data))
+	if first := unsafe.SliceData(data); v.holds[buffer.Index] != first {
+		v.holds[buffer.Index] = first
+		copy(v.buffers[buffer.Index], data)
+	}
+	buffer.BytesUsed = min(uint32(len(data)), buffer.Length)
 	// uvcvideo marks a frame of the wrong length, which it can tell only if it is not compressed.
 	if v.format.PixelFormat != videodev.MJPEG && len(data) != int(v.format.SizeImage) {
 		buffer.Flags |= videodev.BufferError
@@ -167,7 +174,7 @@ func (v *device) bufferRequest(request videodev.Request, arg any) error {
 		}
 		wanted := arg.(*videodev.BufferRequest)
 		wanted.Count = min(wanted.Count, 32)
-		v.buffers, v.queued, v.filled = make([][]byte, wanted.Count), nil, nil
+		v.buffers, v.holds, v.queued, v.filled = make([][]byte, wanted.Count), make([]*byte, wanted.Count), nil, nil
 		for i := range v.buffers {
 			v.buffers[i] = make([]byte, v.format.SizeImage)
 		}

@@ -37,8 +37,7 @@ type Stand struct {
 	life  context.Context
 	stop  context.CancelFunc
 	group *errgroup.Group
-	// closers follow the group.
-	closers []io.Closer
+	sites []*site
 }
 
 // NewStand starts with no machine. ctx supplies only values.
@@ -59,7 +58,11 @@ func (s *Stand) Lost() <-chan struct{} { return s.life.Done() }
 // Close takes all parts away, which releases their keys. The machines stay open.
 func (s *Stand) Close() error {
 	s.stop()
-	return errors.Join(s.group.Wait(), closeAll(s.closers), os.RemoveAll(s.dir))
+	err := s.group.Wait()
+	for _, at := range s.sites {
+		err = errors.Join(err, closeAll(at.closers))
+	}
+	return errors.Join(err, os.RemoveAll(s.dir))
 }
 
 // site is one machine on a stand.
@@ -69,6 +72,8 @@ type site struct {
 	// node is how a script reaches the machine through the parts.
 	node configs.Node
 	kit  Kit
+	// closers follow the stand's group.
+	closers []io.Closer
 }
 
 // Own is the part of a node that a stand takes the place of, and so has to open.
@@ -77,34 +82,49 @@ func Own(node configs.Node) configs.Node {
 	return node
 }
 
-// Add puts the parts in front of machine, which is Own(node) opened, and returns
-// the node that reaches it through them. Each name has faults of its own.
-func (s *Stand) Add(node configs.Node, machine kernel.Devices) (configs.Node, error) {
-	if machine.Video == nil || machine.Input == nil {
-		return node, fmt.Errorf("%s: simulated parts need a machine with both video and input, such as sim://agenda or vnc://HOST:PORT", node.Name)
+// Add puts the parts in front of machines, which are Own of each node opened, and
+// returns the nodes that reach them through those. Each name has faults of its own.
+func (s *Stand) Add(nodes []configs.Node, machines []kernel.Devices) ([]configs.Node, error) {
+	// A part takes a frame or more to warm up, while those that are warm keep the processor busy.
+	var building errgroup.Group
+	through := make([]configs.Node, len(nodes))
+	for i, node := range nodes {
+		at := &site{Stand: s, machine: machines[i], node: node, kit: s.kit}
+		at.kit.Faults.Seed = s.kit.Faults.Random(node.Name).Uint64()
+		s.sites = append(s.sites, at)
+		building.Go(func() error {
+			if err := at.build(); err != nil {
+				return fmt.Errorf("%s: %w", node.Name, err)
+			}
+			through[i] = at.node
+			return nil
+		})
 	}
-	node.Link, node.Video, node.Input, node.Start, node.Lag = configs.Address{}, configs.Address{}, configs.Address{}, nil, 0
-	at := &site{Stand: s, machine: machine, node: node, kit: s.kit}
-	at.kit.Faults.Seed = s.kit.Faults.Random(node.Name).Uint64()
-	var steps []func() error
+	return through, building.Wait()
+}
+
+func (s *site) build() error {
+	if s.machine.Video == nil || s.machine.Input == nil {
+		return errors.New("simulated parts need a machine with both video and input, such as sim://agenda or vnc://HOST:PORT")
+	}
+	s.node.Link, s.node.Video, s.node.Input, s.node.Start, s.node.Lag = configs.Address{}, configs.Address{}, configs.Address{}, nil, 0
+	steps := []func() error{s.viewer, s.chip, s.controller}
 	switch kit := s.kit; {
 	case kit.Pod:
-		steps = append(steps, at.pod)
+		return s.pod()
 	case kit.PiKVM:
-		steps = append(steps, at.piKVM)
+		return s.piKVM()
 	case kit.Dongle && kit.CH9329:
-		steps = append(steps, at.dongle, at.chip, at.controller)
+		steps = []func() error{s.dongle, s.chip, s.controller}
 	case kit.Dongle:
-		steps = append(steps, at.shareVideo, at.dongle, at.viewer, at.controller)
-	default:
-		steps = append(steps, at.viewer, at.chip, at.controller)
+		steps = []func() error{s.shareVideo, s.dongle, s.viewer, s.controller}
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
-			return node, fmt.Errorf("%s: %w", node.Name, err)
+			return err
 		}
 	}
-	return at.node, nil
+	return nil
 }
 
 func (s *site) run(work func(context.Context) error) {
