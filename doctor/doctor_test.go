@@ -54,7 +54,7 @@ func newBench(t *testing.T, labText string) *bench {
 }
 
 func (b *bench) add(name string, scene awkward.Scene, habits awkward.Habits, parts simrig.Parts) *awkward.Machine {
-	parts.Uncalibrated, parts.ShowsBars = true, true
+	parts.Raw = true
 	b.machines[name], b.parts[name] = awkward.New(scene, habits), parts
 	return b.machines[name]
 }

@@ -101,7 +101,7 @@ func (d *Doctor) Examine(ctx context.Context, node configs.Node) (Result, error)
 		}
 		d.say(node.Name, OK, "", "video is %dx%d", latest.Size.X, latest.Size.Y)
 		d.measureLevels(node, latest.Picture, &result)
-		d.askForNoSignal(node)
+		d.askForNoSignal(node, s)
 		if s.rig.Input == nil || d.Passive {
 			return nil
 		}
@@ -126,10 +126,10 @@ func (d *Doctor) measureLevels(node configs.Node, picture *image.YCbCr, result *
 	}
 }
 
-func (d *Doctor) askForNoSignal(node configs.Node) {
-	if video := *videoOf(&node); calibratable(video) && !strings.HasPrefix(video.URL, "pikvm") && !strings.Contains(video.URL, correct.NoSignalOption+"=") {
-		d.say(node.Name, Note, "if the grabber is a USB dongle, pull its video cable and run  loot doctor --on "+node.Name+" --no-signal --write",
-			"the grabber's own no-signal picture is not known, unless it is colour bars")
+func (d *Doctor) askForNoSignal(node configs.Node, s *station) {
+	if video := *videoOf(&node); calibratable(video) && !correct.ReportsSignal(s.rig.Video) && !strings.Contains(video.URL, correct.NoSignalOption+"=") {
+		d.say(node.Name, Note, "pull the video cable and run  loot doctor --on "+node.Name+" --no-signal --write",
+			"the grabber's own no-signal picture is not known, so nothing counts as gone or still on a plain screen")
 	}
 }
 
@@ -208,7 +208,11 @@ func (d *Doctor) steadyPicture(name string, e *eye) (*image.YCbCr, error) {
 	case err != nil:
 		return nil, err
 	case !latest.Signal:
-		d.say(name, OK, "", "the grabber reports loss of signal itself, so there is no picture to learn")
+		fix := ""
+		if !correct.ReportsSignal(e.video) {
+			fix = "if only the video cable is pulled, add " + correct.NoSignalOption + "=" + correct.NoOwnPicture + " to its URL"
+		}
+		d.say(name, OK, fix, "the grabber reports loss of signal itself, so there is no picture to learn")
 	case len(e.since(from)) > 0:
 		d.say(name, Problem, "pull the video cable out of the grabber, or turn the machine off", "the picture changes, so it is not the grabber's own")
 		return nil, nil

@@ -35,6 +35,7 @@ type viewer struct {
 	opening  *uint64
 	number   uint64
 	size     image.Point
+	suspect  bool
 	skipping bool
 	motion   motion.Detector
 	carets   motion.Carets
@@ -170,9 +171,9 @@ func (v *viewer) publish(f *frame.Frame) {
 		changed = differs
 	}
 	// The host adds up skipped frames until it hears of one that skipped none.
-	event := len(results) > 0 || newMode || opening != nil || f.Skipped > 0 || v.skipping
+	event := len(results) > 0 || newMode || opening != nil || f.Suspect != v.suspect || f.Skipped > 0 || v.skipping
 	needed := event || len(changed) > 0 || v.owed
-	v.skipping = f.Skipped > 0
+	v.suspect, v.skipping = f.Suspect, f.Skipped > 0
 	if !needed && len(differs) == 0 {
 		return
 	}
@@ -203,7 +204,7 @@ func (v *viewer) realChanges(f *frame.Frame) (areas []image.Rectangle) {
 }
 
 func (v *viewer) describe(f *frame.Frame) *wire.Frame {
-	sent := &wire.Frame{Captured: f.Captured.Sub(v.pod.began), Doubt: f.Doubt, Skipped: uint32(f.Skipped)}
+	sent := &wire.Frame{Captured: f.Captured.Sub(v.pod.began), Doubt: f.Doubt, Suspect: f.Suspect, Skipped: uint32(f.Skipped)}
 	if f.Signal {
 		sent.Width, sent.Height = uint16(f.Size.X), uint16(f.Size.Y)
 	}

@@ -45,11 +45,8 @@ func shadeAt(picture *image.YCbCr, column, row int) (s shade) {
 // isBars reports whether a picture is upright bars of saturated colours from
 // edge to edge. Nearly every other picture is known by its first row.
 func isBars(picture *image.YCbCr) bool {
-	var columns [gridColumns]shade
-	for column := range columns {
-		columns[column] = shadeAt(picture, column, 0)
-	}
-	if !colourful(columns[:]) {
+	columns := topRow(picture)
+	if !colourful(columns) {
 		return false
 	}
 	strays := 0
@@ -66,10 +63,17 @@ func isBars(picture *image.YCbCr) bool {
 			return false
 		}
 	}
-	return strays <= strayLimit && colourful(columns[:]) && len(slices.Compact(columns[:])) <= bandLimit
+	return strays <= strayLimit && colourful(columns) && len(slices.Compact(columns[:])) <= bandLimit
 }
 
-func colourful(shades []shade) bool {
+func topRow(picture *image.YCbCr) (columns [gridColumns]shade) {
+	for column := range columns {
+		columns[column] = shadeAt(picture, column, 0)
+	}
+	return columns
+}
+
+func colourful(shades [gridColumns]shade) bool {
 	var hues uint8
 	for _, s := range shades {
 		if shadeBlack < s && s < shadeWhite {

@@ -31,7 +31,6 @@ func colourBars(size image.Point, initials string, low, high uint8, grey ...imag
 }
 
 func TestBarsAreToldFromScreens(t *testing.T) {
-	vga := image.Pt(640, 480)
 	for name, c := range map[string]struct {
 		picture *image.YCbCr
 		want    bool
@@ -62,20 +61,21 @@ type bridge struct{ playback }
 func (bridge) ReportsSignal() bool { return true }
 
 func TestBarsAreNoSignalUnlessTheGrabberOrTheURLSaysOtherwise(t *testing.T) {
-	video := playback{frame.Of(colourBars(image.Pt(64, 48), usualBars, 0, 255), time.Now())}
+	bars := colourBars(image.Pt(64, 48), usualBars, 0, 255)
+	video := playback{frame.Of(bars, time.Now()), frame.Of(bars, time.Now().Add(lockTime))}
 	for _, c := range []struct {
 		query  string
 		source frame.Source
 		signal bool
-	}{{"", video, false}, {"levels=16-235&bars=nosignal", video, false}, {"bars=screen", video, true}, {"", bridge{video}, true}} {
+	}{{"", video, false}, {"levels=16-235&bars=nosignal", video, false}, {"bars=screen", video, true}, {"nosignal=none", video, true}, {"", bridge{video}, true}} {
 		calibration, err := FromURL(&url.URL{RawQuery: c.query}, configs.Node{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		var signals []bool
-		_ = calibration.Source(c.source).Stream(t.Context(), func(f *frame.Frame) { signals = append(signals, f.Signal) })
-		if !slices.Equal(signals, []bool{c.signal}) {
-			t.Errorf("%q on %T gave the signals %v", c.query, c.source, signals)
+		signal := !c.signal
+		_ = calibration.Source(c.source).Stream(t.Context(), func(f *frame.Frame) { signal = f.Signal && !f.Suspect })
+		if signal != c.signal {
+			t.Errorf("%q on %T gave the signal %v", c.query, c.source, signal)
 		}
 	}
 }

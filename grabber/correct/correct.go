@@ -10,28 +10,37 @@ import (
 	"github.com/lootrig/lootrig/frame"
 )
 
-// Calibration is what is known of a grabber. The zero value only takes colour bars for no signal.
+// Calibration is what is known of a grabber. The zero value takes colour bars for
+// no signal, and marks as suspect whatever else may be the grabber's own picture.
 type Calibration struct {
 	Levels Levels
 	// NoSignal is what the grabber sends when it has no input, before Levels.
 	NoSignal *image.YCbCr
 	// ShowsBars says that a screen of colour bars is the machine's own.
 	ShowsBars bool
+	// InventsNothing says that the grabber has no picture of its own.
+	InventsNothing bool
 }
 
-// reporter is a source that may know for itself when there is no signal, and then invents no bars.
-type reporter interface{ ReportsSignal() bool }
+// ReportsSignal says whether a source knows for itself when there is no signal, and so invents nothing.
+func ReportsSignal(video frame.Source) bool {
+	if c, ok := video.(corrected); ok {
+		video = c.Source
+	}
+	source, ok := video.(interface{ ReportsSignal() bool })
+	return ok && source.ReportsSignal()
+}
 
 // Source returns video with the calibration applied.
 func (c Calibration) Source(video frame.Source) frame.Source {
-	if source, ok := video.(reporter); ok && source.ReportsSignal() {
-		c.ShowsBars = true
-	}
-	if c.Levels.full() && c.NoSignal == nil && c.ShowsBars {
+	c.InventsNothing = c.InventsNothing || ReportsSignal(video)
+	if c.Levels.full() && !c.senses() {
 		return video
 	}
 	return corrected{video, c}
 }
+
+func (c Calibration) senses() bool { return c.NoSignal != nil || !c.InventsNothing }
 
 type corrected struct {
 	frame.Source
@@ -50,19 +59,38 @@ func (c corrected) Stream(ctx context.Context, deliver func(*frame.Frame)) error
 			stretched(&out)
 		}
 	}
-	if c.NoSignal != nil || !c.ShowsBars {
-		deliver = (&sensor{isOwn: c.recogniser(), video: c.Source, deliver: deliver}).take
+	if c.senses() {
+		deliver = (&sensor{originOf: c.recogniser(), video: c.Source, deliver: deliver}).take
 	}
 	return c.Source.Stream(ctx, deliver)
 }
 
-// recogniser returns a test for the grabber's own picture.
-func (c Calibration) recogniser() func(*image.YCbCr) bool {
-	if c.NoSignal == nil {
-		return isBars
+// origin is who has made a picture.
+type origin int
+
+const (
+	machine origin = iota
+	grabber
+	either
+)
+
+func (c Calibration) recogniser() func(*image.YCbCr) origin {
+	var known *Signature
+	if c.NoSignal != nil {
+		known = NewSignature(c.NoSignal)
 	}
-	known := NewSignature(c.NoSignal)
-	return func(picture *image.YCbCr) bool { return !c.ShowsBars && isBars(picture) || known.Matches(picture) }
+	// Only bars are known at a size at which they were not learned.
+	anySize := c.InventsNothing || known != nil && isBars(c.NoSignal)
+	return func(picture *image.YCbCr) origin {
+		bars := isBars(picture)
+		switch {
+		case bars && !c.ShowsBars && !c.InventsNothing, known != nil && known.Matches(picture):
+			return grabber
+		case bars, anySize, known != nil && picture.Rect == known.bounds, !mayBeOwn(picture):
+			return machine
+		}
+		return either
+	}
 }
 
 // lockTime is how long another picture must last before it is believed. The
@@ -72,23 +100,30 @@ const lockTime = 60 * time.Millisecond
 
 // sensor turns the grabber's own picture into loss of signal.
 type sensor struct {
-	isOwn   func(*image.YCbCr) bool
-	video   frame.Source
-	deliver func(*frame.Frame)
+	originOf func(*image.YCbCr) origin
+	video    frame.Source
+	deliver  func(*frame.Frame)
 
-	own, locked bool
+	origin origin
+	locked bool
 	// since is the first of the frames that have not been its own.
 	since time.Time
-	out   frame.Frame
+	// doubted is the last frame that may have been.
+	doubted time.Time
+	out     frame.Frame
 }
 
 func (s *sensor) take(f *frame.Frame) {
-	if f.Picture == nil || len(f.Changed) > 0 {
-		s.own = f.Picture != nil && s.isOwn(f.Picture)
+	if f.Picture != nil && len(f.Changed) > 0 {
+		s.origin = s.originOf(f.Picture)
+	}
+	if s.origin == either {
+		s.doubted = f.Captured
 	}
 	s.out = *f
+	s.out.Suspect = f.Captured.Sub(s.doubted) < lockTime
 	switch {
-	case s.own || !f.Signal:
+	case s.origin == grabber || !f.Signal:
 		s.out, s.locked, s.since = frame.Frame{Captured: f.Captured, Doubt: f.Doubt, Skipped: f.Skipped}, false, time.Time{}
 	case s.locked:
 	case s.since.IsZero():

@@ -15,8 +15,11 @@ const (
 	BarsOption     = "bars"
 )
 
-// BarsAreAScreen is the value of BarsOption that sets ShowsBars.
-const BarsAreAScreen = "screen"
+// The value of BarsOption that sets ShowsBars, and that of NoSignalOption that sets InventsNothing.
+const (
+	BarsAreAScreen = "screen"
+	NoOwnPicture   = "none"
+)
 
 // Bare returns a grabber's URL without its calibration.
 func Bare(address *url.URL) *url.URL {
@@ -42,7 +45,7 @@ func FromURL(address *url.URL, node configs.Node) (c Calibration, err error) {
 	if c.ShowsBars = bars == BarsAreAScreen; options.Has(BarsOption) && !c.ShowsBars && bars != "nosignal" {
 		return c, status.Wrong.Errorf("%s=%s: expected %s or nosignal", BarsOption, bars, BarsAreAScreen)
 	}
-	if options.Has(NoSignalOption) {
+	if c.InventsNothing = options.Get(NoSignalOption) == NoOwnPicture; options.Has(NoSignalOption) && !c.InventsNothing {
 		if c.NoSignal, err = frame.Load(node.Path(&url.URL{Path: options.Get(NoSignalOption)})); err != nil {
 			return c, status.Wrong.Errorf("%s: %w", NoSignalOption, err)
 		}

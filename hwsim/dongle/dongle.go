@@ -26,9 +26,9 @@ type Options struct {
 	Size image.Point
 	// FPS is frames a second; zero is 30.
 	FPS int
-	// Black makes the dongle's own picture black, in place of colour bars.
-	Black  bool
-	Faults fault.Plan
+	// Black makes the dongle's own picture black, in place of colour bars, and Logo puts one in its middle.
+	Black, Logo bool
+	Faults      fault.Plan
 }
 
 // Dongle samples a machine's video at a steady rate while Run runs.

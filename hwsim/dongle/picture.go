@@ -46,6 +46,10 @@ func (d *Dongle) ownPicture(size image.Point) *image.YCbCr {
 			draw.Draw(picture, bar, image.NewUniform(color.RGBA{level(1), level(2), level(0), 255}), image.Point{}, draw.Src)
 		}
 	}
+	if d.options.Logo {
+		logo := image.Rectangle{Min: size.Div(3), Max: size.Mul(2).Div(3)}
+		draw.Draw(picture, logo, image.White, image.Point{}, draw.Src)
+	}
 	return frame.FromImage(picture)
 }
 

@@ -44,9 +44,9 @@ type Parts struct {
 	V4L2 bool
 	// Uncalibrated leaves the dongle's own picture unknown, as before loot doctor.
 	Uncalibrated bool
-	// Levels and ShowsBars are those of a correct.Calibration.
-	Levels    correct.Levels
-	ShowsBars bool
+	// Raw leaves the video as the grabber gives it.
+	Raw    bool
+	Levels correct.Levels
 	// RelativePointer is the CH9329's option pointer=relative, or the PiKVM's relative mouse.
 	RelativePointer bool
 }
@@ -109,8 +109,8 @@ func (r *Rig) attachVideo(ctx context.Context, parts Parts) error {
 	if err != nil {
 		return err
 	}
-	calibration := correct.Calibration{Levels: parts.Levels, ShowsBars: parts.ShowsBars}
-	if !parts.Uncalibrated && !parts.Dongle.Bridge {
+	calibration := correct.Calibration{Levels: parts.Levels, InventsNothing: parts.Raw || parts.Dongle.Bridge}
+	if !parts.Uncalibrated && !calibration.InventsNothing {
 		calibration.NoSignal = capture.OwnPicture()
 	}
 	r.Video, r.Watcher, r.Lag = calibration.Source(video), nil, func() time.Duration { return lag }

@@ -151,18 +151,54 @@ func TestFramesHeldUpByAStallDoNotPassForNew(t *testing.T) {
 	})
 }
 
-func TestNothingIsGoneOnTheBarsOfADongleThatNoDoctorHasSeen(t *testing.T) {
-	menu := button("Boot menu", 100, 100)
-	for _, v4l2 := range []bool{false, true} {
-		synctest.Test(t, func(t *testing.T) {
-			machine := awkward.New(scene(vga, menu), awkward.Habits{})
-			n := attach(t, kernel.Devices{Video: machine}, Parts{Uncalibrated: true, V4L2: v4l2, Dongle: dongle.Options{Size: vga}})
-			must(t, failure(n.Screen.Wait(t.Context(), target(t, menu), soon)))
-			machine.Show(awkward.Scene{})
-			err := failure(n.Screen.WaitGone(t.Context(), target(t, menu), time.Second))
-			if status.Of(err) != status.Failed || !strings.Contains(err.Error(), "no video signal") {
-				t.Errorf("V4L2 %v: %v", v4l2, err)
-			}
-		})
+// unseenDongles runs a test behind each dongle that no doctor has seen, in a bubble.
+func unseenDongles(t *testing.T, test func(*testing.T, Parts)) {
+	for name, parts := range map[string]Parts{
+		"bars":          {},
+		"bars on V4L2":  {V4L2: true},
+		"black":         {Dongle: dongle.Options{Black: true}},
+		"logo on V4L2":  {Dongle: dongle.Options{Black: true, Logo: true}, V4L2: true},
+		"logo on bars":  {Dongle: dongle.Options{Logo: true}},
+		"spoilt frames": {Dongle: dongle.Options{Black: true, Logo: true}, V4L2: true, Faults: fault.Plan{CorruptBytes: 0.01}},
+	} {
+		parts.Uncalibrated, parts.Dongle.Size = true, vga
+		t.Run(name, func(t *testing.T) { synctest.Test(t, func(t *testing.T) { test(t, parts) }) })
 	}
+}
+
+func TestNothingPassesOnAPulledCable(t *testing.T) {
+	menu := button("Boot menu", 100, 100)
+	unseenDongles(t, func(t *testing.T, parts Parts) {
+		ctx, machine := t.Context(), awkward.New(scene(vga, menu), awkward.Habits{})
+		n := attach(t, kernel.Devices{Video: machine}, parts)
+		must(t, failure(n.Screen.Wait(ctx, target(t, menu), soon)))
+		machine.Show(awkward.Scene{})
+		for name, err := range map[string]error{
+			"WaitGone":  failure(n.Screen.WaitGone(ctx, target(t, menu), soon)),
+			"WaitStill": failure(n.Screen.WaitStill(ctx, image.Rectangle{}, time.Second, soon)),
+			"Has":       failure(n.Screen.Has(ctx, target(t, menu), 0)),
+			"FindAll":   failure(n.Screen.FindAll(ctx, target(t, menu))),
+			"Picture":   failure(n.Screen.Picture(ctx)),
+		} {
+			if status.Of(err) != status.Failed || !strings.Contains(err.Error(), "no video signal") {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+		if signal, err := n.Screen.HasSignal(ctx); signal && err == nil {
+			t.Error("there is a signal")
+		}
+	})
+}
+
+func TestAPlainScreenCountsOnceAPatternIsFoundOnIt(t *testing.T) {
+	logo, menu := button("Acme", 270, 220), button("Boot menu", 270, 260)
+	unseenDongles(t, func(t *testing.T, parts Parts) {
+		ctx, machine := t.Context(), awkward.New(scene(vga, menu), awkward.Habits{})
+		n, next := attach(t, kernel.Devices{Video: machine}, parts), target(t, logo)
+		n.Screen.Follow(next.Pattern()) // as the runner does
+		must(t, failure(n.Screen.Wait(ctx, target(t, menu), soon)))
+		machine.Show(scene(vga, logo))
+		must(t, failure(n.Screen.WaitGone(ctx, target(t, menu), soon)))
+		must(t, failure(n.Screen.Picture(ctx)))
+	})
 }

@@ -133,7 +133,7 @@ func (v *Video) paintDue() error {
 }
 
 func (v *Video) convert(sent *wire.Frame, pixels *wire.Canvas) *frame.Frame {
-	f := &frame.Frame{Picture: pixels.Of(sent), Size: sent.Size(), Signal: sent.Size() != image.Point{}, Skipped: int(sent.Skipped)}
+	f := &frame.Frame{Picture: pixels.Of(sent), Size: sent.Size(), Signal: sent.Size() != image.Point{}, Suspect: sent.Suspect, Skipped: int(sent.Skipped)}
 	f.Captured, f.Doubt = v.client.clock.toHost(sent.Captured)
 	f.Doubt += max(sent.Doubt, 0)
 	for _, rect := range sent.Changed {

@@ -36,7 +36,8 @@ type Frame struct {
 	// Results has the watches whose places are new or differ from those last sent.
 	Results []Result `cbor:"8,keyasint,omitempty"`
 	// Pixels is the number of the Pixels that complete the frame's picture, if any do.
-	Pixels uint64 `cbor:"9,keyasint,omitempty"`
+	Pixels  uint64 `cbor:"9,keyasint,omitempty"`
+	Suspect bool   `cbor:"10,keyasint,omitempty"`
 }
 
 // Size is the video mode.
