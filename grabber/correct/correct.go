@@ -110,6 +110,7 @@ type sensor struct {
 	since time.Time
 	// doubted is the last frame that may have been.
 	doubted time.Time
+	pulse   pulse
 	out     frame.Frame
 }
 
@@ -117,7 +118,9 @@ func (s *sensor) take(f *frame.Frame) {
 	if f.Picture != nil && len(f.Changed) > 0 {
 		s.origin = s.originOf(f.Picture)
 	}
-	if s.origin == either {
+	if s.origin != either || f.Picture == nil {
+		s.pulse = pulse{}
+	} else if !s.pulse.proves(f) {
 		s.doubted = f.Captured
 	}
 	s.out = *f

@@ -14,26 +14,51 @@ const (
 	captionCells = 8
 	// contrast is more than noise or a gradient gives one cell.
 	contrast = 40
+	// captionLines leaves room for a logo, a message and some advice.
+	captionLines = 5
 )
 
 // mayBeOwn reports whether a picture is of a kind that grabbers make up: a test
-// card, or a plain ground with at most a logo in the middle and a caption.
+// card, or a plain ground with at most a logo and a few lines in the middle, and a caption.
 func mayBeOwn(picture *image.YCbCr) bool {
 	if colourful(topRow(picture)) {
 		return true
 	}
-	size, detailed := picture.Rect.Size(), 0
+	detailed := 0
 	middle := image.Rect(cellsAcross/rim, cellsDown/rim, cellsAcross-cellsAcross/rim, cellsDown-cellsDown/rim)
 	for i := range cellsAcross * cellsDown {
-		x, y := i%cellsAcross, i/cellsAcross
-		cell := image.Rect(x*size.X/cellsAcross, y*size.Y/cellsDown, (x+1)*size.X/cellsAcross, (y+1)*size.Y/cellsDown)
-		if !image.Pt(x, y).In(middle) && hasDetail(picture, cell) {
+		if !image.Pt(i%cellsAcross, i/cellsAcross).In(middle) && hasDetail(picture, cellOf(picture, i)) {
 			if detailed++; detailed > captionCells {
 				return false
 			}
 		}
 	}
-	return true
+	return linesOfText(picture) <= captionLines
+}
+
+func cellOf(picture *image.YCbCr, index int) image.Rectangle {
+	x, y, size := index%cellsAcross, index/cellsAcross, picture.Rect.Size()
+	return image.Rect(x*size.X/cellsAcross, y*size.Y/cellsDown, (x+1)*size.X/cellsAcross, (y+1)*size.Y/cellsDown)
+}
+
+// linesOfText counts the runs of rows that cross a word's worth of strokes.
+func linesOfText(picture *image.YCbCr) (lines int) {
+	const wordEdges, lineHeight = 10, 5
+	run := 0
+	for y := range picture.Rect.Dy() {
+		row, edges := picture.Y[picture.YOffset(0, y):][:picture.Rect.Dx()], 0
+		for x := 2; x < len(row); x += 2 {
+			if step := int(row[x]) - int(row[x-2]); uint(step+contrast) > 2*contrast {
+				edges++
+			}
+		}
+		if run++; edges < wordEdges {
+			run = 0
+		} else if run == lineHeight {
+			lines++
+		}
+	}
+	return lines
 }
 
 func hasDetail(picture *image.YCbCr, cell image.Rectangle) bool {

@@ -25,6 +25,13 @@ func writing(size image.Point, top, bottom int, areas ...image.Rectangle) *image
 
 var logo, caption, taskBar = image.Rect(160, 120, 480, 360), image.Rect(10, 10, 110, 24), image.Rect(0, 460, 640, 480)
 
+func lines(count int) (areas []image.Rectangle) {
+	for i := range count {
+		areas = append(areas, image.Rect(200, 100+16*i, 400, 110+16*i))
+	}
+	return areas
+}
+
 func TestPicturesThatAGrabberMayHaveMadeUp(t *testing.T) {
 	for name, c := range map[string]struct {
 		picture *image.YCbCr
@@ -35,6 +42,8 @@ func TestPicturesThatAGrabberMayHaveMadeUp(t *testing.T) {
 		"a logo on a gradient":  {writing(vga, 0, 160, logo, caption), true},
 		"a test card":           {colourBars(vga, usualBars, 0, 191, image.Rect(0, 320, 640, 480)), true},
 		"smaller than the grid": {frame.NewPicture(image.Pt(1, 1)), true},
+		"three lines":           {writing(vga, 0, 0, lines(3)...), true},
+		"a menu":                {compressed(t, writing(vga, 0, 0, lines(6)...), 60), false},
 		"a task bar":            {writing(vga, 40, 40, taskBar), false},
 		"a console":             {writing(vga, 0, 0, image.Rect(0, 0, 240, 48)), false},
 	} {
@@ -65,6 +74,34 @@ func TestAPlainPictureIsSuspectUntilTheGrabbersOwnIsKnownAtItsSize(t *testing.T)
 		_ = Calibration{NoSignal: c.known}.Source(video).Stream(t.Context(), func(f *frame.Frame) { got = append(got, f.Suspect) })
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: suspect is %v", name, got)
+		}
+	}
+}
+
+func TestAPlainPictureIsBelievedOncePartOfItHasChanged(t *testing.T) {
+	caret := image.Rect(300, 400, 310, 412)
+	pictures := map[rune]*image.YCbCr{
+		'p': writing(vga, 0, 0, caption), 'c': writing(vga, 0, 0, caption, caret), 'b': writing(vga, 0, 0),
+		'l': writing(vga, 0, 0, logo), 's': writing(vga, 0, 0, logo, caret), 't': writing(vga, 0, 0, logo, caption, caret),
+	}
+	for name, c := range map[string]struct {
+		frames  string
+		suspect bool
+	}{
+		"a prompt":                  {"pppppppp", true},
+		"whose caret blinks":        {"ppppcccccp", false},
+		"and then black":            {"ppppcccccb", true},
+		"and then a logo, torn":     {"ppppccccctllllll", true},
+		"a logo with spoilt frames": {"llllsllllllslslllll", true},
+	} {
+		var video playback
+		for i, picture := range c.frames {
+			video = append(video, frame.Of(pictures[picture], time.Now().Add(time.Duration(i)*lockTime*2/3)))
+		}
+		suspect := !c.suspect
+		_ = Calibration{}.Source(video).Stream(t.Context(), func(f *frame.Frame) { suspect = f.Suspect })
+		if suspect != c.suspect {
+			t.Errorf("%s: suspect is %v", name, suspect)
 		}
 	}
 }

@@ -283,3 +283,19 @@ func TestALostGrabberIsToldToTheHost(t *testing.T) {
 		}
 	})
 }
+
+func TestDoubtOfAPictureCrossesTheLinkThoughNothingElseChanges(t *testing.T) {
+	onBothLines(t, func(t *testing.T, r *rig) {
+		frames := make(projector)
+		r.Video = frames
+		r.start()
+		screen, picture := r.follow(t.Context(), r.connect(), nil), frame.NewPicture(image.Pt(64, 48))
+		for _, suspect := range []bool{false, true, false} {
+			f := frame.Of(picture, time.Now())
+			f.Suspect = suspect
+			if frames <- f; screen.last(t, time.Second).Suspect != suspect {
+				t.Errorf("suspect is not %v", suspect)
+			}
+		}
+	})
+}
