@@ -9,6 +9,7 @@ import (
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/capture/point"
+	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/runner"
 )
@@ -58,7 +59,7 @@ func (f *bindFlags) run(ctx context.Context, path string) error {
 	var picker *point.Picker
 	binder := point.Binder{Pick: func(ctx context.Context, name string) (cut.Cut, error) { return askFor(ctx, picker, name) }}
 	options.Pattern = binder.Pattern(ctx)
-	cast, err := runner.Choose(scripts[0], options.Lab.Nodes, f.on)
+	cast, err := runner.Choose(scripts[0], options.Lab.Nodes, f.choice(options.Lab, scripts...))
 	if err == nil {
 		err = options.Verify(scripts[0], cast)
 	}
@@ -67,8 +68,8 @@ func (f *bindFlags) run(ctx context.Context, path string) error {
 	}
 	machines := map[string]runner.Machine{}
 	for role, node := range cast {
-		machine, err := (&nodeFlags{on: node.Name}).openOne(ctx, options.Lab)
-		if err != nil {
+		machine := runner.Machine{Node: node}
+		if machine.Rig, err = drivers.Table().Open(ctx, node, &redactor); err != nil {
 			return err
 		}
 		defer machine.Rig.Close()
@@ -106,8 +107,5 @@ func reportBinding(path string, bound []string, machines map[string]runner.Machi
 		fmt.Println("still missing:", strings.Join(missing, ", "))
 		code = max(code, status.Failed)
 	}
-	if code != status.OK {
-		return code.Mark(errReported)
-	}
-	return nil
+	return exitWith(code)
 }

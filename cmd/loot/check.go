@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -32,7 +31,7 @@ func checkCommand() *cobra.Command {
 				}
 				if !asJSON {
 					fmt.Fprintln(out, finding)
-				} else if err := json.NewEncoder(cmd.OutOrStdout()).Encode(finding); err != nil {
+				} else if err := printJSON(finding); err != nil {
 					return err
 				}
 			}

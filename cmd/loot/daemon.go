@@ -2,14 +2,11 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
-	"text/tabwriter"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -50,26 +47,4 @@ func parseNumber(what, text string) (int64, error) {
 		return 0, fmt.Errorf("%q is not the number of a %s", text, what)
 	}
 	return number, nil
-}
-
-// printList shows items as a table or, with --json, as a line of JSON each.
-func printList[T any](items []T, asJSON bool, heading []string, row func(T) []string) error {
-	if asJSON {
-		for _, item := range items {
-			if err := json.NewEncoder(os.Stdout).Encode(item); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, strings.Join(heading, "\t"))
-	for _, item := range items {
-		cells := row(item)
-		for i, cell := range cells {
-			cells[i] = strings.Join(strings.FieldsFunc(cell, unicode.IsControl), " ")
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
-	return table.Flush()
 }

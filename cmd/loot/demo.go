@@ -14,7 +14,7 @@ import (
 )
 
 func demoCommand() *cobra.Command {
-	flags := runFlags{steps: true, scriptFlags: scriptFlags{timeout: kernel.DefaultTimeout, scale: 1}}
+	flags := runFlags{outputFlags: outputFlags{steps: true}, scriptFlags: scriptFlags{timeout: kernel.DefaultTimeout, scale: 1}}
 	cmd := &cobra.Command{
 		Use:     "demo",
 		Short:   "Watch a script test two simulated machines",
@@ -34,7 +34,8 @@ func demoCommand() *cobra.Command {
 			return flags.run(cmd.Context(), []string{dir})
 		},
 	}
-	flags.addOutput(cmd)
+	flags.outputFlags.add(cmd)
+	flags.addSteps(cmd)
 	cmd.Flag("out").Usage = "the `DIR` for the trace, report and pictures (default: in the temporary folder)"
 	return cmd
 }

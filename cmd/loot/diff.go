@@ -2,9 +2,7 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
-	"image"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/cmd/internal/progress"
-	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/trace"
 	"github.com/lootrig/lootrig/trace/compare"
@@ -38,33 +35,31 @@ func diffCommand() *cobra.Command {
 					return err
 				}
 			}
-			count, stdout := 0, cmd.OutOrStdout()
+			count, task := 0, progress.Start("comparing")
 			err := compare.Runs(logs[0], logs[1], tolerance, func(p compare.Parting) error {
+				task.Done()
+				defer func() { task = progress.Start("comparing") }()
 				count++
 				picture, err := savePartingPicture(p, out, count)
 				if err != nil {
 					return err
 				}
 				if asJSON {
-					return json.NewEncoder(stdout).Encode(p)
+					return printJSON(p)
 				}
-				lines := []string{p.Test}
-				if p.Step > 0 {
-					lines = append(lines, fmt.Sprintf("  %s: step %d on %s: %s", p.Place, p.Step, p.Node, p.Text))
+				for _, line := range p.Lines() {
+					fmt.Println(progress.Printable(line))
 				}
-				if lines = append(lines, "  "+p.Message); picture != "" {
-					lines = append(lines, "  picture: "+picture)
-				}
-				for _, line := range lines {
-					fmt.Fprintln(stdout, progress.Printable(line))
+				if picture != "" {
+					fmt.Println("  picture:", picture)
 				}
 				return nil
 			})
-			if err == nil && count > 0 {
+			if task.Done(); err == nil && count > 0 {
 				return status.Failed.Mark(errReported)
 			}
 			if err == nil && !asJSON {
-				fmt.Fprintln(stdout, "the runs agree")
+				fmt.Println("the runs agree")
 			}
 			return err
 		},
@@ -76,31 +71,16 @@ func diffCommand() *cobra.Command {
 	return cmd
 }
 
-// loadRun reads a run's tests, or those whose names contain test.
-func loadRun(path, test string) (*trace.Log, error) {
-	log, err := trace.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	return log.Only(test)
-}
-
 func savePartingPicture(p compare.Parting, dir string, number int) (path string, err error) {
-	var screens []image.Image
-	for _, screen := range p.Screens {
-		if dir != "" && screen != nil && screen.Signal {
-			marked := frame.ToRGBA(screen.Picture, screen.Bounds())
-			for _, area := range p.Areas {
-				trace.Outline(marked, area)
-			}
-			screens = append(screens, marked)
-		}
+	if dir == "" {
+		return "", nil
 	}
-	if len(screens) == 0 {
+	picture := p.Picture()
+	if picture == nil {
 		return "", nil
 	}
 	var data bytes.Buffer
-	if err := trace.EncodePNG(&data, trace.SideBySide(screens...)); err != nil {
+	if err := trace.EncodePNG(&data, picture); err != nil {
 		return "", err
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {

@@ -1,25 +1,18 @@
 package main
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/testscript"
-
-	"github.com/lootrig/lootrig/examples/demo"
 )
 
-const root = "../.."
-
-// pages returns the text of the manual, by path.
+// pages returns the text of the manual, by path. e2e/manual runs its commands.
 func pages(t *testing.T) map[string]string {
 	texts := map[string]string{}
-	for _, pattern := range []string{"README.md", "docs/*.md", "docs/*/*.md"} {
-		paths, _ := filepath.Glob(filepath.Join(root, pattern))
+	for _, pattern := range []string{"README.md", "docs/*.md", "docs/*/*.md", "examples/*/*.md"} {
+		paths, _ := filepath.Glob(filepath.Join("../..", pattern))
 		for _, path := range paths {
 			text, err := os.ReadFile(path)
 			if err != nil {
@@ -32,40 +25,28 @@ func pages(t *testing.T) map[string]string {
 }
 
 var (
-	commandLine = regexp.MustCompile(`(?m)^\s*(?:\$ )?(?:bin/)?loot ([a-z].*)$`)
-	shellWord   = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|[^\s'"])+`)
-	link        = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
-	fence       = regexp.MustCompile("(?ms)^```(\\w+)(?: file=(\\S+))?\n(.*?)^```")
+	mention = regexp.MustCompile("`loot ([a-z][^`]*)`")
+	flag    = regexp.MustCompile(`\s--([a-z][a-z-]*)`)
+	link    = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+	fence   = regexp.MustCompile("(?ms)^```.*?^```")
 )
 
-// Most commands in the manual need a machine, but each must at least be one that loot takes.
-func TestEveryCommandInTheManualAndTheHelpParses(t *testing.T) {
-	texts := pages(t)
-	for _, group := range rootCommand().Commands() {
-		for _, cmd := range append(group.Commands(), group) {
-			if texts["the help of "+cmd.CommandPath()] = cmd.Example; cmd.Runnable() && cmd.Example == "" {
-				t.Errorf("%s has no example", cmd.CommandPath())
-			}
-		}
-	}
-	for path, text := range texts {
-		for _, line := range commandLine.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", ""), -1) {
-			var args []string
-			for _, word := range shellWord.FindAllString(line[1], -1) {
-				if strings.ContainsAny(word[:1], "#|><&") {
-					break
-				}
-				args = append(args, strings.NewReplacer("'", "", `"`, "").Replace(word))
-			}
-			top := rootCommand()
-			top.InitDefaultCompletionCmd()
-			cmd, rest, err := top.Find(args)
-			if err == nil {
-				cmd.InitDefaultHelpFlag()
-				err = cmd.ParseFlags(rest)
-			}
+func TestTheManualsTextNamesOnlyRealCommandsAndFlags(t *testing.T) {
+	root := rootCommand()
+	root.InitDefaultCompletionCmd()
+	for path, text := range pages(t) {
+		for _, found := range mention.FindAllStringSubmatch(fence.ReplaceAllString(text, ""), -1) {
+			line, _, _ := strings.Cut(found[1], " -- ")
+			cmd, _, err := root.Find(strings.Fields(line))
 			if err != nil {
-				t.Errorf("%s: loot %s: %v", path, line[1], err)
+				t.Errorf("%s: %s: %v", path, found[0], err)
+				continue
+			}
+			cmd.InitDefaultHelpFlag()
+			for _, name := range flag.FindAllStringSubmatch(line, -1) {
+				if cmd.Flag(name[1]) == nil {
+					t.Errorf("%s: %s: there is no --%s", path, found[0], name[1])
+				}
 			}
 		}
 	}
@@ -79,28 +60,4 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 			}
 		}
 	}
-}
-
-// A guide whose code blocks name files is run: they are written, beside the demo's patterns, and its sh blocks follow.
-func TestTheGuidesRun(t *testing.T) {
-	dir := t.TempDir()
-	for path, text := range pages(t) {
-		var script, files string
-		for _, block := range fence.FindAllStringSubmatch(text, -1) {
-			if block[2] != "" {
-				files += "-- " + block[2] + " --\n" + block[3]
-			} else if block[1] == "sh" {
-				script += regexp.MustCompile(`(?m)^loot `).ReplaceAllString(block[3], "exec loot ")
-			}
-		}
-		if files != "" {
-			if err := os.WriteFile(filepath.Join(dir, filepath.Base(path)+".txtar"), []byte(script+files), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-	testscript.Run(t, testscript.Params{Dir: dir, Setup: func(env *testscript.Env) error {
-		patterns, _ := fs.Sub(demo.Files, "patterns")
-		return os.CopyFS(filepath.Join(env.WorkDir, "patterns"), patterns)
-	}})
 }

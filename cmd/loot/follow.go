@@ -16,16 +16,10 @@ import (
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
-// followFlags say how a daemon's run is shown and where its results go.
+// followFlags say whether and how a daemon's run is followed.
 type followFlags struct {
-	output runFlags
+	outputFlags
 	detach bool
-}
-
-func (f *followFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.output.out, "out", "", "the `DIR` for the trace, report and pictures (default: a new one in "+runsFolder+")")
-	cmd.Flags().StringVar(&f.output.junit, "junit", "", "write the results as JUnit XML to `FILE`")
-	cmd.Flags().BoolVar(&f.output.json, "json", false, "print a line of JSON for each result")
 }
 
 func (f *followFlags) addDetach(cmd *cobra.Command) {
@@ -43,14 +37,14 @@ func (f *followFlags) start(ctx context.Context, daemon *client.Client, submit f
 		}
 		return err
 	}
-	dir, err := f.output.makeFolders()
+	dir, err := f.makeFolders()
 	if err != nil {
 		return err
 	}
 	interrupted, again := interruptible(ctx)
 	run, err := submit()
 	if err != nil {
-		if f.output.out == "" {
+		if f.out == "" {
 			os.Remove(dir)
 		}
 		return err
@@ -71,9 +65,7 @@ func (f *followFlags) start(ctx context.Context, daemon *client.Client, submit f
 // follow shows a run to its end, fetches what it left, and returns its exit status.
 func (f *followFlags) follow(ctx context.Context, daemon *client.Client, run queue.Run, dir string) error {
 	fmt.Fprintf(os.Stderr, "run %d: %s/#/runs/%d\n", run.ID, daemon.URL, run.ID)
-	display := progress.New(progress.Options{
-		Results: os.Stdout, Colour: coloured(os.Stdout), Status: os.Stderr, Live: interactive(os.Stderr), JSON: f.output.json, Dir: dir, Total: run.Tests,
-	})
+	display := f.display(dir, run.Tests)
 	ctx = logTo(ctx, display)
 	type place struct{ job, test int }
 	shown, waiting := map[place]int{}, ""
@@ -101,30 +93,28 @@ func (f *followFlags) follow(ctx context.Context, daemon *client.Client, run que
 	if err != nil {
 		return err
 	}
-	if !f.output.json {
+	if !f.json {
 		fmt.Println(run.Tally())
 	}
 	if run.Message != "" {
 		fmt.Fprintln(os.Stderr, run.Message)
 	}
-	if f.output.junit != "" {
+	if f.junit != "" {
 		results, err := daemon.Results(ctx, run.ID)
 		if err != nil {
 			return err
 		}
-		if err := f.output.writeJUnit(results, dir); err != nil {
+		if err := f.writeJUnit(results, dir); err != nil {
 			return err
 		}
 	}
+	task := progress.Start("fetching the evidence")
 	report, lost := daemon.FetchEvidence(ctx, run.ID, dir)
-	if lost != nil {
+	if task.Done(); lost != nil {
 		zerolog.Ctx(ctx).Warn().Msg(lost.Error())
 	}
 	if report != "" {
 		fmt.Fprintln(os.Stderr, "report:", report)
 	}
-	if code := run.Status(); code != status.OK {
-		return code.Mark(errReported)
-	}
-	return nil
+	return exitWith(run.Status())
 }

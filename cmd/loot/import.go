@@ -1,13 +1,11 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/patterns/needles"
 )
 
@@ -35,17 +33,16 @@ func importNeedlesCommand() *cobra.Command {
 	var importer needles.Importer
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "needles DIR --out DIR",
+		Use:   "needles DIR",
 		Short: "Make a pattern of each openQA needle, and of each tag",
 		Example: `  loot import needles ~/os-autoinst-needles --out patterns
   loot find patterns/login-prompt.yaml shot.png      # any needle with that tag`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if term.IsTerminal(int(os.Stderr.Fd())) {
-				importer.Progress = func(done, total int) { fmt.Fprintf(os.Stderr, "%d of %d needles\r", done, total) }
-			}
+			task := progress.Start("listing the needles")
+			importer.Progress = func(done, total int) { task.Say(fmt.Sprintf("%d of %d needles", done, total)) }
 			results, err := importer.Import(args[0])
-			if err != nil {
+			if task.Done(); err != nil {
 				return err
 			}
 			return reportImport(cmd, results, asJSON)
@@ -72,7 +69,7 @@ func reportImport(cmd *cobra.Command, results []needles.Result, asJSON bool) err
 			cmd.PrintErrf("%s: note: %s\n", r.Needle, note)
 		}
 		if asJSON {
-			if err := json.NewEncoder(cmd.OutOrStdout()).Encode(importedLine{r.Needle, r.Pattern, r.Tags, r.Notes}); err != nil {
+			if err := printJSON(importedLine{r.Needle, r.Pattern, r.Tags, r.Notes}); err != nil {
 				return err
 			}
 		}

@@ -12,8 +12,7 @@ import (
 // interruptible returns a context that the first Ctrl-C, SIGTERM or hang-up ends,
 // and a channel that the second closes. A third kills the process.
 func interruptible(ctx context.Context) (context.Context, <-chan struct{}) {
-	// A closed pipe must not kill the process while it holds a key down.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	outliveClosedPipes()
 	signals, again := make(chan os.Signal, 2), make(chan struct{})
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -26,3 +25,7 @@ func interruptible(ctx context.Context) (context.Context, <-chan struct{}) {
 	}()
 	return ctx, again
 }
+
+// outliveClosedPipes keeps a reader that leaves from killing the process while it holds a key down.
+// Ignoring the signal would also have the lab's commands ignore it.
+func outliveClosedPipes() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"encoding/json"
-
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/internal/status"
@@ -37,13 +35,7 @@ func libCommand() *cobra.Command {
 			case !asJSON:
 				return catalog.WriteTable(cmd.OutOrStdout(), entries)
 			}
-			out := json.NewEncoder(cmd.OutOrStdout())
-			for _, entry := range entries {
-				if err := out.Encode(entry); err != nil {
-					return err
-				}
-			}
-			return nil
+			return printJSON(entries...)
 		},
 	}
 	flags := cmd.Flags()

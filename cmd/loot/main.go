@@ -9,18 +9,15 @@ import (
 	"os"
 	"time"
 
+	"github.com/mattn/go-colorable"
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/internal/version"
 )
-
-var commands []func() *cobra.Command //nolint:unused // goes with the last init
-
-func init() { cobra.EnableCommandSorting = false }
 
 // redactor masks the secrets of this process in its logs and errors.
 var redactor redact.Redactor
@@ -28,10 +25,23 @@ var redactor redact.Redactor
 // errReported ends a command that has already told the user what went wrong.
 var errReported = errors.New("already reported")
 
+// exitWith ends a command that has shown its results.
+func exitWith(code status.Code) error {
+	if code == status.OK {
+		return nil
+	}
+	return code.Mark(errReported)
+}
+
 func main() {
-	err := rootCommand().ExecuteContext(context.Background())
+	cobra.EnableCommandSorting = false
+	colorable.EnableColorsStdout(nil) // a Windows console takes escape codes only when asked to
+	cmd, err := rootCommand().ExecuteContextC(context.Background())
 	if err != nil && !errors.Is(err, errReported) {
 		fmt.Fprintln(os.Stderr, redactor.Text(err.Error()))
+		if !cmd.SilenceUsage {
+			fmt.Fprintf(os.Stderr, "usage: %s\n%s --help has examples.\n", cmd.UseLine(), cmd.CommandPath())
+		}
 	}
 	os.Exit(int(status.Of(err)))
 }
@@ -39,12 +49,17 @@ func main() {
 func rootCommand() *cobra.Command {
 	var verbose bool
 	root := &cobra.Command{
-		Use:           "loot",
-		Short:         "Test computers from outside, through their video, keyboard and mouse",
+		Use:   "loot",
+		Short: "Test computers from outside, through their video, keyboard and mouse",
+		Long: "Test computers from outside, through their video, keyboard and mouse.\n" +
+			"Results go to standard output, and progress to standard error. Colour needs a terminal, and no NO_COLOR.\n" +
+			"Exit status: 0 passed or found, 1 failed or not found, 2 a wrong script, file or flag, 3 the rig failed, 130 interrupted.",
+		Example:       "  loot demo\n  loot init my-tests && cd my-tests && loot run .",
 		Version:       version.Number,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			cmd.SilenceUsage = true // the command line has been understood
 			logger := zerolog.New(io.Discard).Level(zerolog.InfoLevel).With().Timestamp().Logger()
 			if verbose {
 				logger = logger.Level(zerolog.DebugLevel)
@@ -73,14 +88,6 @@ func rootCommand() *cobra.Command {
 
 // logTo sends the logs of ctx to out, which ends on standard error.
 func logTo(ctx context.Context, out io.Writer) context.Context {
-	lines := zerolog.ConsoleWriter{Out: redactor.Writer(out), NoColor: !coloured(os.Stderr), TimeFormat: time.TimeOnly}
+	lines := zerolog.ConsoleWriter{Out: redactor.Writer(out), NoColor: !progress.Coloured(os.Stderr), TimeFormat: time.TimeOnly}
 	return zerolog.Ctx(ctx).Output(lines).WithContext(ctx)
 }
-
-// interactive reports whether file is a terminal that can move its cursor.
-func interactive(file *os.File) bool {
-	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
-// coloured reports whether what is written to file may use colour.
-func coloured(file *os.File) bool { return interactive(file) && os.Getenv("NO_COLOR") == "" }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/model/coverage"
@@ -41,8 +42,9 @@ func generateCommand() *cobra.Command {
 			for t, count := range reduce.Counts(used) {
 				t.Weight *= float64(1 + count)
 			}
+			task := progress.Start("generating")
 			cases, err := generate.Cases(space, strategy, options)
-			if err != nil {
+			if task.Done(); err != nil {
 				return err
 			}
 			missed := coverage.Measure(space.Model, cases).Missed

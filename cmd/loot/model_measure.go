@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
+	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/model/coverage"
 	"github.com/lootrig/lootrig/model/draw"
@@ -18,6 +18,7 @@ import (
 
 // measure reads a model, and the coverage of the cases or runs that follow it.
 func measure(args []string) (*model.Model, coverage.Report, error) {
+	defer progress.Start("measuring").Done()
 	m, err := source.Load(args[0])
 	if err != nil {
 		return nil, coverage.Report{}, err
@@ -39,7 +40,7 @@ func coverageCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case asJSON:
-				return json.NewEncoder(os.Stdout).Encode(report)
+				return printJSON(report)
 			}
 			return report.Write(os.Stdout)
 		},
@@ -69,8 +70,9 @@ func drawCommand() *cobra.Command {
 				_, err = fmt.Print(graph)
 				return err
 			}
+			task := progress.Start("drawing")
 			picture, err := draw.Render(cmd.Context(), graph, filepath.Ext(save))
-			if err != nil {
+			if task.Done(); err != nil {
 				return err
 			}
 			return maybe.WriteFile(save, picture, 0o644)
@@ -94,8 +96,9 @@ func curvesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			task := progress.Start("generating by each strategy")
 			curves, err := draw.Curves(space, options)
-			if err != nil {
+			if task.Done(); err != nil {
 				return err
 			}
 			total := coverage.Measure(space.Model, nil).Transitions[1]

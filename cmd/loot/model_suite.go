@@ -33,8 +33,9 @@ func reduceCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			task := progress.Start("reducing")
 			kept, err := reduce.Cases(cases, options)
-			if err != nil {
+			if task.Done(); err != nil {
 				return err
 			}
 			fmt.Fprintf(os.Stderr, "kept %d of %d cases\n%s", len(kept), len(cases), coverage.Loss(coverage.Measure(space.Model, cases), coverage.Measure(space.Model, kept)))
@@ -67,8 +68,9 @@ func modelDiffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			task := progress.Start("carrying the cases over")
 			outcomes, err := repair.Suite(old.Model, cases, space)
-			if err != nil {
+			if task.Done(); err != nil {
 				return err
 			}
 			if suite.json {

@@ -123,7 +123,7 @@ func (f *monkeyFlags) try(ctx context.Context, source string, options runner.Opt
 	if err != nil {
 		return trace.Result{}, 0, err
 	}
-	plan, err := runner.NewPlan([]*runner.Script{tests}, drivers.Table(), options.World, f.on, "")
+	plan, err := runner.NewPlan([]*runner.Script{tests}, drivers.Table(), options.World, f.choice(options.Lab, tests), "")
 	if err != nil {
 		return trace.Result{}, 0, err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/lootrig/lootrig/capture/repair"
 	"github.com/lootrig/lootrig/cmd/internal/drivers"
+	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/trace"
 )
@@ -65,7 +65,9 @@ func (f *repairFlags) run(ctx context.Context, args []string) (err error) {
 	if f.live {
 		dir, review.Proposals, code, err = f.rehearse(ctx, args)
 	} else {
+		task := progress.Start("reading the misses")
 		review, err = repair.Gather(ctx, f.root, args...)
+		task.Done()
 	}
 	if err != nil {
 		return err
@@ -75,7 +77,7 @@ func (f *repairFlags) run(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	approved, err := repair.Named(review.Proposals, f.approve)
-	if f.approve == nil && code != status.Interrupted && interactive(os.Stdin) {
+	if f.approve == nil && code != status.Interrupted && progress.Interactive(os.Stdin) {
 		approved = repair.Ask(review.Proposals, os.Stdin, os.Stderr)
 	}
 	if err == nil {
@@ -88,10 +90,7 @@ func (f *repairFlags) run(ctx context.Context, args []string) (err error) {
 		fmt.Fprintf(os.Stderr, "To approve more: loot repair %s --approve cosmetic,NAME...\n", dir)
 		code = max(code, status.Failed)
 	}
-	if code != status.OK {
-		return code.Mark(errReported)
-	}
-	return nil
+	return exitWith(code)
 }
 
 func (f *repairFlags) rehearse(ctx context.Context, paths []string) (dir string, _ []repair.Proposal, _ status.Code, err error) {
@@ -117,8 +116,8 @@ func (f *repairFlags) rehearse(ctx context.Context, paths []string) (dir string,
 func (f *repairFlags) show(dir string, review repair.Review) error {
 	for _, p := range review.Proposals {
 		if !f.json {
-			fmt.Printf("%-9s %s: %s\n", p.Finding, p.Name, p.Reason)
-		} else if err := json.NewEncoder(os.Stdout).Encode(p); err != nil {
+			fmt.Printf("%-9s %s: %s\n", p.Finding, p.Name, progress.Printable(p.Reason))
+		} else if err := printJSON(p); err != nil {
 			return err
 		}
 	}

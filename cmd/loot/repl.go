@@ -66,8 +66,7 @@ func (f *replFlags) run(cmd *cobra.Command, _ []string) error {
 	}
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// A closed pipe must not kill the process while it holds a key down.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	outliveClosedPipes()
 	session.Signals = signals
 	return session.Run(cmd.Context(), os.Stdin)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
+	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/trace"
 	"github.com/lootrig/lootrig/trace/report"
 	"github.com/lootrig/lootrig/trace/video"
@@ -33,12 +34,13 @@ func reportCommand() *cobra.Command {
 				return err
 			}
 			save = cmp.Or(save, filepath.Join(filepath.Dir(log.Path), report.FileName))
+			task := progress.Start("writing " + save)
 			if strings.HasPrefix(strings.ToLower(filepath.Ext(save)), ".htm") {
 				err = savePage(log, save)
 			} else {
 				err = saveVideo(cmd.Context(), log, on, save)
 			}
-			if err == nil {
+			if task.Done(); err == nil {
 				fmt.Println(save)
 			}
 			return err
@@ -48,6 +50,16 @@ func reportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&test, "test", "", "only the tests whose names contain `TEXT`")
 	cmd.Flags().StringVar(&on, "on", "", "make the video of the node with this `NAME`")
 	return cmd
+}
+
+// loadRun reads a run's tests, or those whose names contain test.
+func loadRun(path, test string) (*trace.Log, error) {
+	defer progress.Start("reading " + path).Done()
+	log, err := trace.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return log.Only(test)
 }
 
 func savePage(log *trace.Log, path string) error {

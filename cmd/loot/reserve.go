@@ -1,11 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -67,7 +65,7 @@ func reserveCommand() *cobra.Command {
 			until = "until Ctrl-C"
 		}
 		if asJSON {
-			_ = json.NewEncoder(os.Stdout).Encode(lease) // a closed pipe must not orphan the lease
+			_ = printJSON(lease) // a closed pipe must not orphan the lease
 		} else {
 			fmt.Printf("lease %d: %s, %s\n", lease.ID, strings.Join(lease.Nodes, ", "), until)
 		}

@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"time"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
@@ -22,14 +19,11 @@ import (
 	"github.com/lootrig/lootrig/trace/report"
 )
 
-// runsFolder holds a folder for each run that was given no --out.
-const runsFolder = "loot-out"
-
 type runFlags struct {
 	nodeFlags
 	scriptFlags
-	each, out, junit, test string
-	json, steps            bool
+	outputFlags
+	each, test string
 	// arrange may reorder and cut the plan's cases.
 	arrange func(runner.Plan) (runner.Plan, error)
 }
@@ -58,14 +52,8 @@ func (f *runFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.each, "each", "", "run on every node with this `LABEL` at once, with separate verdicts")
 	cmd.Flags().StringVar(&f.test, "test", "", "run only the tests whose names contain `TEXT`")
 	cmd.MarkFlagsMutuallyExclusive("on", "each")
-	f.addOutput(cmd)
-}
-
-func (f *runFlags) addOutput(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.out, "out", "", "the `DIR` for the trace, report and pictures (default: a new one in "+runsFolder+")")
-	cmd.Flags().StringVar(&f.junit, "junit", "", "write the results as JUnit XML to `FILE`")
-	cmd.Flags().BoolVar(&f.json, "json", false, "print a line of JSON for each result")
-	cmd.Flags().BoolVar(&f.steps, "steps", f.steps, "list each step as it begins")
+	f.outputFlags.add(cmd)
+	f.addSteps(cmd)
 }
 
 func (f *runFlags) run(ctx context.Context, paths []string) error {
@@ -88,7 +76,11 @@ func (f *runFlags) prepare(paths []string) (plan runner.Plan, options runner.Opt
 	if scripts, err = runner.Filter(scripts, f.test); err != nil {
 		return nil, options, err
 	}
-	if plan, err = runner.NewPlan(scripts, drivers.Table(), options.World, f.on, f.each); err == nil && f.arrange != nil {
+	on := ""
+	if f.each == "" {
+		on = f.choice(options.Lab, scripts...)
+	}
+	if plan, err = runner.NewPlan(scripts, drivers.Table(), options.World, on, f.each); err == nil && f.arrange != nil {
 		plan, err = f.arrange(plan)
 	}
 	return plan, options, err
@@ -98,10 +90,7 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 	if options.Dir, err = f.makeFolders(); err != nil {
 		return err
 	}
-	display := progress.New(progress.Options{
-		Results: os.Stdout, Colour: coloured(os.Stdout), Status: os.Stderr, Live: interactive(os.Stderr),
-		JSON: f.json, Steps: f.steps, Dir: options.Dir, Total: plan.Cases(),
-	})
+	display := f.display(options.Dir, plan.Cases())
 	ctx, options.Abort = interruptible(logTo(ctx, display))
 	options.Before = func(s runner.Started) error { display.Begin(s.Nodes, s.Case.Name); return nil }
 	options.After, options.Print, options.Step = display.Result, display.Print, display.Step
@@ -110,52 +99,18 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 	debug.SetGCPercent(30)
 	run := runner.Start(options)
 	err = run.Execute(ctx, plan, drivers.Table())
+	display.Close(run.Results())
+	// Before the report, which takes a while after a long run.
+	err = cmp.Or(err, f.writeJUnit(run.Results(), options.Dir))
+	task := progress.Start("writing the report")
 	results, lost := run.Finish()
-	display.Close(results)
-	if lost != nil {
+	if task.Done(); lost != nil {
 		zerolog.Ctx(ctx).Warn().Msg(lost.Error())
 	} else if len(results) > 0 {
 		fmt.Fprintln(os.Stderr, "report:", filepath.Join(options.Dir, report.FileName))
 	}
-	if err = cmp.Or(err, f.writeJUnit(results, options.Dir)); err != nil {
+	if err != nil {
 		return err
 	}
-	if code := max(trace.Status(results), status.Of(context.Cause(ctx))); code != status.OK {
-		return code.Mark(errReported)
-	}
-	return nil
-}
-
-// makeFolders comes before the run, so that an unwritable folder does not cost a night.
-func (f *runFlags) makeFolders() (string, error) {
-	if f.junit != "" {
-		if err := os.MkdirAll(filepath.Dir(f.junit), 0o755); err != nil {
-			return "", fmt.Errorf("--junit: %w", err)
-		}
-	}
-	if err := os.MkdirAll(cmp.Or(f.out, runsFolder), 0o755); err != nil {
-		return "", fmt.Errorf("--out: %w", err)
-	}
-	if f.out != "" {
-		return f.out, nil
-	}
-	name := filepath.Join(runsFolder, time.Now().Format("2006-01-02_15-04-05"))
-	dir := name
-	for n := 2; ; n++ {
-		if err := os.Mkdir(dir, 0o755); !os.IsExist(err) {
-			return dir, err
-		}
-		dir = fmt.Sprintf("%s_%d", name, n)
-	}
-}
-
-func (f *runFlags) writeJUnit(results []trace.Result, dir string) error {
-	if f.junit == "" {
-		return nil
-	}
-	var text bytes.Buffer
-	if err := trace.WriteJUnit(&text, results, dir); err != nil {
-		return err
-	}
-	return maybe.WriteFile(f.junit, text.Bytes(), 0o644)
+	return exitWith(max(trace.Status(results), status.Of(context.Cause(ctx))))
 }

@@ -63,7 +63,7 @@ func followCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			dir, err := flags.output.makeFolders()
+			dir, err := flags.makeFolders()
 			if err != nil {
 				return err
 			}

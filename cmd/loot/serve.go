@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -14,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/cmd/internal/drivers"
-	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab"
 	"github.com/lootrig/lootrig/lab/access"
@@ -24,7 +24,7 @@ import (
 func serveCommand() *cobra.Command {
 	var options lab.Options
 	var nodes nodeFlags
-	var quota string
+	options.Quota, options.EventQuota = host.DefaultQuota, host.DefaultEventQuota
 	cmd := &cobra.Command{
 		Use:   "serve --data DIR",
 		Short: "Share the lab's machines: a queue, schedules, a history and a web console",
@@ -35,10 +35,6 @@ func serveCommand() *cobra.Command {
 			"  loot serve --data lab-data --nats tls://nats.example:4222 --nats-creds rack2.creds",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			bytes, err := humanize.ParseBytes(quota)
-			if options.Quota = int64(bytes); err != nil || options.Quota < 1e6 {
-				return fmt.Errorf("--quota %s: give a size of at least 1MB, such as 200MB or 50GB", quota)
-			}
 			if options.Patience < time.Second {
 				return fmt.Errorf("--host-timeout %v: it must be at least 1s", options.Patience)
 			}
@@ -46,15 +42,15 @@ func serveCommand() *cobra.Command {
 			return serve(cmd.Context(), options)
 		},
 	}
+	nodes.addLab(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&nodes.lab, "lab", "", "the lab `FILE` (default: "+configs.DefaultFile+", if there is one)")
-	flags.StringArrayVar(&nodes.nodes, "node", nil, "add a node, as `NAME=URL`")
 	flags.StringVar(&options.Data, "data", "", "the `DIR` for the tokens, queue, history and evidence")
 	flags.StringVar(&options.Listen, "listen", lab.DefaultListen, "the `ADDR` of the console and the API; off loopback, it uses TLS")
 	flags.StringVar(&options.Certificate, "tls-cert", "", "a certificate `FILE`, in place of the daemon's own")
 	flags.StringVar(&options.Key, "tls-key", "", "the `FILE` of the certificate's key")
 	flags.StringVar(&options.URL, "url", "", "the console's `URL` for links in webhooks (default: from --listen)")
-	flags.StringVar(&quota, "quota", humanize.Bytes(host.DefaultQuota), "the most evidence to keep, as a `SIZE`")
+	flags.Var((*quota)(&options.Quota), "quota", "the most evidence to keep, as a `SIZE`")
+	flags.Var((*quota)(&options.EventQuota), "history-quota", "the most events to keep, as a `SIZE`; the oldest runs then leave the history")
 	flags.StringVar(&options.Name, "name", "", "this host's `NAME` in the lab (default: the machine's)")
 	flags.StringVar(&options.NATS.URL, "nats", "", "join other hosts through the NATS servers at `URL,...` (default: an embedded one)")
 	flags.StringVar(&options.NATS.Credentials, "nats-creds", "", "a NATS credentials `FILE`")
@@ -66,11 +62,25 @@ func serveCommand() *cobra.Command {
 	return cmd
 }
 
+// quota is a flag's number of bytes.
+type quota int64
+
+func (q *quota) Type() string   { return "size" }
+func (q *quota) String() string { return humanize.Bytes(uint64(*q)) }
+
+func (q *quota) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if *q = quota(bytes); err != nil || *q < 1e6 {
+		return errors.New("give a size of at least 1MB, such as 200MB or 50GB")
+	}
+	return nil
+}
+
 func serve(ctx context.Context, options lab.Options) error {
 	log := zerolog.Ctx(ctx)
 	stops, reloads := make(chan os.Signal, 2), make(chan os.Signal, 1)
 	signal.Notify(reloads, syscall.SIGHUP)
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed log must not end the tests
+	outliveClosedPipes()
 	daemon, err := lab.Start(ctx, options)
 	if err != nil {
 		return err

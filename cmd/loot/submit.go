@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/lab/client"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -42,7 +43,10 @@ func submitCommand() *cobra.Command {
 		spec.Suite, spec.Paths, spec.Limit = cmp.Or(spec.Suite, filepath.Base(local.Root)), local.Paths, queue.SecondsOf(limit)
 		spec.Budget = queue.SecondsOf(budget)
 		spec.Params, spec.Timeout, spec.TimeoutScale = options.Params, queue.SecondsOf(options.Timeout), options.TimeoutScale
-		return follow.start(cmd.Context(), daemon, func() (queue.Run, error) { return daemon.Submit(cmd.Context(), spec, local.Packed) })
+		return follow.start(cmd.Context(), daemon, func() (queue.Run, error) {
+			defer progress.Start("sending the project").Done()
+			return daemon.Submit(cmd.Context(), spec, local.Packed)
+		})
 	})
 	scripts.add(cmd)
 	follow.add(cmd)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -32,7 +31,7 @@ func verifyCommand() *cobra.Command {
 					verdict = status.Failed.Mark(errReported)
 				}
 				if asJSON {
-					if err := json.NewEncoder(out).Encode(v); err != nil {
+					if err := printJSON(v); err != nil {
 						return err
 					}
 					continue

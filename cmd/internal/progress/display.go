@@ -1,5 +1,5 @@
-// Package progress shows a run as it goes: results as they come and, on a
-// terminal, a live line for each node that is at work.
+// Package progress shows work as it goes: a run's results as they come and, on a
+// terminal, a live line for each node that is at work or for a slow task.
 package progress
 
 import (
@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"golang.org/x/term"
 
@@ -57,18 +56,7 @@ type activity struct {
 func New(options Options) *Display {
 	d := &Display{Options: options, stop: func() {}}
 	if d.Live {
-		ticker, stopped := time.NewTicker(100*time.Millisecond), make(chan struct{})
-		d.stop = func() { ticker.Stop(); close(stopped) }
-		go func() {
-			for {
-				select {
-				case <-ticker.C:
-					d.update(func() {})
-				case <-stopped:
-					return
-				}
-			}
-		}()
+		d.stop = everyTick(func() { d.update(func() {}) })
 	}
 	return d
 }
@@ -125,13 +113,20 @@ var labels = map[trace.Verdict]struct{ word, colour string }{
 	trace.Interrupted: {"STOPPED", "33"},
 }
 
+// resultLine gives a result's time as the API does, where a trace has nanoseconds.
+type resultLine struct {
+	trace.Result
+	Duration struct{} `json:"duration,omitzero"`
+	Seconds  float64  `json:"seconds"`
+}
+
 // Result shows a verdict.
 func (d *Display) Result(result trace.Result) {
 	d.update(func() {
 		d.done++
 		d.busy = slices.DeleteFunc(d.busy, func(a activity) bool { return a.node == "" || slices.Contains(result.Nodes, a.node) })
 		if d.JSON {
-			_ = json.NewEncoder(d.Results).Encode(result) // a closed pipe must not stop the run
+			_ = json.NewEncoder(d.Results).Encode(resultLine{Result: result, Seconds: result.Duration.Seconds()}) // a closed pipe must not stop the run
 			return
 		}
 		label := labels[result.Verdict]
@@ -185,20 +180,9 @@ func (d *Display) update(change func()) {
 	}
 	var lines strings.Builder
 	for _, a := range d.busy[:min(len(d.busy), height/2)] {
-		line := []rune(Printable(fmt.Sprintf("[%d/%d] %s %4.1fs  %s  %s", d.done+1, d.Total, a.node, time.Since(a.since).Seconds(), a.step, "("+a.test+")")))
+		line := []rune(Printable(fmt.Sprintf("[%d/%d] %s %4.1fs  %s  %s", min(d.done+1, d.Total), d.Total, a.node, time.Since(a.since).Seconds(), a.step, "("+a.test+")")))
 		fmt.Fprintf(&lines, "%s\n", string(line[:min(len(line), width-1)]))
 		d.drawn++
 	}
-	// With wrapping off, a wide character cannot throw the count of lines out.
-	fmt.Fprint(d.Status, "\x1b[?7l"+lines.String()+"\x1b[?7h")
-}
-
-// Printable keeps text from a screen or a table from steering the terminal.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
+	fmt.Fprint(d.Status, wrapOff+lines.String()+wrapOn)
 }
