@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -15,9 +16,13 @@ import (
 	"github.com/lootrig/lootrig/patterns/text"
 )
 
+// mostUnlike is the share of its letters that a phrase may have lost, and still be recognised.
+const mostUnlike = 0.45
+
 // phrase is words that follow each other.
 type phrase struct {
 	words text.Line
+	spelt string
 	// rect is in the pattern's picture or on the screen, and piece the pattern's piece that holds it.
 	rect  image.Rectangle
 	piece int
@@ -27,9 +32,9 @@ type phrase struct {
 
 // spelling leaves out spaces and the marks that fonts blur, apart from those of
 // numbers, and joins the letters that many fonts draw alike.
-func spelling(words text.Line) string {
+func spelling(words string) string {
 	var spelt []rune
-	all := []rune(words.String() + " ")
+	all := []rune(words + " ")
 	for i, r := range all {
 		switch {
 		case r == 'I':
@@ -46,25 +51,37 @@ func spelling(words text.Line) string {
 // meant drops what a reader makes of an icon or a tick box, which stands alone or before the words.
 func meant(line text.Line) text.Line {
 	for len(line) > 0 {
-		letters := []rune(spelling(line[:1]))
+		letters := []rune(spelling(line[0].Text))
 		if len(letters) > 2 || len(letters) > 0 && line[0].Sure && (len(letters) == 2 || unicode.IsDigit(letters[0])) {
 			break
 		}
 		line = line[1:]
 	}
-	for len(line) > 0 && spelling(line[len(line)-1:]) == "" {
+	for len(line) > 0 && spelling(line[len(line)-1].Text) == "" {
 		line = line[:len(line)-1]
 	}
 	return line
 }
 
 // isIcon reports whether a line is no more than a short guess at a picture.
-func isIcon(line text.Line) bool { return len(line) == 1 && !line[0].Sure && len(spelling(line)) <= 3 }
+func isIcon(line text.Line) bool { return len(line) == 1 && !line[0].Sure && len(spelling(line[0].Text)) <= 3 }
 
 // unlikeness is the share of a phrase's letters that another has otherwise.
 func (p phrase) unlikeness(other phrase) float64 {
-	a, b := spelling(p.words), spelling(other.words)
-	return float64(levenshtein.ComputeDistance(a, b)) / float64(max(len(a), len(b)))
+	return float64(levenshtein.ComputeDistance(p.spelt, other.spelt)) / float64(max(len(p.spelt), len(other.spelt)))
+}
+
+// mayBeIn reports whether a rough reading of a line has words that are at all like the phrase.
+func (p phrase) mayBeIn(rough string) bool {
+	words := strings.Fields(rough)
+	for from := range words {
+		for to := from + 1; to <= min(from+len(p.words)+2, len(words)); to++ {
+			if p.unlikeness(phrase{spelt: spelling(strings.Join(words[from:to], " "))}) <= mostUnlike+0.15 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // phrasesOf lists every stretch of up to most words in lines.
@@ -73,8 +90,9 @@ func phrasesOf(lines []text.Line, most int) (all []phrase) {
 		line = meant(line)
 		for from := range line {
 			for to := from + 1; to <= min(from+most, len(line)); to++ {
-				if words := line[from:to]; spelling(words) != "" {
-					all = append(all, phrase{words: words, rect: words.Rect(), alone: len(words) == len(line)})
+				words := line[from:to]
+				if spelt := spelling(words.String()); spelt != "" {
+					all = append(all, phrase{words: words, spelt: spelt, rect: words.Rect(), alone: len(words) == len(line)})
 				}
 			}
 		}
@@ -115,6 +133,22 @@ func arrange(wanted, shown []phrase, anchor int, at phrase) (a arrangement) {
 	return a
 }
 
+// readNear reads with care only the lines that are like some of a pattern's phrases, and the rows
+// within its height of those, where its other phrases may have changed altogether.
+func (p *Proposer) readNear(ctx context.Context, screen *cut.Screen, wanted []phrase, height int) ([]text.Line, error) {
+	alike, err := p.reader.ReadIf(ctx, screen.Picture, screen.Bounds(), func(rough string) bool {
+		return slices.ContainsFunc(wanted, func(w phrase) bool { return w.mayBeIn(rough) })
+	})
+	if err != nil || len(alike) > 0 && len(wanted) == 1 {
+		return alike, err
+	}
+	var rows image.Rectangle
+	for _, line := range alike {
+		rows = rows.Union(cut.Grow(line.Rect(), image.Pt(screen.Size.X, 5*height/4+16)))
+	}
+	return p.reader.Read(ctx, screen.Picture, cmp.Or(rows, screen.Bounds()).Intersect(screen.Bounds()))
+}
+
 // byWords proposes the place that has a pattern's words, or nearly. If there is none, it says why in the proposal.
 func (p *Proposer) byWords(ctx context.Context, old *patterns.Pattern, screen *cut.Screen, proposal *Proposal) (bool, error) {
 	parts := pieces(old)
@@ -126,19 +160,18 @@ func (p *Proposer) byWords(ctx context.Context, old *patterns.Pattern, screen *c
 		line = meant(line)
 		for piece, part := range parts {
 			if rect := line.Rect().Sub(shifts[piece]); rect.Overlaps(part) && !isIcon(line) {
-				wanted, longest = append(wanted, phrase{words: line, rect: rect, piece: piece}), max(longest, len(line))
+				wanted, longest = append(wanted, phrase{words: line, spelt: spelling(line.String()), rect: rect, piece: piece}), max(longest, len(line))
 			}
 		}
 	}
 	if err != nil || len(wanted) == 0 {
 		return false, err
 	}
-	if read, err = p.reader.Read(ctx, screen.Picture, screen.Bounds()); err != nil {
+	if read, err = p.readNear(ctx, screen, wanted, old.Size().Y); err != nil {
 		return false, err
 	}
 	shown := phrasesOf(read, longest+2)
 
-	const mostUnlike = 0.45
 	var choices []arrangement
 	for anchor, w := range wanted {
 		for _, s := range shown {
@@ -147,7 +180,7 @@ func (p *Proposer) byWords(ctx context.Context, old *patterns.Pattern, screen *c
 			}
 		}
 	}
-	slices.SortStableFunc(choices, func(a, b arrangement) int { return int(1000 * (a.cost - b.cost)) })
+	slices.SortStableFunc(choices, func(a, b arrangement) int { return cmp.Compare(a.cost, b.cost) })
 	if len(choices) == 0 || choices[0].cost > 0.7*float64(len(wanted)) {
 		proposal.Reason = fmt.Sprintf("%q is not on the screen", wanted[0].words)
 		return false, nil
