@@ -50,9 +50,14 @@ type Person struct {
 	Look time.Duration
 	// Hasty is a program in the person's place, whose pointer jumps and whose keys race.
 	Hasty bool
+	// Relative is a mouse that reports only its movement.
+	Relative bool
+	// Hands, if set, takes the person's input in place of the recorder's port.
+	Hands func(hid.Report)
 
 	t      testing.TB
 	input  hid.Device
+	sent   image.Point
 	layout *hid.Layout
 	at     image.Point
 	on     string
@@ -67,8 +72,10 @@ func Record(t testing.TB, dir string, machine *agenda.Machine, devices kernel.De
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() { _ = recorder.Video(devices.Video).Stream(ctx, func(*frame.Frame) {}) })
+	running.Go(func() { recorder.WatchOperator(ctx, devices.Input) })
 	us, _ := hid.LayoutNamed("us")
 	p := &Person{Machine: machine, Look: 1200 * time.Millisecond, t: t, input: recorder.Input(devices.Input), layout: us, at: machine.State().Pointer}
+	p.sent = p.at
 	time.Sleep(p.Look)
 	work(p)
 	stop()
@@ -79,13 +86,23 @@ func Record(t testing.TB, dir string, machine *agenda.Machine, devices kernel.De
 }
 
 func (p *Person) send(report hid.Report, pause time.Duration) {
-	if Must(p.t, p.input.Send(p.t.Context(), report)); p.Hasty && pause != p.Look {
+	if p.Hands != nil {
+		p.Hands(report)
+	} else {
+		Must(p.t, p.input.Send(p.t.Context(), report))
+	}
+	if p.Hasty && pause != p.Look {
 		pause = 5 * time.Millisecond
 	}
 	time.Sleep(pause)
 }
 
 func (p *Person) point(buttons hid.Buttons, wheel int8, pause time.Duration) {
+	if by := p.at.Sub(p.sent); p.Relative {
+		p.sent = p.at
+		p.send(hid.Report{Kind: hid.RelativePointer, X: int16(by.X), Y: int16(by.Y), Buttons: buttons, Wheel: wheel}, pause)
+		return
+	}
 	size := p.Screenshot().Rect.Max
 	p.send(hid.Report{Kind: hid.AbsolutePointer, X: hid.ToAbsolute(p.at.X, size.X), Y: hid.ToAbsolute(p.at.Y, size.Y), Buttons: buttons, Wheel: wheel}, pause)
 }
@@ -109,6 +126,13 @@ func (p *Person) Hover(name string) {
 	area := p.Locate(name)
 	if area.Empty() {
 		p.t.Fatalf("%s is not on the screen", name)
+	}
+	if p.Relative {
+		// The person nudges the mouse, to see where its pointer is.
+		p.at.X++
+		p.point(0, 0, 200*time.Millisecond)
+		p.at = p.State().Pointer
+		p.sent = p.at
 	}
 	if strings.HasPrefix(p.on, "agenda/menu/") {
 		p.at.Y += 20 // or the way to an item would cross the next menu's title

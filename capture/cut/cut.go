@@ -21,24 +21,26 @@ type Screen struct {
 	Lines []Line
 	// Masks are left out of every cut: the pointer, carets and secrets.
 	Masks []image.Rectangle
-	// Arrows are the mouse pointers that were recognised, which are among the masks.
-	Arrows []image.Rectangle
 
-	ink     *image.Gray
+	page    *shapes.Page
 	windows map[image.Rectangle]image.Rectangle
 }
 
-// Read takes a picture apart. Marks that lie wholly under a mask are no part of any line.
+// Read takes a picture apart.
 func Read(picture *image.YCbCr, masks ...image.Rectangle) *Screen {
-	page := shapes.Analyse(picture, picture.Rect)
-	s := &Screen{Frame: frame.Of(picture, time.Time{}), Masks: slices.Clone(masks), ink: page.Ink, windows: map[image.Rectangle]image.Rectangle{}}
-	for i := range page.Marks {
-		if m := &page.Marks[i]; m.IsArrow() {
-			s.Arrows, s.Masks = append(s.Arrows, m.Rect), append(s.Masks, m.Rect.Inset(-3))
+	return (&Screen{Frame: frame.Of(picture, time.Time{}), page: shapes.Analyse(picture, picture.Rect), windows: map[image.Rectangle]image.Rectangle{}}).Under(masks...)
+}
+
+// Under is the same picture with other masks. Marks that lie wholly under one are no part of any line.
+func (s *Screen) Under(masks ...image.Rectangle) *Screen {
+	masks = slices.Clone(masks)
+	for i := range s.page.Marks {
+		if m := &s.page.Marks[i]; m.IsArrow() {
+			masks = append(masks, m.Rect.Inset(-3))
 		}
 	}
-	s.Lines = findLines(slices.DeleteFunc(page.Marks, func(m shapes.Mark) bool { return slices.ContainsFunc(s.Masks, m.Rect.In) }))
-	return s
+	shown := slices.DeleteFunc(slices.Clone(s.page.Marks), func(m shapes.Mark) bool { return slices.ContainsFunc(masks, m.Rect.In) })
+	return &Screen{Frame: s.Frame, Lines: findLines(shown), Masks: masks, page: s.page, windows: s.windows}
 }
 
 // Window is the frame around an area, or else the whole screen.
@@ -61,7 +63,7 @@ func (s *Screen) Alike(a, b Glyph) bool {
 		area := a.Rect.Union(b.Rect.Sub(offset))
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
-				one, other := int(s.ink.GrayAt(x, y).Y), int(s.ink.GrayAt(x+offset.X, y).Y)
+				one, other := int(s.page.Ink.GrayAt(x, y).Y), int(s.page.Ink.GrayAt(x+offset.X, y).Y)
 				apart, total = apart+abs(one-other), total+one+other
 			}
 		}

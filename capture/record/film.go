@@ -3,6 +3,7 @@ package record
 import (
 	"hash/maphash"
 	"image"
+	"iter"
 	"slices"
 	"sort"
 	"time"
@@ -20,6 +21,8 @@ type film struct {
 	current *frame.Frame
 	modes   []mode
 	changes []change
+	// edits are the moments at which the picture became another, however faintly.
+	edits []time.Time
 	// swept is when faint changes were last looked for.
 	swept time.Time
 
@@ -62,7 +65,7 @@ func (f *film) add(next *frame.Frame) {
 	}
 	if len(f.modes) == 0 || f.modes[len(f.modes)-1].size != size {
 		f.modes = append(f.modes, mode{next.Captured, size, map[image.Point][]version{}})
-		f.detector = motion.Detector{}
+		f.detector, f.edits = motion.Detector{}, append(f.edits, next.Captured)
 	}
 	if f.current = f.exact.Apply(next); next.Picture == nil {
 		return
@@ -100,6 +103,9 @@ func (f *film) keep(areas []image.Rectangle, sure bool) {
 			}
 			if versions := history[square.Min]; sure || t.drifts(versions[len(versions)-1].pixels) {
 				history[square.Min] = append(versions, version{f.current.Captured, f.store(t)})
+				if !f.edits[len(f.edits)-1].Equal(f.current.Captured) {
+					f.edits = append(f.edits, f.current.Captured)
+				}
 			}
 		}
 	}
@@ -144,9 +150,36 @@ func (f *film) modeAt(at time.Time) mode {
 	return mode{}
 }
 
+// edition is the same for two moments that have the same picture.
+func (f *film) edition(at time.Time) int {
+	return latest(len(f.edits), at, func(i int) time.Time { return f.edits[i] })
+}
+
 // picture is the whole screen at a moment, or nil without a signal.
 func (f *film) picture(at time.Time) *image.YCbCr {
 	return f.crop(at, image.Rectangle{Max: f.modeAt(at).size})
+}
+
+// clip is the part of an area that was on the screen at a moment.
+func (f *film) clip(at time.Time, area image.Rectangle) image.Rectangle {
+	return area.Intersect(image.Rectangle{Max: f.modeAt(at).size})
+}
+
+// frames yields the first picture's whole area, and then the changes of each later one.
+func (f *film) frames() iter.Seq2[time.Time, []image.Rectangle] {
+	return func(yield func(time.Time, []image.Rectangle) bool) {
+		at, areas := f.modes[0].at, []image.Rectangle{{Max: f.modes[0].size}}
+		for _, c := range f.changes {
+			if !c.at.Equal(at) {
+				if !yield(at, areas) {
+					return
+				}
+				at, areas = c.at, nil
+			}
+			areas = append(areas, c.Rectangle)
+		}
+		yield(at, areas)
+	}
 }
 
 // crop is an area as it was at a moment, or nil if it was not on the screen.
@@ -161,6 +194,12 @@ func (f *film) crop(at time.Time, area image.Rectangle) *image.YCbCr {
 		pixels := versions[latest(len(versions), at, func(i int) time.Time { return versions[i].at })].pixels
 		for y := part.Min.Y; y < part.Max.Y; y++ {
 			from, to := (y-square.Min.Y)*frame.Tile+part.Min.X-square.Min.X, picture.YOffset(part.Min.X, y)
+			if part.Dx() == frame.Tile {
+				// A row of fixed length is copied without a call.
+				type row = [frame.Tile]byte
+				*(*row)(picture.Y[to:]), *(*row)(picture.Cb[to:]), *(*row)(picture.Cr[to:]) = row(pixels[0][from:]), row(pixels[1][from:]), row(pixels[2][from:])
+				continue
+			}
 			for plane, into := range [][]byte{picture.Y, picture.Cb, picture.Cr} {
 				copy(into[to:][:part.Dx()], pixels[plane][from:])
 			}

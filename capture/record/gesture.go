@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/hid"
 )
 
@@ -39,8 +38,6 @@ type gesture struct {
 
 	buttons  hid.Buttons
 	from, to image.Point
-	// lost is set if the pointer's place is not known.
-	lost bool
 }
 
 const (
@@ -78,12 +75,9 @@ type parser struct {
 func (s *session) parse(touches []touch) []*gesture {
 	p := parser{session: s, decoder: hid.NewDecoder(s.Layout), down: map[hid.Key]*gesture{}}
 	for _, t := range touches {
-		switch {
-		case t.note != nil:
-			p.add(*t.note, t.at)
-		case t.Kind == hid.Keyboard:
+		if t.Kind == hid.Keyboard {
 			p.keyboard(t)
-		default:
+		} else {
 			p.pointer(t)
 		}
 	}
@@ -118,8 +112,8 @@ func (p *parser) keyboard(t touch) {
 		case own && press.Key == secretKey:
 			p.add(gesture{kind: markingSecret}, t.at)
 		case own:
-			at, known := p.locate(t.at)
-			p.add(gesture{kind: checking, from: at, to: at, lost: !known}, t.at)
+			at := p.trail.at(t.at)
+			p.add(gesture{kind: checking, from: at, to: at}, t.at)
 		case press.Key == hid.KeyCapsLock || press.Key == hid.KeyNumLock: // the text has their effect
 		case press.Dead || press.Text != "" && press.Text != "\n" && press.Text != "\t":
 			p.add(gesture{kind: typing, text: []rune(press.Text), keyed: []time.Time{t.at}}, t.at)
@@ -130,18 +124,12 @@ func (p *parser) keyboard(t touch) {
 }
 
 func (p *parser) pointer(t touch) {
-	size := p.film.modeAt(t.at).size
-	if t.Kind == hid.AbsolutePointer {
-		p.trail.add(t.at, image.Pt(hid.ToPixel(t.X, size.X), hid.ToPixel(t.Y, size.Y)))
-	} else if t.X != 0 || t.Y != 0 {
-		p.trail = append(p.trail, step{t.at, nowhere})
-	}
 	if (t.Buttons != 0) == (p.pressed != nil) && t.Wheel == 0 {
 		return
 	}
 	p.inputs = append(p.inputs, t.at)
-	at, known := p.locate(t.at)
-	begun := gesture{chord: hid.Chord{Modifiers: p.keys.Modifiers}, from: at, to: at, lost: !known}
+	at := p.trail.at(t.at)
+	begun := gesture{chord: hid.Chord{Modifiers: p.keys.Modifiers}, from: at, to: at}
 	switch g := p.pressed; {
 	case t.Wheel != 0:
 		begun.kind, begun.count = scrolling, int(t.Wheel)
@@ -151,33 +139,13 @@ func (p *parser) pointer(t touch) {
 		p.pressed = p.add(begun, t.at)
 	default:
 		if g.end, p.pressed = t.at, nil; apart(at, g.from) && g.buttons == hid.LeftButton {
-			g.kind, g.to, g.lost = dragging, at, g.lost || !known
+			g.kind, g.to = dragging, at
 		}
 	}
 }
 
 func apart(a, b image.Point) bool {
 	return !a.In(image.Rect(-tremor, -tremor, tremor+1, tremor+1).Add(b))
-}
-
-// locate finds the pointer. That of a relative mouse is known only by sight: it is the arrow that moved last.
-func (p *parser) locate(at time.Time) (image.Point, bool) {
-	if known := p.trail.at(at); known != nowhere || len(p.trail) == 0 {
-		return known, known != nowhere
-	}
-	seen := at.Add(p.Lag)
-	picture := p.film.picture(seen)
-	if picture == nil {
-		return nowhere, false
-	}
-	arrows := cut.Read(picture).Arrows
-	for _, c := range slices.Backward(p.film.between(time.Time{}, seen)) {
-		if i := slices.IndexFunc(arrows, c.Overlaps); i >= 0 {
-			p.trail[len(p.trail)-1].point = arrows[i].Min
-			return arrows[i].Min, true
-		}
-	}
-	return nowhere, false
 }
 
 // merge joins each gesture to the one before it, where join says so.

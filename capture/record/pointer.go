@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/hid"
 )
 
 // trail is where the pointer went.
@@ -21,6 +22,28 @@ var nowhere = image.Pt(-1<<20, -1<<20)
 
 // pointerShape covers the usual pointers, around the hot spot.
 var pointerShape = image.Rect(-7, -10, 16, 22)
+
+// follow makes the trail. Where a relative mouse has put the pointer is known only by sight.
+func (s *session) follow(touches []touch) {
+	var moves []time.Time
+	for _, t := range touches {
+		if size := s.film.modeAt(t.at).size; t.Kind == hid.AbsolutePointer {
+			s.trail.add(t.at, image.Pt(hid.ToPixel(t.X, size.X), hid.ToPixel(t.Y, size.Y)))
+		} else if t.Kind == hid.RelativePointer {
+			moves = append(moves, t.at)
+		}
+	}
+	if s.painted = len(moves) > 0 || s.paintsPointer(); len(moves) == 0 {
+		return
+	}
+	// A machine may take positions only once its firmware is done.
+	placed := s.trail
+	s.trail = slices.Concat(placed, slices.DeleteFunc(s.sightings(moves), func(seen step) bool {
+		last, move := placed.index(seen.at), latest(len(moves), seen.at, func(i int) time.Time { return moves[i] })
+		return last >= 0 && (move < 0 || placed[last].at.After(moves[move]))
+	}))
+	slices.SortStableFunc(s.trail, func(a, b step) int { return a.at.Compare(b.at) })
+}
 
 func (t *trail) add(at time.Time, point image.Point) {
 	if t.at(at) != point {
@@ -73,9 +96,6 @@ func (s *session) reaction() time.Duration { return s.Lag + 80*time.Millisecond 
 func (s *session) paintsPointer() bool {
 	moves, shown := 0, 0
 	for _, p := range s.trail {
-		if p.point == nowhere {
-			return true // a relative mouse is of no use otherwise
-		}
 		moves++
 		near := pointerShape.Add(p.point)
 		if slices.ContainsFunc(s.film.between(p.at.Add(-time.Nanosecond), p.at.Add(s.reaction())), func(c change) bool { return c.Overlaps(near) && c.Dy() < 96 }) {

@@ -9,7 +9,6 @@ package record
 import (
 	"context"
 	"errors"
-	"image"
 	"slices"
 	"sync"
 	"time"
@@ -62,8 +61,6 @@ type Recorder struct {
 type touch struct {
 	hid.Report
 	at time.Time
-	// note, if set, stands in place of the report.
-	note *gesture
 }
 
 // New starts a recording.
@@ -91,18 +88,6 @@ func (r *Recorder) Touch(report hid.Report, at time.Time) {
 	r.touching.Lock()
 	defer r.touching.Unlock()
 	r.touches = append(r.touches, touch{Report: report, at: at})
-}
-
-// Check adds a check of what is at a point of the screen now, as CheckChord does for the pointer's place.
-func (r *Recorder) Check(at image.Point) { r.note(gesture{kind: checking, from: at, to: at}) }
-
-// MarkSecret does what SecretChord does.
-func (r *Recorder) MarkSecret() { r.note(gesture{kind: markingSecret}) }
-
-func (r *Recorder) note(g gesture) {
-	r.touching.Lock()
-	defer r.touching.Unlock()
-	r.touches = append(r.touches, touch{at: time.Now(), note: &g})
 }
 
 // Video returns the source with each frame recorded after it is delivered.

@@ -20,6 +20,7 @@ import (
 	"github.com/lootrig/lootrig/hwsim/agenda"
 	"github.com/lootrig/lootrig/hwsim/dongle"
 	"github.com/lootrig/lootrig/hwsim/simrig"
+	"github.com/lootrig/lootrig/kernel"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/trace"
 )
@@ -32,11 +33,18 @@ type recording struct {
 	took   time.Duration
 }
 
-func recordOn(t *testing.T, machine string, options record.Options, work func(*Person)) (r recording) {
+func recordOn(t *testing.T, machine string, options record.Options, work func(*Person)) recording {
+	return recordThrough(t, machine, func(_ *testing.T, m *agenda.Machine) kernel.Devices { return Devices(m) }, options, work)
+}
+
+// rig puts something between a machine and its host.
+type rig func(*testing.T, *agenda.Machine) kernel.Devices
+
+func recordThrough(t *testing.T, machine string, attach rig, options record.Options, work func(*Person)) (r recording) {
 	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		m, began := Machine(t, machine), time.Now()
-		r.Summary = Record(t, dir, m, Devices(m), options, work)
+		r.Summary = Record(t, dir, m, attach(t, m), options, work)
 		r.state, r.took = m.State(), time.Since(began)
 	})
 	text, err := os.ReadFile(r.Path)
@@ -166,6 +174,14 @@ func TestADongleRecordsAndReplays(t *testing.T) {
 	noisy.replays(t, "size=800x600&seed=3")
 }
 
+func TestADialogIsCheckedWholeOnADenseScreen(t *testing.T) {
+	t.Parallel()
+	r := recordOn(t, "scale=2", record.Options{}, search)
+	if result, _ := r.replay(t, "scale=2&bug=search-wrong-phone"); result.Miss == nil || r.clicksBefore(result.Stack[0].Line) != 5 {
+		t.Errorf("%s at %v", result.Verdict, result.Stack)
+	}
+}
+
 func TestAPressedButtonIsNotTakenForItsResult(t *testing.T) {
 	t.Parallel()
 	r := recordOn(t, "delay=1500ms", record.Options{}, func(p *Person) {
@@ -190,23 +206,25 @@ func TestAPressedButtonIsNotTakenForItsResult(t *testing.T) {
 	})
 }
 
+func everyGesture(p *Person) {
+	p.Drag("agenda/title", image.Pt(40, -30))
+	p.ScrollDown("agenda/list/4", 2)
+	p.ClickWith(hid.RightButton, 1, "agenda/list/Jonas Berg")
+	p.Press("Esc")
+	p.Press("Up", "Up", "Up")
+	p.ClickWith(hid.LeftButton, 2, "agenda/list/Irene Costa")
+	p.Press("Esc")
+	p.Click("agenda/menu/view")
+	p.Hover("item/sort")
+	time.Sleep(time.Second)
+	p.Click("item/by-surname")
+	p.Hover("agenda/status/text")
+	p.Press(record.CheckChord)
+}
+
 func TestEveryKindOfGesture(t *testing.T) {
 	t.Parallel()
-	r := recordOn(t, "hover=on", record.Options{}, func(p *Person) {
-		p.Drag("agenda/title", image.Pt(40, -30))
-		p.ScrollDown("agenda/list/4", 2)
-		p.ClickWith(hid.RightButton, 1, "agenda/list/Jonas Berg")
-		p.Press("Esc")
-		p.Press("Up", "Up", "Up")
-		p.ClickWith(hid.LeftButton, 2, "agenda/list/Irene Costa")
-		p.Press("Esc")
-		p.Click("agenda/menu/view")
-		p.Hover("item/sort")
-		time.Sleep(time.Second)
-		p.Click("item/by-surname")
-		p.Hover("agenda/status/text")
-		p.Press(record.CheckChord)
-	})
+	r := recordOn(t, "hover=on", record.Options{}, everyGesture)
 	r.has(t, "Mouse.Drag(", "Mouse.Scroll(", ", -2)", "Mouse.ClickRight(", `for i = 1 to 3 do Keyboard.Press("Up") loop`, "Mouse.DoubleClick(", "Mouse.Move(", "a check added")
 	r.replays(t, "hover=on&seed=4")
 	if result, _ := r.replay(t, "bug=sort-reversed"); result.Verdict != trace.Failed {

@@ -14,7 +14,16 @@ import (
 // larger one only the heading is, as the rest is seldom the same twice.
 const wholeLines = 12
 
-var wholeRoom = image.Pt(640, 480)
+// wholeRoom grows with the lines, so that a dialog is checked alike on a screen of any density.
+func wholeRoom(lines []dated) image.Rectangle {
+	const usualHeight = 14
+	var heights []int
+	for _, l := range lines {
+		heights = append(heights, l.Rect.Dy())
+	}
+	slices.Sort(heights)
+	return image.Rectangle{Max: image.Pt(640, 480).Mul(max(heights[len(heights)/2], usualHeight)).Div(usualHeight)}
+}
 
 // A line no wider than this is a caret by itself.
 const widestCaret = 3
@@ -24,6 +33,9 @@ const titleBar = 32
 
 // mostLines bounds the work on a screen that is all new.
 const mostLines = 150
+
+// recalled bounds the gestures that each step looks back over.
+const recalled = 50
 
 // Lines that come within this of each other belong to one drawing of the screen.
 const burst = 250 * time.Millisecond
@@ -138,9 +150,10 @@ func unbox(lines []dated, of *cut.Screen, others []dated, other *cut.Screen) {
 // seenEarlier reports whether an area looked before some earlier gesture as it does at the end of a stretch.
 func (s *session) seenEarlier(t stretch, area image.Rectangle) bool {
 	now := s.film.crop(t.until, area)
-	return slices.ContainsFunc(s.gestures, func(g *gesture) bool {
+	earlier := 1 + latest(len(s.gestures), t.start, func(i int) time.Time { return s.gestures[i].start })
+	return slices.ContainsFunc(s.gestures[max(earlier-recalled, 0):earlier], func(g *gesture) bool {
 		then := g.start.Add(-time.Nanosecond)
-		return then.Before(t.start) && !differ(s.film.crop(then, area), now, append(s.pointerMasks(then), t.after.Masks...))
+		return !differ(s.film.crop(then, area), now, append(s.pointerMasks(then), t.after.Masks...))
 	})
 }
 
@@ -213,7 +226,10 @@ func mainWindow(screen *cut.Screen, lines []dated) (all, last []dated) {
 func evidence(screen, other *cut.Screen, lines []dated, whole bool) (c cut.Cut, at time.Time, sure bool) {
 	all, last := mainWindow(screen, lines)
 	var choices [][]dated
-	if whole && len(all) <= wholeLines {
+	if len(all) > wholeLines {
+		all = keep(all, func(l dated) bool { return len(l.Glyphs) > 1 }) // rounded corners and icons must not crowd out the words
+	}
+	if whole && len(all) > 0 && len(all) <= wholeLines {
 		choices = append(choices, all)
 	}
 	for _, text := range []bool{true, false} {
@@ -234,7 +250,7 @@ func evidence(screen, other *cut.Screen, lines []dated, whole bool) (c cut.Cut, 
 		label := max(slices.IndexFunc(choice, func(l dated) bool { return l.IsText() && !slices.ContainsFunc(screen.Masks, l.Rect.Overlaps) }), 0)
 		areas[0], areas[label] = areas[label], areas[0]
 		next, err := screen.Areas(nil, areas...)
-		if err != nil || len(choice) > 1 && !next.Size().In(image.Rectangle{Max: wholeRoom}) || screen.Count(next.Pattern) == 0 {
+		if err != nil || len(choice) > 1 && !next.Size().In(wholeRoom(choice)) || screen.Count(next.Pattern) == 0 {
 			continue
 		}
 		if sure = other.Count(next.Pattern) == 0; sure || c.Pattern == nil {
@@ -284,7 +300,10 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	unbox(came, t.after, went, t.before)
 	unbox(went, t.before, came, t.after)
 	came = keep(came, func(l dated) bool { return !t.overlaid(l) || !s.seenEarlier(t, l.Rect) })
-	went = keep(went, func(l dated) bool { return !t.overlaid(l) && !s.hovered(l.Rect, t.start) && !hovers(t.rest, l.Rect) })
+	went = keep(went, func(l dated) bool {
+		// A caption that the pointer has come to light up, on its way to the next click, has not gone.
+		return !t.overlaid(l) && !s.hovered(l.Rect, t.start) && !hovers(t.rest, l.Rect) && (l.whole || !s.hovered(l.Rect, t.until))
+	})
 
 	// What came up after the pointer had set out, such as a tooltip, is not there for a script to see go.
 	if !t.free.IsZero() && t.free.Before(t.start) {

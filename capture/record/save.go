@@ -42,10 +42,13 @@ func (r *Recorder) Save(ctx context.Context, path string) (Summary, error) {
 	end := time.Now()
 
 	s := &session{Options: r.options, film: r.film, library: cut.OpenLibrary(path)}
+	if !slices.ContainsFunc(r.film.modes, func(m mode) bool { return m.size.X > 0 }) {
+		return Summary{}, ErrEmpty
+	}
+	s.follow(touches)
 	s.gestures = s.parse(touches)
-	s.painted = s.paintsPointer()
 	s.gestures = merge(merge(s.findSecrets(merge(s.gestures, s.continues)), s.flows), s.repeats)
-	if len(s.gestures) == 0 || !slices.ContainsFunc(r.film.modes, func(m mode) bool { return m.size.X > 0 }) {
+	if len(s.gestures) == 0 {
 		return Summary{}, ErrEmpty
 	}
 	if s.write(end); r.blind {

@@ -36,11 +36,15 @@ func (s *session) view(at time.Time) *cut.Screen {
 	if i := slices.IndexFunc(s.views, func(v view) bool { return v.at.Equal(at) }); i >= 0 {
 		return s.views[i].Screen
 	}
-	picture := s.film.picture(at)
-	if picture == nil {
+	var screen *cut.Screen
+	masks, edition := append(s.carets(at), s.pointerMasks(at)...), s.film.edition(at)
+	if i := slices.IndexFunc(s.views, func(v view) bool { return s.film.edition(v.at) == edition }); i >= 0 {
+		screen = s.views[i].Under(masks...)
+	} else if picture := s.film.picture(at); picture != nil {
+		screen = cut.Read(picture, masks...)
+	} else {
 		return nil
 	}
-	screen := cut.Read(picture, append(s.carets(at), s.pointerMasks(at)...)...)
 	s.hideSecrets(screen, at)
 	const kept = 6
 	s.views = append(s.views[max(len(s.views)-kept, 0):], view{at, screen})
@@ -97,15 +101,22 @@ func (s *session) ticks(area image.Rectangle, at time.Time) bool {
 	const around, unprompted, least = 10 * time.Second, 500 * time.Millisecond, 3
 	count, last := 0, change{}
 	for _, c := range s.film.between(at.Add(-around), at.Add(around)) {
+		if !c.mayTick() || !c.Overlaps(area) || c.at.Equal(last.at) {
+			continue
+		}
 		idle := s.sinceInput(c.at)
-		if c.Dx() > 64 || c.Dy() > 48 || !c.Overlaps(area) || c.at.Equal(last.at) || idle <= unprompted || s.hovered(c.Rectangle, c.at) {
+		if idle <= unprompted || s.hovered(c.Rectangle, c.at) {
 			continue
 		}
 		// A caret moves only after input, and a progress bar grows without any.
 		if !c.bar || !c.Overlaps(last.Rectangle) && idle > c.at.Sub(last.at) {
 			count++
 		}
-		last = c
+		if last = c; count == least {
+			return true
+		}
 	}
-	return count >= least
+	return false
 }
+
+func (c change) mayTick() bool { return c.Dx() <= 64 && c.Dy() <= 48 }

@@ -43,7 +43,7 @@ func (g *gesture) points() bool {
 func (g *gesture) hammers() bool { return isBootKey(g.key()) && (g.count >= 3 || g.held) }
 
 func (s *session) step(g *gesture, t stretch, free time.Time, mouseNext bool) {
-	if g.lost {
+	if g.from == nowhere || g.to == nowhere {
 		s.warn("the pointer could not be seen for one step, which is a Fail in the script")
 		s.say("Fail(%q)", "the recording could not see the pointer here; write this step by hand")
 		return
@@ -82,8 +82,7 @@ func (s *session) step(g *gesture, t stretch, free time.Time, mouseNext bool) {
 		}
 	}
 	// A screen with something ticking on it is never still.
-	ticking := slices.ContainsFunc(s.film.between(t.start.Add(-time.Second), t.until), func(c change) bool { return !c.bar && s.ticks(c.Rectangle, c.at) })
-	r.stirred = r.stirred && !ticking
+	r.stirred = r.stirred && !slices.ContainsFunc(s.film.between(t.start.Add(-time.Second), t.until), func(c change) bool { return !c.bar && c.mayTick() && s.ticks(c.Rectangle, c.at) })
 	s.await(r)
 }
 

@@ -64,7 +64,9 @@ func meant(line text.Line) text.Line {
 }
 
 // isIcon reports whether a line is no more than a short guess at a picture.
-func isIcon(line text.Line) bool { return len(line) == 1 && !line[0].Sure && len(spelling(line[0].Text)) <= 3 }
+func isIcon(line text.Line) bool {
+	return len(line) == 1 && !line[0].Sure && len(spelling(line[0].Text)) <= 3
+}
 
 // unlikeness is the share of a phrase's letters that another has otherwise.
 func (p phrase) unlikeness(other phrase) float64 {
