@@ -43,6 +43,7 @@ func prompt(n int) awkward.Button {
 // machine shows another of its prompts in each 1080p frame, and times the key that answers it.
 type machine struct {
 	phase   time.Duration
+	chroma  image.YCbCrSubsampleRatio
 	begin   chan struct{}
 	refresh chan struct{}
 
@@ -60,8 +61,8 @@ func (m *machine) Refresh() {
 }
 
 func (m *machine) Stream(ctx context.Context, deliver func(*frame.Frame)) error {
-	// As a bridge or a dongle gives it. The prompts are grey, so only luma is drawn.
-	screen := image.NewYCbCr(image.Rect(0, 0, 1920, 1080), image.YCbCrSubsampleRatio422)
+	// The prompts are grey, so only luma is drawn.
+	screen := image.NewYCbCr(image.Rect(0, 0, 1920, 1080), m.chroma)
 	for i := range screen.Cb {
 		screen.Cb[i], screen.Cr[i] = 128, 128
 	}
@@ -131,21 +132,24 @@ func writeScript(b *testing.B, dir string) {
 // key's reaching its input device: the pod's search, the link both ways and the host.
 func BenchmarkSixteenPods(b *testing.B) {
 	loot := harness.Binary(b, "loot")
-	for _, pixels := range []string{"never", "auto"} {
-		b.Run("pixels="+pixels, func(b *testing.B) {
+	for _, c := range []struct {
+		name, pixels string
+		chroma       image.YCbCrSubsampleRatio
+	}{{"events", "never", image.YCbCrSubsampleRatio422}, {"422", "auto", image.YCbCrSubsampleRatio422}, {"444", "auto", image.YCbCrSubsampleRatio444}} {
+		b.Run(c.name, func(b *testing.B) {
 			dir, key := b.TempDir(), wire.NewKey()
 			harness.Must(b, key.Save(filepath.Join(dir, "pod.key")))
 			writeScript(b, dir)
 			var lab strings.Builder
 			var machines []*machine
 			for n := range pods {
-				m := &machine{phase: time.Duration(n) * gap / pods, begin: make(chan struct{}, 1), refresh: make(chan struct{}, 1)}
+				m := &machine{phase: time.Duration(n) * gap / pods, chroma: c.chroma, begin: make(chan struct{}, 1), refresh: make(chan struct{}, 1)}
 				pod := simpod.Pod{Devices: kernel.Devices{Video: m, Input: m}}
 				pod.Key, machines = key, append(machines, m)
 				listener, err := net.Listen("tcp", "127.0.0.1:0")
 				harness.Must(b, err)
 				go func() { _ = pod.Serve(b.Context(), listener) }()
-				fmt.Fprintf(&lab, "  pod%d: {link: %q, labels: [pod]}\n", n, pod.URL(listener.Addr(), "pod.key")+"&pixels="+pixels)
+				fmt.Fprintf(&lab, "  pod%d: {link: %q, labels: [pod]}\n", n, pod.URL(listener.Addr(), "pod.key")+"&pixels="+c.pixels)
 			}
 			harness.Write(b, filepath.Join(dir, "lab.yaml"), "nodes:\n"+lab.String())
 
