@@ -25,11 +25,15 @@ var (
 	welcome = awkward.Button{Label: "Welcome", Area: image.Rect(400, 300, 560, 340), Fill: 0x2060C0, Ink: 0xFFFFFF}
 )
 
-// asYUYV draws a screen with one button as limited-range video.
-func asYUYV(button awkward.Button) (video []byte) {
+func screenWith(button awkward.Button) *image.YCbCr {
 	screen := image.NewRGBA(image.Rectangle{Max: vga})
 	draw.Draw(screen, button.Area, button.Picture(), button.Picture().Rect.Min, draw.Src)
-	picture := frame.FromImage(screen)
+	return frame.FromImage(screen)
+}
+
+// asYUYV draws a screen with one button as limited-range video.
+func asYUYV(button awkward.Button) (video []byte) {
+	picture := screenWith(button)
 	for at, y := range picture.Y {
 		pair := [][]byte{picture.Cb, picture.Cr}[at%2][at&^1:]
 		video = append(video, byte(16+int(y)*219/255), byte(16+(int(pair[0])+int(pair[1]))*112/255))

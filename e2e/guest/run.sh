@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs this folder's tests in a QEMU guest, on Debian's kernel with its real USB
-# gadget (dummy_hcd) and V4L2 (vivid) drivers. Arguments go to the test binary.
+# gadget (dummy_hcd), V4L2 (vivid) and SPI drivers. Arguments go to the test binary.
 # The kernel package is unpacked into a cache; it is not installed.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -37,7 +37,7 @@ go test -c -tags static,guest -o "$root/bin/guest.test" ./e2e/guest
 printf '%s\n' -test.v "$@" >"$root/arguments"
 
 modprobe -d "$kernel" -S "$release" --show-depends --all \
-	dummy_hcd usb_f_hid usb_f_mass_storage usbhid hid-generic evdev usb-storage sd_mod sr_mod vivid |
+	dummy_hcd usb_f_hid usb_f_mass_storage usbhid hid-generic evdev usb-storage sd_mod sr_mod vivid parport_pc spi-butterfly |
 	awk '$1 == "insmod" && !seen[$2]++ { print $2 }' >"$work/modules"
 xargs -a "$work/modules" cp -t "$root/modules"
 xargs -a "$work/modules" -n 1 basename >"$root/modules/order"
