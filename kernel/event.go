@@ -38,7 +38,7 @@ const (
 	EventConsole EventKind = "console"
 	// EventReport is each report that was delivered, timed no later than its delivery.
 	EventReport EventKind = "report"
-	// EventSecret stands for all the reports of a secret.
+	// EventSecret stands for the reports of a secret, up to where text gives way to Enter or Tab, or goes on after them.
 	EventSecret EventKind = "secret"
 )
 

@@ -23,6 +23,7 @@ type concealment struct {
 // typing calls next before each character.
 func (s *Screen) conceal(ctx context.Context, typing func(next func(rune) error) error) error {
 	if s.node.devices.Video == nil {
+		s.node.report(Event{Kind: EventSecret})
 		return typing(func(rune) error { return nil })
 	}
 	if err := s.catchUp(ctx, nil, func() bool { return false }); err != nil {
@@ -42,11 +43,16 @@ func (s *Screen) conceal(ctx context.Context, typing func(next func(rune) error)
 	})()
 	// Keys that got through before a failure or a cancellation echo too.
 	ctx = context.WithoutCancel(ctx)
-	err = typing(func(r rune) error {
-		if c.inText != unicode.IsControl(r) {
-			return nil
+	begun := false
+	err = typing(func(r rune) (err error) {
+		if c.inText == unicode.IsControl(r) {
+			begun, err = false, c.endRun(ctx)
 		}
-		return c.endRun(ctx)
+		if !begun {
+			begun = true
+			s.node.report(Event{Kind: EventSecret})
+		}
+		return err
 	})
 	return cmp.Or(err, c.endRun(ctx))
 }

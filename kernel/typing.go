@@ -53,7 +53,6 @@ func (k *Keyboard) write(ctx context.Context, text string, secret bool) (Instant
 	at := now()
 	var err error
 	if secret {
-		n.report(Event{Kind: EventSecret})
 		err = n.Screen.conceal(ctx, func(next func(rune) error) (err error) {
 			at, err = k.typeAll(ctx, characters, next)
 			return err

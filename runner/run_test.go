@@ -295,8 +295,8 @@ func TestTheDemoPassesOnManySeeds(t *testing.T) {
 const search = `
 	Keyboard.Press("Ctrl+F")
 	Screen.Wait(Pattern("search/title"))
-	Keyboard.Type("Mark\t")
-	Keyboard.Type(Secret("SURNAME"))
+	Keyboard.Type("Mark")
+	Keyboard.Type("\t" + Secret("SURNAME") + "\t")
 	Mouse.Click(Pattern("search/find"))
 	Screen.Wait(Pattern("ok"))
 `
@@ -390,7 +390,9 @@ func TestVerificationCountsWhatWasNotExecuted(t *testing.T) {
 				Tab()`)
 		log, err := trace.Load(l.options.Dir)
 		l.must(err)
-		if v := log.Tests[0].Verify(); v.Set != [2]int{1, 2} || v.Count != [2]int{2, 4} || v.Order != [2]int{2, 4} || v.Missing[0].Line != 6 {
+		verifications, err := log.Verify()
+		l.must(err)
+		if v := verifications[0]; v.Set != [2]int{1, 2} || v.Count != [2]int{2, 4} || v.Order != [2]int{2, 4} || v.Missing[0].Line != 6 {
 			t.Errorf("%+v", v)
 		}
 	})

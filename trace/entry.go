@@ -1,6 +1,6 @@
 // Package trace is the evidence of a run: results, JUnit, and one file that
 // holds the changed frames, inputs, matches, source lines and metrics on one
-// clock. docs/trace.md describes the format.
+// clock. docs/reports.md describes the format.
 package trace
 
 import (
@@ -45,11 +45,12 @@ const (
 	KindPower   = Kind(kernel.EventPower)
 	KindSecret  = Kind(kernel.EventSecret)
 	KindMatch   = Kind(kernel.EventMatch)
+	KindDropped = Kind(kernel.EventDropped)
 	KindClick   = Kind(kernel.EventClick)
 )
 
-// Acts reports whether the entry is something done to the machine.
-func (e Entry) Acts() bool { return e.Kind == KindAct || e.Kind == KindSecret || e.Kind == KindPower }
+// Acts are the kinds of thing done to the machine.
+var Acts = []Kind{KindAct, KindSecret, KindPower}
 
 // Entry is one record of a trace.
 type Entry struct {

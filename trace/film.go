@@ -31,18 +31,15 @@ func OpenFilm(path, node string) *Film {
 
 func (f *Film) rewind() {
 	f.stop()
-	f.pull, f.stop = iter.Pull2(Read(f.path))
+	f.pull, f.stop = iter.Pull2(readIf(f.path, func(head Entry) bool { return head.Kind == KindFrame && head.Node == f.node }))
 	f.current, f.shownAt = f.mirror.Apply(&frame.Frame{}), 0
 	f.readAhead()
 }
 
 func (f *Film) readAhead() {
-	for more := true; more && f.err == nil; {
-		if f.ahead, f.err, more = f.pull(); f.ahead.Kind == KindFrame && f.ahead.Node == f.node && f.err == nil {
-			return
-		}
+	if f.err == nil {
+		f.ahead, f.err, _ = f.pull()
 	}
-	f.ahead = Entry{}
 }
 
 // Next returns the time of the next frame, if there is one.

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Log is all of a trace but its film and its pictures of failures.
+// Log is the tests of a trace. Their entries and film, which may be far larger, stay in the file.
 type Log struct {
 	// Path is the trace's file.
 	Path    string
@@ -29,20 +29,23 @@ type Test struct {
 	Result
 	Number     int
 	Start, End time.Duration
-	// Entries are in order of time.
-	Entries []Entry
 }
 
 // Load reads a trace, or the one in a run's folder.
 func Load(path string) (*Log, error) {
 	log := &Log{Path: Locate(path), Sources: map[string]string{}, Patterns: map[string][]byte{}}
 	tests := map[int]*Test{}
-	for entry, err := range Read(path) {
+	wanted := func(head Entry) bool {
+		log.Length = max(log.Length, head.At)
+		if head.Kind == KindFrame && !slices.Contains(log.Nodes, head.Node) {
+			log.Nodes = append(log.Nodes, head.Node)
+		}
+		return slices.Contains([]Kind{KindStart, KindSource, KindPattern, KindTest, KindResult}, head.Kind)
+	}
+	for entry, err := range readIf(path, wanted) {
 		if err != nil {
 			return nil, err
 		}
-		log.Length = max(log.Length, entry.At)
-		test := tests[entry.Test]
 		switch entry.Kind {
 		case KindStart:
 			log.Started, _ = time.Parse(time.RFC3339Nano, entry.Text) // only shown
@@ -50,24 +53,15 @@ func Load(path string) (*Log, error) {
 			log.Sources[entry.Text] = string(entry.Data)
 		case KindPattern:
 			log.Patterns[entry.Text] = entry.Data
-		case KindFrame:
-			if !slices.Contains(log.Nodes, entry.Node) {
-				log.Nodes = append(log.Nodes, entry.Node)
-			}
 		case KindTest:
-			test = &Test{Number: entry.Test, Start: entry.At, End: -1, Result: Result{
+			test := &Test{Number: entry.Test, Start: entry.At, End: -1, Result: Result{
 				Script: entry.Place.File, Name: entry.Text, Nodes: entry.Nodes, Started: log.Started.Add(entry.At),
 				Verdict: Interrupted, Message: "the trace ends before the verdict",
 			}}
 			tests[entry.Test], log.Tests = test, append(log.Tests, test)
-		case KindStill:
 		case KindResult:
-			if test != nil {
+			if test := tests[entry.Test]; test != nil {
 				test.Result, test.End = *entry.Result, entry.At
-			}
-		default:
-			if test != nil {
-				test.Entries = append(test.Entries, entry)
 			}
 		}
 	}
@@ -75,9 +69,35 @@ func Load(path string) (*Log, error) {
 		if test.End < 0 {
 			test.End, test.Duration = log.Length, log.Length-test.Start
 		}
-		slices.SortStableFunc(test.Entries, func(a, b Entry) int { return cmp.Compare(a.At, b.At) })
 	}
 	return log, nil
+}
+
+// Each gives visit the entries of the log's tests that are of some kinds, in the order written.
+func (l *Log) Each(visit func(*Test, Entry), kinds ...Kind) error {
+	tests := make(map[int]*Test, len(l.Tests))
+	for _, test := range l.Tests {
+		tests[test.Number] = test
+	}
+	for entry, err := range Read(l.Path, kinds...) {
+		if err != nil {
+			return err
+		}
+		if test := tests[entry.Test]; test != nil {
+			visit(test, entry)
+		}
+	}
+	return nil
+}
+
+// Entries gathers each test's entries of some kinds, in order of time.
+func (l *Log) Entries(kinds ...Kind) (map[*Test][]Entry, error) {
+	entries := map[*Test][]Entry{}
+	err := l.Each(func(test *Test, entry Entry) { entries[test] = append(entries[test], entry) }, kinds...)
+	for _, list := range entries {
+		slices.SortStableFunc(list, func(a, b Entry) int { return cmp.Compare(a.At, b.At) })
+	}
+	return entries, err
 }
 
 // Only returns the log with just the tests whose names contain text, in either case.

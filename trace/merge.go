@@ -1,13 +1,9 @@
 package trace
 
 import (
-	"encoding/binary"
 	"encoding/json"
-	"fmt"
 	"io"
 	"time"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // Part is one of the traces that make up a run which was spread over machines.
@@ -22,14 +18,10 @@ type Part struct {
 // Merge writes parts, which are in order of their starts, as one trace. Two
 // parts that share a node must not overlap in time.
 func Merge(out io.Writer, parts []Part) error {
-	if _, err := fmt.Fprintf(out, "%s%d\n", magic, Version); err != nil {
-		return err
-	}
-	compressor, err := zstd.NewWriter(out, zstd.WithWindowSize(window))
+	compressor, err := compress(out)
 	if err != nil {
 		return err
 	}
-	defer compressor.Close()
 	m := merger{out: compressor, stored: map[string]bool{}}
 	for _, part := range parts {
 		if err := m.add(part, parts[0].Started); err != nil {
@@ -48,7 +40,7 @@ type merger struct {
 
 func (m *merger) add(part Part, began time.Time) error {
 	earlier := m.tests
-	var data []byte
+	var data, record []byte
 	for entry, err := range Read(part.Path) {
 		if err != nil {
 			return err
@@ -75,10 +67,9 @@ func (m *merger) add(part Part, began time.Time) error {
 		} else if data, err = json.Marshal(entry); err != nil {
 			return err
 		}
-		for _, piece := range [][]byte{binary.AppendUvarint([]byte{kind}, uint64(len(data))), data} {
-			if _, err := m.out.Write(piece); err != nil {
-				return err
-			}
+		record = appendRecord(record[:0], kind, data)
+		if _, err := m.out.Write(record); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -86,26 +86,29 @@ func (r *patchReader) bytes(count int) []byte {
 	return taken
 }
 
-// applyPatch brings a node's picture in screens up to date.
-func applyPatch(data []byte, screens map[string]*frame.Frame) (Entry, error) {
+// head reads whose frame the patch is, and of when.
+func (r *patchReader) head() Entry {
 	const longestName, longestRun = 1 << 10, 1 << 50
-	r := patchReader{data: data}
-	entry := Entry{Kind: KindFrame, Node: string(r.bytes(int(r.number(longestName))))}
-	entry.At = time.Duration(r.number(longestRun)) * time.Microsecond
+	node := string(r.bytes(int(r.number(longestName))))
+	return Entry{Kind: KindFrame, Node: node, At: time.Duration(r.number(longestRun)) * time.Microsecond}
+}
+
+// apply reads the rest, and brings the node's picture in screens up to date.
+func (r *patchReader) apply(screens map[string]*frame.Frame, node string) (*frame.Frame, error) {
 	size := r.point()
 	ratio := image.YCbCrSubsampleRatio(r.number(int64(image.YCbCrSubsampleRatio410)))
-	areas := r.number(int64(len(data)))
-	f := screens[entry.Node]
+	areas := r.number(int64(len(r.data)))
+	f := screens[node]
 	if f == nil {
 		f = &frame.Frame{}
-		screens[entry.Node] = f
+		screens[node] = f
 	}
 	switch bounds := (image.Rectangle{Max: size}); {
 	case bounds.Empty():
 		*f = frame.Frame{}
 	case f.Picture != nil && f.Size == size && f.Picture.SubsampleRatio == ratio:
-	case size.X*size.Y > len(data):
-		return entry, errDamaged // a new picture comes whole
+	case size.X*size.Y > len(r.data):
+		return nil, errDamaged // a new picture comes whole
 	default:
 		*f = frame.Frame{Picture: image.NewYCbCr(bounds, ratio), Size: size, Signal: true}
 	}
@@ -114,13 +117,13 @@ func applyPatch(data []byte, screens map[string]*frame.Frame) (Entry, error) {
 		corner := r.point()
 		area := image.Rectangle{Min: corner, Max: corner.Add(r.point())}
 		if area.Empty() || !area.In(f.Bounds()) {
-			return entry, errDamaged
+			return nil, errDamaged
 		}
 		eachRow(f.Picture, area, func(row []byte) { copy(row, r.bytes(len(row))) })
 		f.Changed = append(f.Changed, area)
 	}
-	if entry.Frame = f; r.short {
-		return entry, errDamaged
+	if r.short {
+		return nil, errDamaged
 	}
-	return entry, nil
+	return f, nil
 }

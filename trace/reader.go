@@ -11,6 +11,9 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -28,9 +31,15 @@ func Locate(path string) string {
 	return path
 }
 
-// Read yields the entries of a trace, or of a run's folder, in the order
-// written. A file that was cut short just ends; an error is the last thing yielded.
-func Read(path string) iter.Seq2[Entry, error] {
+// Read yields the entries of a trace, or of a run's folder, in the order written: all,
+// or those of some kinds. A file that was cut short just ends; an error is the last thing yielded.
+func Read(path string, kinds ...Kind) iter.Seq2[Entry, error] {
+	return readIf(path, func(head Entry) bool { return len(kinds) == 0 || slices.Contains(kinds, head.Kind) })
+}
+
+// readIf spends time only on the entries that are wanted. It judges each by its
+// head: At and Kind, and a frame's Node. A node's frames are wanted all or none.
+func readIf(path string, wanted func(head Entry) bool) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		file, err := os.Open(Locate(path))
 		if err != nil {
@@ -38,13 +47,13 @@ func Read(path string) iter.Seq2[Entry, error] {
 			return
 		}
 		defer file.Close()
-		if err := decode(file, func(entry Entry) bool { return yield(entry, nil) }); err != nil {
+		if err := decode(file, wanted, func(entry Entry) bool { return yield(entry, nil) }); err != nil {
 			yield(Entry{}, fmt.Errorf("%s: %w", file.Name(), err))
 		}
 	}
 }
 
-func decode(file io.Reader, yield func(Entry) bool) error {
+func decode(file io.Reader, wanted func(Entry) bool, yield func(Entry) bool) error {
 	head := bufio.NewReader(file)
 	var version int
 	if _, err := fmt.Fscanf(head, magic+"%d\n", &version); err != nil {
@@ -58,10 +67,10 @@ func decode(file io.Reader, yield func(Entry) bool) error {
 		return err
 	}
 	defer decompressor.Close()
-	return decodeRecords(bufio.NewReader(decompressor), yield)
+	return decodeRecords(bufio.NewReader(decompressor), wanted, yield)
 }
 
-func decodeRecords(records *bufio.Reader, yield func(Entry) bool) error {
+func decodeRecords(records *bufio.Reader, wanted func(Entry) bool, yield func(Entry) bool) error {
 	screens := map[string]*frame.Frame{}
 	var data bytes.Buffer
 	for first := true; ; first = false {
@@ -74,8 +83,18 @@ func decodeRecords(records *bufio.Reader, yield func(Entry) bool) error {
 		switch {
 		case err != nil:
 		case kind == recordFrame:
-			entry, err = applyPatch(data.Bytes(), screens)
+			patch := patchReader{data: data.Bytes()}
+			if entry = patch.head(); !patch.short && !wanted(entry) {
+				continue
+			}
+			entry.Frame, err = patch.apply(screens, entry.Node)
 		case kind == recordEntry:
+			if entry, err = headOf(data.Bytes()); err != nil {
+				break
+			}
+			if !wanted(entry) {
+				continue
+			}
 			err = json.Unmarshal(data.Bytes(), &entry)
 			if entry.Kind == KindFrame || entry.Kind == KindResult && entry.Result == nil {
 				err = fmt.Errorf("a %s entry is empty", entry.Kind)
@@ -90,6 +109,17 @@ func decodeRecords(records *bufio.Reader, yield func(Entry) bool) error {
 			return nil
 		}
 	}
+}
+
+// headOf reads the two fields that every entry starts with.
+func headOf(record []byte) (Entry, error) {
+	at, rest, _ := bytes.Cut(bytes.TrimPrefix(record, []byte(`{"at":`)), []byte(`,"kind":"`))
+	kind, _, _ := bytes.Cut(rest, []byte(`"`))
+	nanoseconds, err := strconv.ParseInt(string(at), 10, 64)
+	if err != nil {
+		return Entry{}, errors.New("an entry does not start with its time and kind")
+	}
+	return Entry{At: time.Duration(nanoseconds), Kind: Kind(kind)}, nil
 }
 
 func nextRecord(records *bufio.Reader, data *bytes.Buffer) (byte, error) {

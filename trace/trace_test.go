@@ -117,7 +117,11 @@ func TestATraceCutAnywhereReadsUpToTheCut(t *testing.T) {
 				t.Fatal(err)
 			}
 			log, err := Load(path)
-			if err != nil || len(log.Tests[0].Entries) != lines || log.Tests[0].Verdict != Interrupted {
+			if err != nil {
+				t.Fatal(err)
+			}
+			entries, err := log.Entries(KindPrint)
+			if err != nil || len(entries[log.Tests[0]]) != lines || log.Tests[0].Verdict != Interrupted {
 				t.Fatalf("at %d bytes, want %d lines: %+v, %v", size, lines, log.Tests[0], err)
 			}
 		}
@@ -130,8 +134,9 @@ func TestVersion1Opens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(log.Tests) != 2 || log.Tests[0].Metrics[0] != (Metric{"answer", 42, ""}) || log.Tests[1].Verdict != Failed || log.Tests[1].Miss == nil ||
-		!strings.Contains(log.Sources["sample.loot"], "Keyboard.Press") || len(log.Patterns) != 2 || !log.Tests[0].Verify().Complete() {
+	verifications, err := log.Verify()
+	if err != nil || len(log.Tests) != 2 || log.Tests[0].Metrics[0] != (Metric{"answer", 42, ""}) || log.Tests[1].Verdict != Failed || log.Tests[1].Miss == nil ||
+		!strings.Contains(log.Sources["sample.loot"], "Keyboard.Press") || len(log.Patterns) != 2 || verifications[0].Count[0] == 0 || !verifications[0].Complete() {
 		t.Errorf("%+v", log)
 	}
 	film := OpenFilm(log.Path, "pc")
@@ -159,9 +164,9 @@ func FuzzRecords(f *testing.F) {
 	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
 	patch := appendPatch(nil, "pc", time.Second, frame.Of(frame.FromImage(picture), time.Time{}))
 	f.Add(append(appendNumbers([]byte{recordFrame}, len(patch)), patch...))
-	f.Add([]byte("E\x0f{\"kind\":\"test\"}"))
+	f.Add([]byte("E\x16{\"at\":1,\"kind\":\"test\"}"))
 	f.Fuzz(func(t *testing.T, records []byte) {
-		_ = decodeRecords(bufio.NewReader(bytes.NewReader(records)), func(entry Entry) bool {
+		_ = decodeRecords(bufio.NewReader(bytes.NewReader(records)), func(Entry) bool { return true }, func(entry Entry) bool {
 			if entry.Kind == KindFrame && entry.Frame.Signal != (entry.Frame.Picture != nil) {
 				t.Errorf("%+v", entry.Frame)
 			}

@@ -3,8 +3,7 @@ package trace
 import (
 	"fmt"
 	"slices"
-
-	"github.com/lootrig/lootrig/kernel"
+	"unique"
 )
 
 // Verification holds the actions that a test executed against those that its script planned.
@@ -28,12 +27,35 @@ func (v Verification) String() string {
 		v.Set[0], v.Set[1], v.Count[0], v.Count[1], v.Order[0], v.Order[1])
 }
 
-// Verify compares a test's steps with its plan, node by node.
-func (t *Test) Verify() Verification {
+// Verify gives the Verification of each of the log's tests.
+func (l *Log) Verify() ([]Verification, error) {
+	verifiers := map[*Test]Verifier{}
+	for _, test := range l.Tests {
+		verifiers[test] = Verifier{}
+	}
+	err := l.Each(func(test *Test, entry Entry) { verifiers[test].Add(entry) }, KindPlan, KindStep, KindDropped, KindUndone)
+	all := make([]Verification, len(l.Tests))
+	for i, test := range l.Tests {
+		all[i] = verifiers[test].Verify(test)
+	}
+	return all, err
+}
+
+// Verifier gathers, for each node of one test, its plan and its steps that neither failed nor were dropped.
+type Verifier map[string]*actions
+
+// actions are interned, as a night's steps come from few places.
+type actions struct{ planned, executed []unique.Handle[Place] }
+
+// Verify compares the steps with the plan, node by node.
+func (r Verifier) Verify(t *Test) Verification {
 	v := Verification{Test: t.Name}
 	for _, node := range t.Nodes {
-		planned, executed := t.actions(node)
-		left, seen := map[Place]int{}, map[Place]bool{}
+		if r[node] == nil {
+			continue
+		}
+		planned, executed := r[node].planned, r[node].executed
+		left, seen := map[unique.Handle[Place]]int{}, map[unique.Handle[Place]]bool{}
 		for _, place := range executed {
 			left[place]++
 		}
@@ -43,7 +65,7 @@ func (t *Test) Verify() Verification {
 				tally(&v.Set, left[place] > 0)
 			}
 			if tally(&v.Count, left[place] > 0); left[place] <= 0 {
-				v.Missing = append(v.Missing, place)
+				v.Missing = append(v.Missing, place.Value())
 			}
 			at := -1
 			if left[place]--; left[place] >= 0 {
@@ -62,29 +84,32 @@ func tally(counts *[2]int, done bool) {
 	}
 }
 
-// actions lists a node's plan, and its steps that neither failed nor were dropped.
-func (t *Test) actions(node string) (planned, executed []Place) {
-	for _, entry := range t.Entries {
-		switch {
-		case entry.Node != node:
-		case entry.Kind == KindPlan:
-			planned = append(planned, entry.Place)
-		case entry.Kind == KindStep:
-			executed = append(executed, entry.Place)
-		case entry.Kind == Kind(kernel.EventDropped) && len(executed) > 0:
-			executed = executed[:len(executed)-1]
-		case entry.Kind == KindUndone:
-			// A call of the class library is many steps at one place, and one failure undoes them all.
-			end := len(executed)
-			for end > 0 && executed[end-1] != entry.Place {
-				end--
-			}
-			start := end
-			for start > 0 && executed[start-1] == entry.Place {
-				start--
-			}
-			executed = slices.Delete(executed, start, end)
-		}
+// Add takes the test's next entry.
+func (r Verifier) Add(entry Entry) {
+	a := r[entry.Node]
+	if a == nil && entry.Kind != KindPlan {
+		return // the plan comes first, and without one there is nothing to verify
+	} else if a == nil {
+		a = &actions{}
+		r[entry.Node] = a
 	}
-	return planned, executed
+	switch entry.Kind {
+	case KindPlan:
+		a.planned = append(a.planned, unique.Make(entry.Place))
+	case KindStep:
+		a.executed = append(a.executed, unique.Make(entry.Place))
+	case KindDropped:
+		a.executed = a.executed[:max(len(a.executed)-1, 0)]
+	case KindUndone:
+		// A call of the class library is many steps at one place, and one failure undoes them all.
+		place, end := unique.Make(entry.Place), len(a.executed)
+		for end > 0 && a.executed[end-1] != place {
+			end--
+		}
+		start := end
+		for start > 0 && a.executed[start-1] == place {
+			start--
+		}
+		a.executed = slices.Delete(a.executed, start, end)
+	}
 }

@@ -67,9 +67,14 @@ func (w *Writer) Add(at time.Time, entry Entry) {
 		entry.Data = []byte(w.redact(string(entry.Data)))
 	}
 	// Only a NaN fails, and the runner drops such a metric.
-	if data, err := json.Marshal(entry); err == nil {
-		w.append(recordEntry, bytes.ReplaceAll(data, w.root, nil))
+	data, err := json.Marshal(entry)
+	if err != nil {
+		return
 	}
+	if w.root != nil && bytes.Contains(data, w.root) {
+		data = bytes.ReplaceAll(data, w.root, nil)
+	}
+	w.append(recordEntry, data)
 }
 
 // AddStill records one of the exact pictures of a test's failure.
@@ -108,7 +113,7 @@ func (w *Writer) append(kind byte, data []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.closed {
-		w.backlog = append(binary.AppendUvarint(append(w.backlog, kind), uint64(len(data))), data...)
+		w.backlog = appendRecord(w.backlog, kind, data)
 		w.wake()
 	}
 }
@@ -126,11 +131,20 @@ func (w *Writer) wake() {
 	}
 }
 
-func (w *Writer) drain(out io.Writer) error {
+// compress starts a file, and returns what takes its records.
+func compress(out io.Writer) (*zstd.Encoder, error) {
 	if _, err := fmt.Fprintf(out, "%s%d\n", magic, Version); err != nil {
-		return err
+		return nil, err
 	}
-	compressor, err := zstd.NewWriter(out, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window), zstd.WithLowerEncoderMem(true))
+	return zstd.NewWriter(out, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window), zstd.WithLowerEncoderMem(true))
+}
+
+func appendRecord(records []byte, kind byte, data []byte) []byte {
+	return append(binary.AppendUvarint(append(records, kind), uint64(len(data))), data...)
+}
+
+func (w *Writer) drain(out io.Writer) error {
+	compressor, err := compress(out)
 	if err != nil {
 		return err
 	}

@@ -25,8 +25,11 @@ func verifyCommand() *cobra.Command {
 				return err
 			}
 			out := cmd.OutOrStdout()
-			for _, test := range log.Tests {
-				v := test.Verify()
+			verifications, err := log.Verify()
+			if err != nil {
+				return err
+			}
+			for i, v := range verifications {
 				if !v.Complete() {
 					verdict = status.Failed.Mark(errReported)
 				}
@@ -36,7 +39,7 @@ func verifyCommand() *cobra.Command {
 					}
 					continue
 				}
-				fmt.Fprintf(out, "%s\n  %v\n", progress.Printable(test.Title()), v)
+				fmt.Fprintf(out, "%s\n  %v\n", progress.Printable(log.Tests[i].Title()), v)
 				if len(v.Missing) > 0 {
 					fmt.Fprintf(out, "  %s: the first of %d not executed\n", v.Missing[0], len(v.Missing))
 				}

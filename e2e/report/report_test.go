@@ -8,7 +8,6 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"slices"
 	"syscall"
 	"testing"
 
@@ -92,8 +91,12 @@ func TestAKilledRunLeavesATraceUpToItsLastStep(t *testing.T) {
 	run := harness.StartLoot(t, dir, "run", "--on", "left", "--out", "out", "test.loot")
 	run.AwaitOutput("waiting")
 	harness.Eventually(t, "the last step in the trace", func() bool {
-		log, err := trace.Load(filepath.Join(dir, "out"))
-		return err == nil && len(log.Tests) > 0 && slices.ContainsFunc(log.Tests[0].Entries, func(e trace.Entry) bool { return e.Place.Line == 5 })
+		for entry := range trace.Read(filepath.Join(dir, "out"), trace.KindStep) {
+			if entry.Place.Line == 5 {
+				return true
+			}
+		}
+		return false
 	})
 	run.Signal(syscall.SIGKILL)
 	run.Wait()

@@ -31,9 +31,13 @@ func steps(path string) (sessions [][]string, _ error) {
 	if err != nil {
 		return nil, err
 	}
+	entries, err := log.Entries(trace.KindHandler, trace.KindHandled, trace.KindStep, trace.KindUndone)
+	if err != nil {
+		return nil, err
+	}
 	for _, test := range log.Tests {
 		byNode, handling := map[string][]string{}, map[string]bool{}
-		for _, e := range test.Entries {
+		for _, e := range entries[test] {
 			switch done := byNode[e.Node]; {
 			case e.Kind == trace.KindHandler || e.Kind == trace.KindHandled:
 				handling[e.Node] = e.Kind == trace.KindHandler

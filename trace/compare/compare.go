@@ -43,9 +43,14 @@ type Parting struct {
 // Runs compares each test with its namesake. Two steps differ in timing if one
 // takes half as long again as the other, and tolerance longer.
 func Runs(a, b *trace.Log, tolerance time.Duration, found func(Parting) error) error {
-	films := [2]*films{newFilms(a), newFilms(b)}
-	defer films[0].close()
-	defer films[1].close()
+	var runs [2]*run
+	for i, log := range []*trace.Log{a, b} {
+		var err error
+		if runs[i], err = openRun(log); err != nil {
+			return err
+		}
+		defer runs[i].close()
+	}
 	unmatched := map[string][]*trace.Test{}
 	for _, test := range b.Tests {
 		unmatched[test.Name] = append(unmatched[test.Name], test)
@@ -57,7 +62,7 @@ func Runs(a, b *trace.Log, tolerance time.Duration, found func(Parting) error) e
 			at := max(slices.IndexFunc(namesakes, func(other *trace.Test) bool { return slices.Equal(other.Nodes, test.Nodes) }), 0)
 			other := namesakes[at]
 			unmatched[test.Name], paired[other] = slices.Delete(namesakes, at, at+1), true
-			parting = tests([2]*trace.Test{test, other}, films, tolerance)
+			parting = tests([2]*trace.Test{test, other}, runs, tolerance)
 		}
 		if parting != nil {
 			if err := found(*parting); err != nil {
@@ -75,15 +80,15 @@ func Runs(a, b *trace.Log, tolerance time.Duration, found func(Parting) error) e
 	return nil
 }
 
-func tests(pair [2]*trace.Test, films [2]*films, tolerance time.Duration) *Parting {
+func tests(pair [2]*trace.Test, runs [2]*run, tolerance time.Duration) *Parting {
 	var first *Parting
 	for i, node := range pair[0].Nodes[:min(len(pair[0].Nodes), len(pair[1].Nodes))] {
 		other := node
 		if !slices.Contains(pair[1].Nodes, node) {
 			other = pair[1].Nodes[i]
 		}
-		looks := looks{films[0].of(node), films[1].of(other)}
-		if parting := walk([2][]step{stepsOf(pair[0], node), stepsOf(pair[1], other)}, looks, tolerance); parting != nil && (first == nil || parting.at < first.at) {
+		looks := looks{runs[0].film(node), runs[1].film(other)}
+		if parting := walk([2][]step{runs[0].steps(pair[0], node), runs[1].steps(pair[1], other)}, looks, tolerance); parting != nil && (first == nil || parting.at < first.at) {
 			first, parting.Node = parting, node
 		}
 	}

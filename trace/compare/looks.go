@@ -10,23 +10,31 @@ import (
 	"github.com/lootrig/lootrig/trace"
 )
 
-// films keeps each node's film open from test to test.
-type films struct {
-	log  *trace.Log
-	open map[string]*trace.Film
+// run is one side of a comparison. It keeps each node's film open from test to test.
+type run struct {
+	log     *trace.Log
+	entries map[*trace.Test][]trace.Entry
+	open    map[string]*trace.Film
 }
 
-func newFilms(log *trace.Log) *films { return &films{log, map[string]*trace.Film{}} }
+func openRun(log *trace.Log) (*run, error) {
+	entries, err := log.Entries(stepKinds...)
+	return &run{log, entries, map[string]*trace.Film{}}, err
+}
 
-func (f *films) of(node string) *trace.Film {
-	if f.open[node] == nil {
-		f.open[node] = trace.OpenFilm(f.log.Path, node)
+func (r *run) film(node string) *trace.Film {
+	if r.open[node] == nil {
+		r.open[node] = trace.OpenFilm(r.log.Path, node)
 	}
-	return f.open[node]
+	return r.open[node]
 }
 
-func (f *films) close() {
-	for _, film := range f.open {
+func (r *run) steps(test *trace.Test, node string) []step {
+	return stepsOf(test, r.entries[test], node)
+}
+
+func (r *run) close() {
+	for _, film := range r.open {
 		film.Close()
 	}
 }

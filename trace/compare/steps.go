@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"time"
 
 	"github.com/lootrig/lootrig/trace"
@@ -20,7 +21,10 @@ type step struct {
 	settled bool
 }
 
-func stepsOf(test *trace.Test, node string) []step {
+// stepKinds are the entries that steps are made from.
+var stepKinds = append([]trace.Kind{trace.KindHandler, trace.KindHandled, trace.KindStep, trace.KindDone, trace.KindUndone, trace.KindMatch}, trace.Acts...)
+
+func stepsOf(test *trace.Test, entries []trace.Entry, node string) []step {
 	var steps []step
 	var handlerBegan, lastAct time.Duration
 	unseen, inHandler, matched := 0, false, false
@@ -29,7 +33,7 @@ func stepsOf(test *trace.Test, node string) []step {
 			steps[unseen].seen, steps[unseen].settled = at, matched || at-lastAct > restTime
 		}
 	}
-	for _, entry := range test.Entries {
+	for _, entry := range entries {
 		last := len(steps) - 1
 		switch {
 		case entry.Node != node:
@@ -46,7 +50,7 @@ func stepsOf(test *trace.Test, node string) []step {
 			steps[last].took, steps[last].ended = max(steps[last].took+entry.At-steps[last].At, 0), true
 		case entry.Kind == trace.KindMatch:
 			matched = true
-		case entry.Acts():
+		case slices.Contains(trace.Acts, entry.Kind):
 			see(entry.At-1, last)
 			lastAct, matched = entry.At, false
 		}

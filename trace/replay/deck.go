@@ -61,13 +61,12 @@ func (d *Deck) Machine(node string) *Machine {
 		return nil
 	}
 	m := &Machine{deck: d, node: node, wake: make(chan struct{}, 1)}
-	for _, test := range d.log.Tests {
-		for _, entry := range test.Entries {
-			if entry.Acts() && entry.Node == node {
-				m.gates = append(m.gates, gate{trace.Act{Name: gateName(entry), Position: entry.Point}, entry.At})
-			}
+	m.unreadable = d.log.Each(func(_ *trace.Test, entry trace.Entry) {
+		if entry.Node == node {
+			m.gates = append(m.gates, gate{trace.Act{Name: gateName(entry), Position: entry.Point}, entry.At})
 		}
-	}
+	}, trace.Acts...)
+	slices.SortStableFunc(m.gates, func(a, b gate) int { return cmp.Compare(a.at, b.at) })
 	d.machines = append(d.machines, m)
 	return m
 }

@@ -18,6 +18,8 @@ type Machine struct {
 	deck *Deck
 	node string
 	wake chan struct{}
+	// unreadable is why its acts could not be read, which breaks its video.
+	unreadable error
 
 	// The deck's lock guards the rest.
 	gates         []gate
@@ -27,6 +29,9 @@ type Machine struct {
 
 // Stream plays the film.
 func (m *Machine) Stream(ctx context.Context, deliver func(*frame.Frame)) error {
+	if m.unreadable != nil {
+		return m.unreadable
+	}
 	d := m.deck
 	film := trace.OpenFilm(d.log.Path, m.node)
 	defer film.Close()

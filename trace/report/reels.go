@@ -2,8 +2,10 @@ package report
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"image"
+	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -35,10 +37,11 @@ type reel struct {
 
 // reels are the pictures of a report.
 type reels struct {
-	blobs  [][]byte
-	byNode map[string][]reel
-	// stills has the blob of each picture of a failure, by test number.
-	stills     map[int]map[string]int
+	blobs   [][]byte
+	byNode  map[string][]reel
+	cutters map[string]*cutter
+	// stills has the blob of each picture of a failure, by its digest, since rounds often fail alike.
+	stills     map[[sha256.Size]byte]int
 	stillBytes int
 }
 
@@ -78,35 +81,39 @@ type cutter struct {
 	counted  int
 }
 
-// cutReels reads the trace once, however many nodes it has.
-func cutReels(log *trace.Log) (*reels, error) {
-	r := &reels{byNode: map[string][]reel{}, stills: map[int]map[string]int{}}
-	for _, test := range log.Tests {
-		r.stills[test.Number] = map[string]int{}
-	}
-	cutters := map[string]*cutter{}
+func newReels(log *trace.Log) *reels {
+	r := &reels{byNode: map[string][]reel{}, cutters: map[string]*cutter{}, stills: map[[sha256.Size]byte]int{}}
 	for _, node := range log.Nodes {
-		cutters[node] = newCutter(r, log, node)
+		r.cutters[node] = newCutter(r, log, node)
 	}
-	for entry, err := range trace.Read(log.Path) {
-		if err != nil {
-			return nil, err
-		}
-		if c := cutters[entry.Node]; c != nil && entry.Kind == trace.KindFrame {
-			c.beginSpans(entry.At)
-			c.at, c.shown = max(c.at, entry.At), c.mirror.Apply(entry.Frame)
-			c.take(c.at, c.shown)
-		}
-		if stills := r.stills[entry.Test]; entry.Kind == trace.KindStill && stills != nil && r.stillBytes < stillBudget {
-			stills[entry.Text] = r.add(entry.Data)
-			r.stillBytes += len(entry.Data)
-		}
+	return r
+}
+
+// addFrame takes the trace's next frame.
+func (r *reels) addFrame(entry trace.Entry) {
+	// A run that is still going may have gained a node.
+	if c := r.cutters[entry.Node]; c != nil {
+		c.beginSpans(entry.At)
+		c.at, c.shown = max(c.at, entry.At), c.mirror.Apply(entry.Frame)
+		c.take(c.at, c.shown)
 	}
-	for _, node := range log.Nodes {
-		cutters[node].beginSpans(math.MaxInt64)
-		cutters[node].end()
+}
+
+// addStill returns the blob of a failure's picture, or 0 if there is no room.
+func (r *reels) addStill(picture []byte) int {
+	digest := sha256.Sum256(picture)
+	if r.stills[digest] == 0 && r.stillBytes < stillBudget {
+		r.stills[digest] = r.add(picture)
+		r.stillBytes += len(picture)
 	}
-	return r, nil
+	return r.stills[digest]
+}
+
+func (r *reels) finish() {
+	for _, node := range slices.Sorted(maps.Keys(r.cutters)) {
+		r.cutters[node].beginSpans(math.MaxInt64)
+		r.cutters[node].end()
+	}
 }
 
 func newCutter(r *reels, log *trace.Log, node string) *cutter {

@@ -27,17 +27,13 @@ var modules = []string{"run.js", "dom.js", "film.js", "list.js", "screen.js", "t
 
 // Write writes the report of a log's tests.
 func Write(w io.Writer, log *trace.Log) error {
-	reels, err := cutReels(log)
-	if err != nil {
-		return err
-	}
-	summary, err := json.Marshal(summarize(log, reels))
+	summary, reels, err := summarize(log)
 	if err != nil {
 		return err
 	}
 	var packed bytes.Buffer
 	compressor := gzip.NewWriter(&packed)
-	if _, err := compressor.Write(summary); err != nil {
+	if err := json.NewEncoder(compressor).Encode(summary); err != nil {
 		return err
 	}
 	if err := compressor.Close(); err != nil {

@@ -59,11 +59,11 @@ func Export(ctx context.Context, log *trace.Log, node, path string) error {
 // largestMode holds every picture of the node, with the even sides that encoders want.
 func largestMode(path, node string) (image.Point, error) {
 	size := image.Pt(2, 2)
-	for entry, err := range trace.Read(path) {
+	for entry, err := range trace.Read(path, trace.KindFrame) {
 		if err != nil {
 			return size, err
 		}
-		if entry.Frame != nil && entry.Node == node {
+		if entry.Node == node {
 			size = image.Pt(max(size.X, (entry.Frame.Size.X+1)&^1), max(size.Y, (entry.Frame.Size.Y+1)&^1))
 		}
 	}
@@ -71,6 +71,10 @@ func largestMode(path, node string) (image.Point, error) {
 }
 
 func render(out io.Writer, log *trace.Log, node string, size image.Point) error {
+	allClicks, err := log.Entries(trace.KindClick)
+	if err != nil {
+		return err
+	}
 	film := trace.OpenFilm(log.Path, node)
 	defer film.Close()
 	screen, shown := image.NewRGBA(image.Rectangle{Max: size}), image.NewRGBA(image.Rectangle{Max: size})
@@ -78,7 +82,7 @@ func render(out io.Writer, log *trace.Log, node string, size image.Point) error 
 		if !slices.Contains(test.Nodes, node) {
 			continue
 		}
-		clicks := slices.DeleteFunc(slices.Clone(test.Entries), func(e trace.Entry) bool { return e.Kind != trace.KindClick || e.Node != node })
+		clicks := slices.DeleteFunc(allClicks[test], func(e trace.Entry) bool { return e.Node != node })
 		for at, changed := test.Start, test.Start; at < test.End+tick; at += tick {
 			if f := film.At(at); len(f.Changed) > 0 || !f.Signal {
 				paint(screen, f)

@@ -100,7 +100,7 @@ function show(at, step, moment) {
   screen.show({
     node,
     time,
-    still: atFailure && test.stills.screen ? blobPicture(test.stills.screen) : undefined,
+    still: atFailure && test.stills?.screen ? blobPicture(test.stills.screen) : undefined,
     missed: atFailure ? [...(test.marks ?? []), ...(test.miss?.nearest ? [test.miss.nearest] : [])] : [],
     found: showing(step?.found) ? step?.found?.rect : undefined,
     point: showing(step?.acted) ? step?.acted?.point : undefined,

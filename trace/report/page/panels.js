@@ -46,12 +46,13 @@ export function verdictPanel(test) {
   const parts = [make("h2", "", make("span", test.verdict, test.verdict.toUpperCase()), " ", test.name), make("div", "faint", facts.join(" · "))];
   const where = isProblem(test) && test.stack ? `${test.stack[0].file}:${test.stack[0].line}: ` : "";
   if (test.message) parts.push(make("p", `message ${test.verdict}`, where + test.message));
-  const notes = [...test.notes];
+  const notes = [...(test.notes ?? [])];
   if (test.miss) notes.unshift(`Nearest: ${test.miss.cause}`);
-  if (test.eventsLeftOut > 0) notes.push(`${test.eventsLeftOut} events from the middle of this test are only in the trace`);
+  if (test.eventsLeftOut) notes.push(`${test.eventsLeftOut} events of this test are left out to keep this page small: see loot report --test`);
   parts.push(...notes.map((note) => make("p", "message", note)));
-  const stills = ["expected", "found", "difference"].filter((name) => test.stills[name]);
-  if (stills.length > 0) parts.push(make("div", "pictures", ...stills.map((name) => figure(name, blobPicture(test.stills[name])))));
+  const blobs = test.stills ?? {};
+  const stills = ["expected", "found", "difference"].filter((name) => blobs[name]);
+  if (stills.length > 0) parts.push(make("div", "pictures", ...stills.map((name) => figure(name, blobPicture(blobs[name])))));
   return parts;
 }
 

@@ -12,10 +12,10 @@
  * @property {string} verdict
  * @property {number} start
  * @property {number} end
- * @property {string[]} notes
- * @property {Happening[]} events
- * @property {number} eventsLeftOut
- * @property {Record<string, number>} stills
+ * @property {string[]} [notes]
+ * @property {Happening[]} [events]
+ * @property {number} [eventsLeftOut]
+ * @property {Record<string, number>} [stills]
  * @property {string[]} [nodes]
  * @property {string} [node]
  * @property {string} [message]
@@ -67,7 +67,7 @@ export function stepsOf(test) {
   const steps = [];
   /** @type {Map<string, {own?: Step, handler?: Step, inner?: Step}>} */
   const strands = new Map();
-  for (const event of test.events) {
+  for (const event of test.events ?? []) {
     const strand = strands.get(event.node) ?? {};
     strands.set(event.node, strand);
     const open = strand.handler ? strand.inner : strand.own;

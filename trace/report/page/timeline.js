@@ -37,7 +37,7 @@ export async function showLanes(holder, run, test, seek) {
     ink.scale(devicePixelRatio, devicePixelRatio);
     ink.imageSmoothingQuality = "high";
     const height = stripHeight - ticksHeight;
-    for (const event of test.events) {
+    for (const event of test.events ?? []) {
       const colour = event.node === node && tickColour(event);
       if (colour) Object.assign(ink, { fillStyle: colour }).fillRect(((event.at - test.start) / length) * (width - 2), height + 2, 2, ticksHeight);
     }
