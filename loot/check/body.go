@@ -116,7 +116,7 @@ func (b *body) variable(name string) (v *code.Var, of code.Expr) {
 	if found := b.locals[name]; len(found) > 0 {
 		return found[len(found)-1].Var, nil
 	}
-	if field := b.field(b.f.Class, name); field != nil {
+	if field := b.f.Class.Field(name); field != nil {
 		return field, code.Self{}
 	}
 	return b.global(name), nil

@@ -25,12 +25,8 @@ func (b *body) call(e *syntax.Call) typed {
 // scopes yields the functions of a name from the nearest scope outwards.
 func (b *body) scopes(name string) func(func([]*code.Func) bool) {
 	return func(yield func([]*code.Func) bool) {
-		var routines []*code.Func
-		for unit := range b.written {
-			routines = append(routines, unit.routines[name]...)
-		}
 		found := false
-		for _, overloads := range [][]*code.Func{b.operations(b.f.Class, name), routines, builtins()[""][name]} {
+		for _, overloads := range [][]*code.Func{b.f.Class.Overloads(name), b.writtenRoutines(name), builtins()[""][name]} {
 			if found = found || len(overloads) > 0; len(overloads) > 0 && !yield(overloads) {
 				return
 			}
@@ -52,14 +48,12 @@ func (b *body) callName(name syntax.Name, args []typed) typed {
 	if name.Text == "super" && b.f.Class != nil {
 		return b.constructSuper(name, args)
 	}
-	for unit := range b.written {
-		if class := unit.classes[name.Text]; class != nil && len(b.operations(b.f.Class, name.Text)) == 0 {
-			return b.callClass(name, class, args)
-		}
+	if class := b.writtenClass(name.Text); class != nil && len(b.f.Class.Overloads(name.Text)) == 0 {
+		return b.callClass(name, class, args)
 	}
 	var nearest []*code.Func
 	for overloads := range b.scopes(name.Text) {
-		if b.choose(overloads, nothing, args) != nil {
+		if b.best(overloads, nothing, args) != nil {
 			return b.invoke(name, overloads, typed{code: code.Self{}}, args)
 		}
 		if nearest == nil {
@@ -188,7 +182,7 @@ func (b *body) builtinMember(receiver string, name syntax.Name, self typed, args
 
 func (b *body) objectMember(name syntax.Name, self typed, args []typed, called bool) typed {
 	class := self.t.Class
-	field, overloads := b.field(class, name.Text), b.operations(class, name.Text)
+	field, overloads := class.Field(name.Text), class.Overloads(name.Text)
 	standsForPattern := conversion(self.t, pattern) != nil
 	switch {
 	case called && overloads != nil:

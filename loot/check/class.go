@@ -9,44 +9,6 @@ import (
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
-// members indexes a class's own fields and operations by name.
-type members struct {
-	fields     map[string]*code.Var
-	operations map[string][]*code.Func
-}
-
-func (u *Unit) membersOf(class *code.Class) *members {
-	if class != code.Object {
-		for unit := range u.visible {
-			if found := unit.members[class]; found != nil {
-				return found
-			}
-		}
-	}
-	return &members{}
-}
-
-func (u *Unit) field(class *code.Class, name string) *code.Var {
-	for class := range class.Lineage {
-		if field := u.membersOf(class).fields[name]; field != nil {
-			return field
-		}
-	}
-	return nil
-}
-
-// operations returns the overloads of a name, those of the nearest class first.
-func (u *Unit) operations(class *code.Class, name string) (overloads []*code.Func) {
-	for ancestor := range class.Lineage {
-		for _, operation := range u.membersOf(ancestor).operations[name] {
-			if class.Operation(operation.Key) == operation {
-				overloads = append(overloads, operation)
-			}
-		}
-	}
-	return overloads
-}
-
 func memberSymbols(class *code.Class) (symbols []code.Symbol) {
 	for class := range class.Lineage {
 		symbols = appendSymbols(appendSymbols(symbols, class.Fields), class.Operations)
@@ -79,19 +41,16 @@ func (u *Unit) declareClasses(files []*syntax.File) {
 }
 
 func (u *Unit) nameClass(file *syntax.File, name syntax.Name) *code.Class {
-	class := &code.Class{Decl: declared(file, name), Parent: code.Object, ByKey: map[string]*code.Func{}}
+	class := &code.Class{Decl: declared(file, name), Parent: code.Object}
 	u.refer(name, class)
 	u.Classes = append(u.Classes, class)
-	u.members[class] = &members{map[string]*code.Var{}, map[string][]*code.Func{}}
 	if _, isType := builtin.Types[name.Text]; isType || name.Text == code.Object.Name || builtin.Devices[name.Text] != "" {
 		u.errorf(name.Pos, "%s is built in; give the class another name", name.Text)
 		return class
 	}
-	for unit := range u.written {
-		if other := unit.classes[name.Text]; other != nil && !u.redeclares {
-			u.duplicate(name, other)
-			return class
-		}
+	if other := u.writtenClass(name.Text); other != nil && !u.redeclares {
+		u.duplicate(name, other)
+		return class
 	}
 	u.classes[name.Text] = class
 	return class
@@ -117,6 +76,10 @@ func (u *Unit) linkParent(class *code.Class, name *syntax.Name) {
 func (u *Unit) declareMembers(class *code.Class, written *syntax.Class) {
 	class.Size = class.Parent.Size
 	class.Init = &code.Func{Decl: class.Decl, Class: class, Constructor: true}
+	if len(written.Sections) == 0 {
+		return
+	}
+	class.FieldNamed, class.OperationsNamed, class.ByKey = map[string]*code.Var{}, map[string][]*code.Func{}, map[string]*code.Func{}
 	init := u.newBody(class.Init)
 	var events []*syntax.When
 	for _, section := range written.Sections {
@@ -155,13 +118,13 @@ func (u *Unit) declareFields(init *body, field syntax.Field, storage code.Storag
 	d := &declaration{Declare: written, t: u.resolveType(written.Type), build: storage == code.Part}
 	for _, one := range written.Vars {
 		// The library's fields may be hidden, so that a new one there breaks no script.
-		if other := u.field(class, one.Name.Text); other != nil && InLibrary(other.Pos) == InLibrary(class.Pos) {
+		if other := class.Field(one.Name.Text); other != nil && InLibrary(other.Pos) == InLibrary(class.Pos) {
 			u.duplicate(one.Name, other)
 			continue
 		}
 		v := &code.Var{Decl: declared(class.File, one.Name), Type: d.t, Storage: storage, Slot: class.Size}
 		class.Size++
-		class.Fields, u.members[class].fields[v.Name] = append(class.Fields, v), v
+		class.Fields, class.FieldNamed[v.Name] = append(class.Fields, v), v
 		u.refer(one.Name, v)
 		u.pending = append(u.pending, func() {
 			store := &code.Store{At: syntax.At{Pos: v.Pos}, Var: v, Of: code.Self{}, Value: init.firstValue(d, one)}
@@ -172,13 +135,13 @@ func (u *Unit) declareFields(init *body, field syntax.Field, storage code.Storag
 
 func (u *Unit) declareOperation(class *code.Class, written *syntax.Func) {
 	f := u.declareFunc(class.File, written, class)
-	name := syntax.Name(written.Name)
-	own := u.members[class].operations
-	for _, other := range slices.Concat(own[f.Name], class.Constructors) {
-		if other.Key == f.Key {
-			u.duplicate(name, other)
-			return
-		}
+	own := class.OperationsNamed
+	others := own[f.Name]
+	if f.Name == class.Name {
+		others = class.Constructors
+	}
+	if !u.joins(f, others) {
+		return
 	}
 	if f.Name == class.Name {
 		if f.Constructor = true; f.Result != nothing {

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"sync"
+
 	"github.com/lootrig/lootrig/loot/builtin"
 	"github.com/lootrig/lootrig/loot/code"
 )
@@ -16,6 +18,11 @@ const (
 	anythingCost   = 1 << 12
 )
 
+// reshapes reports whether x is a list written out, which is still to be given the type t.
+func (x typed) reshapes(t code.Type) bool {
+	return x.items != nil && t.Lists > 0 && (x.code == nil || x.t != t)
+}
+
 // cost reports whether x can be used as a t, and how far that is from an exact fit.
 func (b *body) cost(x typed, t code.Type) (cost int, fits bool) {
 	switch {
@@ -23,7 +30,7 @@ func (b *body) cost(x typed, t code.Type) (cost int, fits bool) {
 		return 0, true
 	case t == anything:
 		return anythingCost, x.t.Name != secret.Name
-	case x.items != nil && t.Lists > 0:
+	case x.reshapes(t):
 		for _, item := range x.items {
 			itemCost, fits := b.cost(item, t.Item())
 			if !fits {
@@ -42,6 +49,8 @@ func (b *body) cost(x typed, t code.Type) (cost int, fits bool) {
 	return conversionCost, conversion(x.t, t) != nil
 }
 
+var conversions = sync.OnceValue(func() []*code.Func { return builtins()[""][builtin.Conversion] })
+
 // conversion returns the first step of turning one type into another unasked, or nil.
 func conversion(from, to code.Type) *code.Func {
 	if from.IsObject() && (to == pattern || conversion(pattern, to) != nil) {
@@ -49,7 +58,7 @@ func conversion(from, to code.Type) *code.Func {
 			return operation
 		}
 	}
-	for _, f := range builtins()[""][builtin.Conversion] {
+	for _, f := range conversions() {
 		if f.Params[0].Type == from && f.Result == to {
 			return f
 		}
@@ -59,10 +68,10 @@ func conversion(from, to code.Type) *code.Func {
 
 // convert returns the code of x as a t, which it must fit.
 func (b *body) convert(x typed, t code.Type) code.Expr {
-	if x.items != nil && t.Lists > 0 {
-		list := &code.MakeList{}
-		for _, item := range x.items {
-			list.Items = append(list.Items, b.convert(item, t.Item()))
+	if x.reshapes(t) {
+		list := &code.MakeList{Items: make([]code.Expr, len(x.items))}
+		for i, item := range x.items {
+			list.Items[i] = b.convert(item, t.Item())
 		}
 		return list
 	}

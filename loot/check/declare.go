@@ -12,6 +12,9 @@ import (
 // MaxRounds bounds `Test ... N times`.
 const MaxRounds = 1_000_000
 
+// maxOverloads bounds the routines, or the operations of a class, that share a name.
+const maxOverloads = 100
+
 // add checks files into the unit. Names are declared before any code is
 // checked, so the order of the parts does not matter.
 func (u *Unit) add(files ...*syntax.File) {
@@ -47,7 +50,7 @@ func (u *Unit) add(files ...*syntax.File) {
 		u.pending[i] = nil
 		check()
 	}
-	u.pending = nil
+	u.pending, u.imported = nil, nil
 	u.distinctTests()
 }
 
@@ -94,7 +97,6 @@ func (u *Unit) declareFunc(file *syntax.File, written *syntax.Func, class *code.
 
 func (u *Unit) declareRoutine(file *syntax.File, written *syntax.Routine) {
 	f := u.declareFunc(file, written.Func, nil)
-	name := syntax.Name(written.Func.Name)
 	switch isFunction := strings.EqualFold(written.Keyword, "function"); {
 	case syntax.Reserved(f.Name):
 		u.errorf(f.Pos, "%s is a reserved word, and cannot be a name", f.Name)
@@ -104,15 +106,23 @@ func (u *Unit) declareRoutine(file *syntax.File, written *syntax.Routine) {
 	case !isFunction && f.Result != nothing:
 		u.errorf(written.Pos, "a procedure has no result; write function")
 	}
-	for unit := range u.written {
-		for _, other := range unit.routines[f.Name] {
-			if other.Key == f.Key && !u.redeclares {
-				u.duplicate(name, other)
-				return
-			}
+	if u.redeclares || u.joins(f, u.writtenRoutines(f.Name)) {
+		u.Routines, u.routines[f.Name] = append(u.Routines, f), append(u.routines[f.Name], f)
+	}
+}
+
+// joins reports whether f can share its name with others, and otherwise why not.
+func (u *Unit) joins(f *code.Func, others []*code.Func) bool {
+	for _, other := range others {
+		if other.Key == f.Key {
+			u.duplicate(syntax.Name{Pos: f.Pos, Text: f.Name}, other)
+			return false
 		}
 	}
-	u.Routines, u.routines[f.Name] = append(u.Routines, f), append(u.routines[f.Name], f)
+	if len(others) >= maxOverloads {
+		u.errorf(f.Pos, "%s has more forms than the limit of %d", f.Name, maxOverloads)
+	}
+	return len(others) < maxOverloads
 }
 
 func (u *Unit) declareNodes(section *syntax.Nodes) {

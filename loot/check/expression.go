@@ -103,6 +103,9 @@ func (b *body) ident(e *syntax.Ident) typed {
 	name := syntax.Name{Pos: e.Pos, Text: e.Name}
 	if v, of := b.variable(e.Name); v != nil {
 		b.refer(name, v)
+		if v.Storage == code.Local {
+			return typed{t: v.Type, code: v}
+		}
 		return typed{t: v.Type, code: &code.Load{Pos: e.Pos, Var: v, Of: of}}
 	}
 	switch class := b.f.Class; {
@@ -214,13 +217,16 @@ const maxFolded = 1 << 10
 
 // fold works out an operator whose operands are constants, so that "a/" + "b" can name a pattern.
 func fold(call *code.Call) code.Expr {
-	args := constants(call)
-	for _, arg := range args {
-		if s, _ := arg.(string); arg == nil || len(s) > maxFolded {
+	for _, arg := range call.Args {
+		constant, _ := arg.(*code.Const)
+		if constant == nil || constant.Value == nil {
+			return call
+		}
+		if s, _ := constant.Value.(string); len(s) > maxFolded {
 			return call
 		}
 	}
-	value, err := call.Func.Builtin.Run(builtin.Call{Args: args})
+	value, err := call.Func.Builtin.Run(builtin.Call{Args: constants(call)})
 	if err != nil {
 		return call
 	}

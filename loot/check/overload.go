@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,88 +14,103 @@ import (
 // binding is a function with a call's arguments dealt out to its parameters.
 type binding struct {
 	f *code.Func
-	// args has the zero value where a default is to be used.
-	args   []typed
-	types  []code.Type
+	// args have no value where a default is to be used.
+	args   []argument
 	result code.Type
-	cost   int
+}
 
-	// The first argument that does not fit, its parameter and that one's type.
-	// If the count is wrong, only one of the first two is set.
-	misfit *typed
-	param  *code.Param
+// argument is a value with the type that its parameter wants.
+type argument struct {
+	*typed
 	wanted code.Type
 }
 
-func (fit *binding) failed() bool { return fit.misfit != nil || fit.param != nil }
+// misfit is why a function does not take some arguments. If their count is wrong, only the param or the argument is set.
+type misfit struct {
+	argument
+	param *code.Param
+}
 
 func anyInvalid(args []typed) bool {
 	return slices.ContainsFunc(args, func(x typed) bool { return x.t.Name == invalid.Name })
 }
 
-// choose returns the overload that fits best, the earliest of equals, or nil.
+// best returns the overload that fits best, the earliest of equals, or nil.
 // item is what T stands for, when the receiver is a list.
-func (b *body) choose(overloads []*code.Func, item code.Type, args []typed) (best *binding) {
-	for _, f := range overloads {
-		if fit := b.bindArgs(f, item, args); !fit.failed() && (best == nil || fit.cost < best.cost) {
-			if best = &fit; best.cost == 0 {
-				break
-			}
+func (b *body) best(overloads []*code.Func, item code.Type, args []typed) (best *code.Func) {
+	least := math.MaxInt
+	for i := 0; i < len(overloads) && least > 0; i++ {
+		if cost, wrong := b.deal(overloads[i], item, args, nil); wrong.typed == nil && wrong.param == nil && cost < least {
+			best, least = overloads[i], cost
 		}
 	}
 	return best
 }
 
-func (b *body) bindArgs(f *code.Func, item code.Type, args []typed) binding {
-	fit := binding{f: f}
+// choose binds the best overload, if there is one.
+func (b *body) choose(overloads []*code.Func, item code.Type, args []typed) *binding {
+	f := b.best(overloads, item, args)
+	if f == nil {
+		return nil
+	}
+	fit := &binding{f: f, args: make([]argument, 0, len(f.Params))}
+	b.deal(f, item, args, fit)
+	return fit
+}
+
+// deal gives a call's arguments to the parameters of f, and notes that in fit unless it is nil.
+func (b *body) deal(f *code.Func, item code.Type, args []typed, fit *binding) (cost int, _ misfit) {
 	for i, param := range f.Params {
 		if item == nothing && isGeneric(f, param.Type) && len(args) > 0 && args[0].t.Lists >= param.Type.Lists {
 			item = args[0].t
 			item.Lists -= param.Type.Lists
 		}
-		t, arg := instance(f, param.Type, item), typed{}
+		arg := argument{wanted: instance(f, param.Type, item)}
 		switch {
 		case param.Variadic:
-			arg, args = b.gather(t, args, i == len(f.Params)-1)
-			fit.cost += listCost
+			arg.typed, args = b.gather(arg.wanted, args, i == len(f.Params)-1)
+			cost += listCost
 		case len(args) > 0:
-			arg, args = args[0], args[1:]
+			arg.typed, args = &args[0], args[1:]
 		case param.Optional:
-			fit.cost += defaultCost
+			cost += defaultCost
 		default:
-			return binding{f: f, param: param}
+			return 0, misfit{param: param}
 		}
-		if arg.t != nothing {
-			cost, fits := b.cost(arg, t)
+		if arg.typed != nil {
+			more, fits := b.cost(*arg.typed, arg.wanted)
 			if !fits {
-				return b.misfit(f, param, t, arg)
+				return 0, misfit{b.culprit(arg), param}
 			}
-			fit.cost += cost
+			cost += more
 		}
-		fit.args, fit.types = append(fit.args, arg), append(fit.types, t)
+		if fit != nil {
+			fit.args = append(fit.args, arg)
+		}
 	}
 	if len(args) > 0 {
-		return binding{f: f, misfit: &args[0]}
+		return 0, misfit{argument: argument{typed: &args[0]}}
 	}
-	fit.result = instance(f, f.Result, item)
-	return fit
+	if fit != nil {
+		fit.result = instance(f, f.Result, item)
+	}
+	return cost, misfit{}
 }
 
-func (b *body) misfit(f *code.Func, param *code.Param, t code.Type, arg typed) binding {
-	if t.Lists > 0 {
-		for _, item := range arg.items {
-			if _, fits := b.cost(item, t.Item()); !fits {
-				return binding{f: f, param: param, misfit: &item, wanted: t.Item()}
-			}
+// culprit narrows an argument that does not fit to the item that does not, if it is a list written out.
+func (b *body) culprit(arg argument) argument {
+	for i := 0; i < len(arg.items) && arg.wanted.Lists > 0; i++ {
+		if _, fits := b.cost(arg.items[i], arg.wanted.Item()); !fits {
+			return argument{&arg.items[i], arg.wanted.Item()}
 		}
 	}
-	return binding{f: f, param: param, misfit: &arg, wanted: t}
+	return arg
 }
 
 // gather takes the arguments of a variadic parameter: one list, or its items.
-func (b *body) gather(list code.Type, args []typed, last bool) (_ typed, rest []typed) {
+func (b *body) gather(list code.Type, args []typed, last bool) (_ *typed, rest []typed) {
 	if len(args) > 0 && args[0].t.Lists == list.Lists && list.Name != anything.Name {
-		return args[0], args[1:]
+		return &args[0], args[1:]
 	}
 	count := len(args)
 	if !last {
@@ -101,7 +118,10 @@ func (b *body) gather(list code.Type, args []typed, last bool) (_ typed, rest []
 			count = i
 		}
 	}
-	return typed{t: list, items: append([]typed{}, args[:count]...)}, args[count:]
+	if count == 0 {
+		return &typed{t: list, items: []typed{}}, args
+	}
+	return &typed{t: list, items: args[:count]}, args[count:]
 }
 
 func isGeneric(f *code.Func, t code.Type) bool { return f.Builtin != nil && t.Name == generic.Name }
@@ -118,8 +138,8 @@ func instance(f *code.Func, t, item code.Type) code.Type {
 func (b *body) emit(pos syntax.Pos, fit *binding, self code.Expr) *code.Call {
 	call := &code.Call{Pos: pos, Func: fit.f, Self: self, Args: make([]code.Expr, len(fit.args))}
 	for i, arg := range fit.args {
-		if arg.t != nothing {
-			call.Args[i] = b.convert(arg, fit.types[i])
+		if arg.typed != nil {
+			call.Args[i] = b.convert(*arg.typed, arg.wanted)
 		}
 	}
 	declared := fit.f.Builtin
@@ -145,15 +165,16 @@ func required(f *code.Func) (count int) {
 
 // explain says why no overload takes these arguments.
 func (b *body) explain(name syntax.Name, overloads []*code.Func, item code.Type, args []typed) {
-	var counted []binding
+	var counted []misfit
+	var first *code.Func
 	headings := make([]string, len(overloads))
 	for i, f := range overloads {
-		if fit := b.bindArgs(f, item, args); fit.misfit != nil && fit.param != nil && len(args) >= required(f) || len(overloads) == 1 {
-			counted = append(counted, fit)
+		if _, wrong := b.deal(f, item, args, nil); wrong.typed != nil && wrong.param != nil && len(args) >= required(f) || len(overloads) == 1 {
+			counted, first = append(counted, wrong), cmp.Or(first, f)
 		}
 		headings[i] = f.Heading
 	}
-	if len(counted) > 1 && counted[0].misfit.t.Name == secret.Name {
+	if len(counted) > 1 && counted[0].t.Name == secret.Name {
 		counted = counted[:1]
 	}
 	if len(counted) != 1 {
@@ -164,12 +185,12 @@ func (b *body) explain(name syntax.Name, overloads []*code.Func, item code.Type,
 		b.errorf(name.Pos, "%s does not take (%s); its forms are: %s", name.Text, strings.Join(types, ", "), strings.Join(headings, "; "))
 		return
 	}
-	switch fit := counted[0]; {
-	case fit.param == nil:
-		b.errorf(fit.misfit.pos, "too many arguments for %s", fit.f.Heading)
-	case fit.misfit == nil:
-		b.errorf(name.Pos, "the argument %s is missing from %s", fit.param.Name, fit.f.Heading)
+	switch wrong := counted[0]; {
+	case wrong.param == nil:
+		b.errorf(wrong.pos, "too many arguments for %s", first.Heading)
+	case wrong.typed == nil:
+		b.errorf(name.Pos, "the argument %s is missing from %s", wrong.param.Name, first.Heading)
 	default:
-		b.errorf(fit.misfit.pos, "%s", mismatch(fmt.Sprintf("the argument %s of %s", fit.param.Name, fit.f.Name), fit.wanted, fit.misfit.t))
+		b.errorf(wrong.pos, "%s", mismatch(fmt.Sprintf("the argument %s of %s", wrong.param.Name, first.Name), wrong.wanted, wrong.t))
 	}
 }

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"github.com/lootrig/lootrig/loot/builtin"
+	"github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/loot/syntax"
 	"github.com/lootrig/lootrig/patterns"
 )
@@ -26,14 +28,6 @@ func (p *Program) Picture(use Mention) Picture {
 	return p.picture(use, p.Project.Labels(use.Pos.Filename))
 }
 
-// Pictures returns the Picture of each pattern, once for each folder whose scripts name it.
-func (p *Program) Pictures() (pictures []Picture) {
-	for use := range p.patternUses {
-		pictures = append(pictures, p.Picture(use))
-	}
-	return pictures
-}
-
 // Missing returns the patterns that no node with any of these labels has a picture for.
 func (p *Program) Missing(labels []string) (missing []Picture) {
 	for use := range p.patternUses {
@@ -47,9 +41,10 @@ func (p *Program) Missing(labels []string) (missing []Picture) {
 // Patterns returns the patterns that the script names, as a node with these
 // labels sees them. Those that it has no picture for are left out.
 func (p *Program) Patterns(labels []string) (compiled []*patterns.Pattern) {
+	seen := map[*patterns.Pattern]bool{}
 	for use := range p.patternUses {
-		if pattern, err := p.Project.PatternFor(use.Name, use.Pos.Filename, labels); err == nil && !slices.Contains(compiled, pattern) {
-			compiled = append(compiled, pattern)
+		if pattern, err := p.Project.PatternFor(use.Name, use.Pos.Filename, labels); err == nil && !seen[pattern] {
+			seen[pattern], compiled = true, append(compiled, pattern)
 		}
 	}
 	return compiled
@@ -84,13 +79,17 @@ func (p *Program) picture(use Mention, labels []string) Picture {
 }
 
 func (p *Program) compilePatterns() (mistakes Errors) {
-	for _, picture := range p.Pictures() {
+	for use := range p.patternUses {
+		picture := p.Picture(use)
 		err := picture.err
 		for i := 0; i < len(picture.Paths) && err == nil; i++ {
 			_, err = p.Project.Pattern(picture.Paths[i])
 		}
 		if err != nil {
 			mistakes = append(mistakes, syntax.Errorf(picture.Pos, "%v", err))
+		}
+		if len(mistakes) == maxErrors || errors.Is(err, project.ErrTooManyPatterns) {
+			break
 		}
 	}
 	return mistakes

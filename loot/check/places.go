@@ -17,20 +17,20 @@ const (
 )
 
 // checkPlaces finds what is used where it cannot be, also through calls.
-func (p *Program) checkPlaces() (mistakes Errors) {
-	syncs := p.reach.leadingTo(calling(func(f *builtin.Func) bool { return f.Names == builtin.BarrierName }), calls)
-	groups := p.reach.leadingTo(func(effects *code.Effects) (syntax.Pos, bool) {
+func (p *Program) checkPlaces(r *reach) (mistakes Errors) {
+	syncs := r.leadingTo(calling(func(f *builtin.Func) bool { return f.Names == builtin.BarrierName }), calls)
+	groups := r.leadingTo(func(effects *code.Effects) (syntax.Pos, bool) {
 		if len(effects.Arms) == 0 {
 			return syntax.Pos{}, false
 		}
 		return effects.Arms[0].Pos, true
 	}, calls)
 	refuse := func(found map[*code.Effects]syntax.Pos, in *code.Effects, rule string) {
-		if pos, ok := found[in]; ok {
-			mistakes = append(mistakes, syntax.Errorf(p.reach.blame(in, pos), "%s", rule))
+		if pos, ok := found[in]; ok && len(mistakes) < maxErrors {
+			mistakes = append(mistakes, syntax.Errorf(r.blame(in, pos), "%s", rule))
 		}
 	}
-	for _, effects := range p.reach.order {
+	for _, effects := range r.order {
 		for _, handler := range effects.Handlers {
 			refuse(syncs, &handler.Effects, SyncInHandler)
 			refuse(groups, &handler.Effects, GroupInside)
@@ -41,7 +41,7 @@ func (p *Program) checkPlaces() (mistakes Errors) {
 	}
 	var devices map[*code.Effects]syntax.Pos
 	if len(p.Declared) > 1 || len(p.OnNodes) > 1 {
-		devices = p.reach.leadingTo(calling((*builtin.Func).NeedsNode), calls, handles)
+		devices = r.leadingTo(calling((*builtin.Func).NeedsNode), calls, handles)
 	}
 	entries := append(slices.Clone(p.Instantiation), p.Setup, p.Teardown)
 	for _, test := range p.Tests {
@@ -82,7 +82,7 @@ func (r *reach) leadingTo(does func(*code.Effects) (syntax.Pos, bool), kinds ...
 	}
 	into := map[*code.Effects][]edge{}
 	for _, effects := range r.order {
-		for _, e := range r.edges[effects] {
+		for _, e := range r.nodes[effects].out {
 			if slices.Contains(kinds, e.kind) {
 				into[e.to] = append(into[e.to], e)
 			}
@@ -91,8 +91,8 @@ func (r *reach) leadingTo(does func(*code.Effects) (syntax.Pos, bool), kinds ...
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, e := range into[queue[0]] {
 			if _, known := found[e.from]; !known {
-				if found[e.from] = e.pos; e.kind == handles {
-					found[e.from] = found[e.to]
+				if found[e.from] = found[e.to]; e.kind != handles && e.pos != nil {
+					found[e.from] = *e.pos
 				}
 				queue = append(queue, e.from)
 			}

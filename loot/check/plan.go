@@ -25,7 +25,8 @@ type Action struct {
 // Plan lists the actions of Setup and then of a test, in the order written,
 // following calls other than recursive ones.
 func (p *Program) Plan(test *Test) []Action {
-	w := planner{reach: p.reach, acts: p.acting(), budget: 100 * MaxPlan}
+	r := p.reach()
+	w := planner{reach: r, acts: r.acting(), budget: 100 * MaxPlan}
 	for _, f := range []*code.Func{p.Setup, test.Func} {
 		if f != nil {
 			w.block(f.Body, course{certain: true})

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"weak"
 
 	"github.com/lootrig/lootrig/internal/suggest"
 	"github.com/lootrig/lootrig/loot/builtin"
@@ -31,9 +32,10 @@ type Program struct {
 	// UsesDevice is the first place that needs a node, or nil.
 	UsesDevice *syntax.Pos
 
-	reach *reach
-	// acting returns the code that can lead to an Action.
-	acting func() map[*code.Effects]syntax.Pos
+	graph struct {
+		sync.Mutex
+		weak.Pointer[reach]
+	}
 }
 
 // Node is a node's name in a script.
@@ -110,11 +112,8 @@ func link(unit *Unit, files *project.Files) (*Program, Errors) {
 	for unit := range unit.written {
 		mistakes = append(mistakes, unit.Errors...)
 	}
-	p.reach = newReach(unit)
-	p.acting = sync.OnceValue(func() map[*code.Effects]syntax.Pos {
-		return p.reach.leadingTo(calling(sends), calls, constructs, handles, forks)
-	})
-	for _, effects := range p.reach.order {
+	r := p.reach()
+	for _, effects := range r.order {
 		if len(effects.Arms) > 0 && p.UsesDevice == nil {
 			p.UsesDevice = &effects.Arms[0].Pos
 		}
@@ -126,35 +125,35 @@ func link(unit *Unit, files *project.Files) (*Program, Errors) {
 			}
 			declared := call.Func.Builtin
 			if declared != nil && declared.ReadsText && p.ReadsText == nil {
-				p.ReadsText = new(p.reach.blame(effects, call.Pos))
+				p.ReadsText = new(r.blame(effects, call.Pos))
 			}
 			if declared != nil && declared.NeedsNode() && p.UsesDevice == nil {
-				p.UsesDevice = new(p.reach.blame(effects, call.Pos))
+				p.UsesDevice = new(r.blame(effects, call.Pos))
 			}
 		}
 	}
 	slices.SortStableFunc(p.Mentions, func(a, b Mention) int { return comparePos(a.Pos, b.Pos) })
-	mistakes = slices.Concat(mistakes, p.linkNodes(), p.compilePatterns())
+	mistakes = slices.Concat(mistakes, p.linkNodes(r), p.compilePatterns())
 	if len(mistakes) == 0 {
-		mistakes = p.checkPlaces()
+		mistakes = p.checkPlaces(r)
 	}
 	return p, mistakes
 }
 
-func (p *Program) linkNodes() (mistakes Errors) {
+func (p *Program) linkNodes(r *reach) (mistakes Errors) {
 	declared := map[string]Node{}
 	var names []string
 	for _, unit := range append(slices.Clip(p.Imports), p.Unit) {
 		for _, node := range unit.Nodes {
-			if first, twice := declared[node.Name]; twice {
+			if first, twice := declared[node.Name]; !twice {
+				declared[node.Name], names, p.Declared = node, append(names, node.Name), append(p.Declared, node)
+			} else if len(mistakes) < maxErrors {
 				mistakes = append(mistakes, syntax.Errorf(node.Pos, "the node %s is already declared at %s", node.Name, first.Pos))
-				continue
 			}
-			declared[node.Name], names, p.Declared = node, append(names, node.Name), append(p.Declared, node)
 		}
 	}
 	seen := map[string]bool{}
-	for _, effects := range p.reach.order {
+	for _, effects := range r.order {
 		for _, arm := range effects.Arms {
 			for _, name := range arm.Nodes {
 				if _, known := declared[name.Text]; !known && len(declared) > 0 && len(mistakes) < maxErrors {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
+	"weak"
 
 	"github.com/lootrig/lootrig/loot/builtin"
 	"github.com/lootrig/lootrig/loot/code"
@@ -14,9 +16,9 @@ import (
 // to the operations of the classes of which the program makes objects.
 type reach struct {
 	order []*code.Effects
-	// from is the edge by which each was first reached.
-	from  map[*code.Effects]edge
-	edges map[*code.Effects][]edge
+	nodes map[*code.Effects]*node
+	// acting returns the code that can lead to an Action.
+	acting func() map[*code.Effects]syntax.Pos
 
 	// made and virtual, by the class that a call names, are joined as they grow.
 	// All the calls of one operation of a class pass through one hub.
@@ -37,7 +39,28 @@ const (
 type edge struct {
 	kind     edgeKind
 	from, to *code.Effects
-	pos      syntax.Pos
+	// pos is nil on the way from a hub to an operation.
+	pos *syntax.Pos
+}
+
+type node struct {
+	// first is the edge by which it was first reached; out has the first of each kind to each other node.
+	first edge
+	out   []edge
+	// latest is where the latest edge of each kind came from.
+	latest [forks + 1]*code.Effects
+}
+
+// reach returns the program's graph. It is kept only while memory allows, as each script of a suite has its own.
+func (p *Program) reach() *reach {
+	p.graph.Lock()
+	defer p.graph.Unlock()
+	r := p.graph.Value()
+	if r == nil {
+		r = newReach(p.Unit)
+		p.graph.Pointer = weak.Make(r)
+	}
+	return r
 }
 
 // within yields a function's effects, then those of the handlers and OnNode blocks in it.
@@ -56,9 +79,12 @@ func within(effects *code.Effects) iter.Seq[*code.Effects] {
 
 func newReach(main *Unit) *reach {
 	r := &reach{
-		from: map[*code.Effects]edge{}, edges: map[*code.Effects][]edge{},
-		made: map[*code.Class][]*code.Class{}, virtual: map[*code.Class]map[string]*code.Effects{}, seen: map[*code.Class]bool{},
+		nodes: make(map[*code.Effects]*node, len(main.Bodies)),
+		made:  map[*code.Class][]*code.Class{}, virtual: map[*code.Class]map[string]*code.Effects{}, seen: map[*code.Class]bool{},
 	}
+	r.acting = sync.OnceValue(func() map[*code.Effects]syntax.Pos {
+		return r.leadingTo(calling(sends), calls, constructs, handles, forks)
+	})
 	for _, f := range main.Bodies {
 		r.add(edge{to: &f.Effects})
 	}
@@ -74,9 +100,14 @@ func newReach(main *Unit) *reach {
 }
 
 func (r *reach) add(e edge) {
-	r.edges[e.from] = append(r.edges[e.from], e)
-	if _, reached := r.from[e.to]; !reached {
-		r.from[e.to], r.order = e, append(r.order, e.to)
+	to := r.nodes[e.to]
+	if to == nil {
+		to = &node{first: e}
+		r.nodes[e.to], r.order = to, append(r.order, e.to)
+	}
+	if e.from != nil && to.latest[e.kind] != e.from {
+		from := r.nodes[e.from]
+		to.latest[e.kind], from.out = e.from, append(from.out, e)
 	}
 }
 
@@ -85,38 +116,41 @@ func (r *reach) follow(from *code.Effects) {
 		switch f := call.Func; {
 		case f.Builtin != nil:
 		case call.Virtual != nil:
-			r.add(edge{calls, from, r.hub(call.Virtual, f.Key), call.Pos})
+			r.callVirtual(from, call)
 		case f.Constructor:
-			r.add(edge{constructs, from, &f.Effects, call.Pos})
+			r.add(edge{constructs, from, &f.Effects, &call.Pos})
 		default:
-			r.add(edge{calls, from, &f.Effects, call.Pos})
+			r.add(edge{calls, from, &f.Effects, &call.Pos})
 		}
 	}
 	for _, made := range from.News {
 		r.make(from, made)
 	}
 	for _, handler := range from.Handlers {
-		r.add(edge{kind: handles, from: from, to: &handler.Effects, pos: handler.Pos})
+		r.add(edge{kind: handles, from: from, to: &handler.Effects, pos: &handler.Pos})
 	}
 	for _, arm := range from.Arms {
-		r.add(edge{kind: forks, from: from, to: &arm.Effects, pos: arm.Pos})
+		r.add(edge{kind: forks, from: from, to: &arm.Effects, pos: &arm.Pos})
 	}
 }
 
-func (r *reach) hub(receiver *code.Class, key string) *code.Effects {
+func (r *reach) callVirtual(from *code.Effects, call *code.Call) {
+	receiver, key := call.Virtual, call.Func.Key
 	if r.virtual[receiver] == nil {
 		r.virtual[receiver] = map[string]*code.Effects{}
 	}
-	if r.virtual[receiver][key] == nil {
-		r.virtual[receiver][key] = &code.Effects{}
-		for _, class := range r.made[receiver] {
-			r.dispatch(receiver, key, class)
-		}
+	hub := r.virtual[receiver][key]
+	if hub != nil {
+		r.add(edge{calls, from, hub, &call.Pos})
+		return
 	}
-	return r.virtual[receiver][key]
+	r.virtual[receiver][key] = &code.Effects{}
+	r.add(edge{calls, from, r.virtual[receiver][key], &call.Pos})
+	for _, class := range r.made[receiver] {
+		r.dispatch(receiver, key, class)
+	}
 }
 
-// dispatch adds an edge that has no position.
 func (r *reach) dispatch(receiver *code.Class, key string, class *code.Class) {
 	r.add(edge{from: r.virtual[receiver][key], to: &class.Operation(key).Effects})
 }
@@ -129,7 +163,7 @@ func (r *reach) make(from *code.Effects, made *code.New) {
 	for class := range made.Class.Lineage {
 		for _, f := range []*code.Func{class.Init, class.Events} {
 			if f != nil {
-				r.add(edge{constructs, from, &f.Effects, made.Pos})
+				r.add(edge{constructs, from, &f.Effects, &made.Pos})
 			}
 		}
 		r.made[class] = append(r.made[class], made.Class)
@@ -141,15 +175,17 @@ func (r *reach) make(from *code.Effects, made *code.New) {
 
 // blame moves a position in the class library to the script's own call that leads there.
 func (r *reach) blame(in *code.Effects, pos syntax.Pos) syntax.Pos {
-	for (InLibrary(pos) || pos == syntax.Pos{}) && r.from[in].from != nil {
-		in, pos = r.from[in].from, r.from[in].pos
+	for e := r.nodes[in].first; InLibrary(pos) && e.from != nil; e = r.nodes[e.from].first {
+		if e.pos != nil {
+			pos = *e.pos
+		}
 	}
 	return pos
 }
 
 // Barriers returns the names that an OnNode block, or the code that it calls, gives to Sync.
 func (p *Program) Barriers(arm *code.Arm) map[string]bool {
-	names := map[string]bool{}
+	r, names := p.reach(), map[string]bool{}
 	seen := map[*code.Effects]bool{&arm.Effects: true}
 	for queue := []*code.Effects{&arm.Effects}; len(queue) > 0; queue = queue[1:] {
 		for _, call := range queue[0].Calls {
@@ -157,7 +193,7 @@ func (p *Program) Barriers(arm *code.Arm) map[string]bool {
 				names[found.Name] = true
 			}
 		}
-		for _, e := range p.reach.edges[queue[0]] {
+		for _, e := range r.nodes[queue[0]].out {
 			if e.kind <= constructs && !seen[e.to] {
 				seen[e.to], queue = true, append(queue, e.to)
 			}

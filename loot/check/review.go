@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
@@ -48,7 +49,11 @@ func Findings(script string, program *Program, err error) (findings []Finding) {
 	for _, mistake := range mistakes {
 		findings = append(findings, finding(mistake.Pos, mistake.Message, ""))
 	}
-	for _, picture := range program.Pictures() {
+	for use := range program.patternUses {
+		picture := program.Picture(use)
+		if errors.Is(picture.err, project.ErrTooManyPatterns) {
+			return findings[:len(mistakes)]
+		}
 		if len(picture.Paths) == 0 && picture.err == nil {
 			findings = append(findings, finding(picture.Pos, "still to capture: "+picture.Home, picture.Home))
 		}

@@ -124,7 +124,7 @@ func (b *body) firstValue(written *declaration, one syntax.Declared) code.Expr {
 		maker := &syntax.Ident{At: syntax.At{Pos: written.Type.Name.Pos}, Name: t.Name}
 		return b.as(&syntax.Call{At: one.Call.At, Callee: maker, Args: one.Call.Args}, t, name.Text)
 	case written.build && t.IsObject() && t.Class != code.Object:
-		if makers := t.Class.Makers(); makers == nil || b.choose(makers, nothing, nil) != nil {
+		if makers := t.Class.Makers(); makers == nil || b.best(makers, nothing, nil) != nil {
 			return b.construct(name, t.Class, nil).code
 		}
 	}
@@ -234,7 +234,7 @@ func (b *body) forLoop(s *syntax.For) code.Stmt {
 // once evaluates x into a temporary, so that it can be used twice.
 func (b *body) once(block code.Block, x typed) (code.Block, typed) {
 	v := b.temporary(x.t)
-	return append(block, &code.Store{At: syntax.At{Pos: x.pos}, Var: v, Value: x.code}), typed{pos: x.pos, t: x.t, code: &code.Load{Var: v}}
+	return append(block, &code.Store{At: syntax.At{Pos: x.pos}, Var: v, Value: x.code}), typed{pos: x.pos, t: x.t, code: v}
 }
 
 func (b *body) choice(block code.Block, s *syntax.Switch) code.Block {
@@ -273,6 +273,9 @@ func (b *body) assign(block code.Block, s *syntax.Assign) code.Block {
 	}
 	target := b.expr(s.Target)
 	load, ok := target.code.(*code.Load)
+	if local, is := target.code.(*code.Var); is {
+		load, ok = &code.Load{Var: local}, true
+	}
 	if !ok {
 		if target.t != invalid {
 			b.errorf(s.Pos, "only a variable, a field or an item of a list can be given a value")

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -51,7 +52,8 @@ type Unit struct {
 	classes  map[string]*code.Class
 	routines map[string][]*code.Func
 	globals  map[string]*code.Var
-	members  map[*code.Class]*members
+	// imported remembers what names stand for in the Imports.
+	imported map[string]meanings
 	// pending checks the bodies, once all that they can name is declared.
 	pending []func()
 }
@@ -72,7 +74,7 @@ func newUnit(path string) *Unit {
 	return &Unit{
 		Path:    path,
 		classes: map[string]*code.Class{}, routines: map[string][]*code.Func{},
-		globals: map[string]*code.Var{}, members: map[*code.Class]*members{},
+		globals: map[string]*code.Var{},
 	}
 }
 
@@ -106,25 +108,48 @@ func (u *Unit) visible(yield func(*Unit) bool) {
 	}
 }
 
+// meanings is what one name stands for.
+type meanings struct {
+	class    *code.Class
+	routines []*code.Func
+	global   *code.Var
+}
+
+func (u *Unit) inImports(name string) meanings {
+	found, known := u.imported[name]
+	if known || len(u.Imports) == 0 {
+		return found
+	}
+	for _, unit := range slices.Backward(u.Imports) {
+		found = meanings{cmp.Or(found.class, unit.classes[name]), append(found.routines, unit.routines[name]...), cmp.Or(found.global, unit.globals[name])}
+	}
+	if u.imported == nil {
+		u.imported = map[string]meanings{}
+	}
+	u.imported[name] = found
+	return found
+}
+
+func (u *Unit) writtenClass(name string) *code.Class {
+	return cmp.Or(u.classes[name], u.inImports(name).class)
+}
+
+func (u *Unit) writtenRoutines(name string) []*code.Func {
+	return append(slices.Clip(u.routines[name]), u.inImports(name).routines...)
+}
+
+func (u *Unit) global(name string) *code.Var {
+	return cmp.Or(u.globals[name], u.inImports(name).global)
+}
+
 func (u *Unit) class(name string) *code.Class {
 	if name == code.Object.Name {
 		return code.Object
 	}
-	for unit := range u.visible {
-		if class := unit.classes[name]; class != nil {
-			return class
-		}
+	if class := u.writtenClass(name); class != nil || u.Path == library.Folder {
+		return class
 	}
-	return nil
-}
-
-func (u *Unit) global(name string) *code.Var {
-	for unit := range u.written {
-		if global := unit.globals[name]; global != nil {
-			return global
-		}
-	}
-	return nil
+	return Library().classes[name]
 }
 
 func (u *Unit) resolveType(written *syntax.Type) code.Type {

@@ -5,7 +5,7 @@ import (
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
-// Expr is one of the expressions below.
+// Expr is one of the expressions below, or the *Var of a local.
 type Expr any
 
 // The expressions.
@@ -19,7 +19,7 @@ type (
 	// Self is the object whose operation is running.
 	Self struct{}
 
-	// Load reads a variable, or a field of the object Of.
+	// Load reads a variable of the file, or a field of the object Of.
 	Load struct {
 		Pos syntax.Pos
 		Var *Var

@@ -132,7 +132,10 @@ type Class struct {
 	// Operations and Constructors are the class's own.
 	Operations   []*Func
 	Constructors []*Func
-	ByKey        map[string]*Func
+	// FieldNamed, OperationsNamed and ByKey index the class's own members.
+	FieldNamed      map[string]*Var
+	OperationsNamed map[string][]*Func
+	ByKey           map[string]*Func
 	// Init gives the class's own fields their first values. Events holds only
 	// When statements, and may be nil.
 	Init, Events *Func
@@ -180,6 +183,28 @@ func (c *Class) Makers() []*Func {
 		}
 	}
 	return nil
+}
+
+// Field returns the nearest field of a name, or nil. The class may be nil.
+func (c *Class) Field(name string) *Var {
+	for class := range c.Lineage {
+		if field := class.FieldNamed[name]; field != nil {
+			return field
+		}
+	}
+	return nil
+}
+
+// Overloads returns the operations of a name, those of the nearest class first. The class may be nil.
+func (c *Class) Overloads(name string) (overloads []*Func) {
+	for ancestor := range c.Lineage {
+		for _, operation := range ancestor.OperationsNamed[name] {
+			if c.Operation(operation.Key) == operation {
+				overloads = append(overloads, operation)
+			}
+		}
+	}
+	return overloads
 }
 
 // Operation returns what a call with that key runs on an object of the class, or nil.

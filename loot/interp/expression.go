@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"cmp"
+
 	"github.com/lootrig/lootrig/loot/builtin"
 	"github.com/lootrig/lootrig/loot/code"
 	"github.com/lootrig/lootrig/loot/syntax"
@@ -11,6 +13,8 @@ func (s *strand) eval(expr code.Expr) (value builtin.Value, err error) {
 	switch e := expr.(type) {
 	case *code.Const:
 		value = e.Value
+	case *code.Var:
+		value = *s.frame.local(e)
 	case *code.Load:
 		value, err = s.load(e)
 	case *code.Call:
@@ -71,10 +75,10 @@ func (s *strand) object(pos syntax.Pos, expr code.Expr, member string) (*builtin
 // describe names an expression in a message.
 func describe(expr code.Expr, otherwise string) string {
 	switch e := expr.(type) {
+	case *code.Var:
+		return cmp.Or(e.Name, otherwise)
 	case *code.Load:
-		if e.Var.Name != "" {
-			return e.Var.Name
-		}
+		return e.Var.Name
 	case *code.Call:
 		if e.Func.Builtin == nil || e.Func.Builtin.Operator == "" {
 			return "the result of " + e.Func.Name
@@ -84,10 +88,7 @@ func describe(expr code.Expr, otherwise string) string {
 }
 
 func (s *strand) load(e *code.Load) (builtin.Value, error) {
-	switch e.Var.Storage {
-	case code.Local:
-		return *s.frame.local(e.Var), nil
-	case code.Global:
+	if e.Var.Storage == code.Global {
 		value, set := s.globals[e.Var]
 		if !set {
 			return nil, s.failf(e.Pos, "%s is used before instantiation has given it a value", e.Var.Name)

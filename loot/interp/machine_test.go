@@ -152,4 +152,3 @@ func TestTryDoesNotCatchABrokenRig(t *testing.T) {
 		t.Errorf("got %v and %v", err, b.printed)
 	}
 }
-

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lootrig/lootrig/patterns"
 )
@@ -22,7 +23,14 @@ type Files struct {
 	found    sync.Map // name, script and labels to *patterns.Pattern
 	surveys  sync.Map // folder to func() (survey, error)
 	paths    sync.Map // name, folder and label to func() (Located, error)
+	named    atomic.Int64
 }
+
+// maxPatterns bounds the names that are looked for on disk, each once for each folder whose scripts use it.
+const maxPatterns = 50_000
+
+// ErrTooManyPatterns is the answer to each further name.
+var ErrTooManyPatterns = fmt.Errorf("the scripts name more patterns than the limit of %d", maxPatterns)
 
 // Locate returns the path of a file that a script names, with either kind of slash.
 func (f *Files) Locate(name, script string) (string, error) {
@@ -141,15 +149,21 @@ type Located struct {
 // It gives the same answer each time.
 func (f *Files) PatternPath(name, script, label string) (Located, error) {
 	return once(&f.paths, [3]string{name, filepath.Dir(script), label}, func() (Located, error) {
-		if label == "" {
-			return f.resolve(name, script, f.survey(script).top, nil)
+		if label != "" {
+			return f.resolve(name, script, f.survey(script).top, []string{label})
 		}
-		return f.resolve(name, script, f.survey(script).top, []string{label})
+		if f.named.Add(1) > maxPatterns {
+			return Located{}, ErrTooManyPatterns
+		}
+		return f.resolve(name, script, f.survey(script).top, nil)
 	})
 }
 
 func once[T any](known *sync.Map, key any, find func() (T, error)) (T, error) {
-	answer, _ := known.LoadOrStore(key, sync.OnceValues(find))
+	answer, ok := known.Load(key)
+	if !ok {
+		answer, _ = known.LoadOrStore(key, sync.OnceValues(find))
+	}
 	return answer.(func() (T, error))()
 }
 

@@ -56,11 +56,13 @@ func fromClasses(path string) (*model.Model, error) {
 
 // window returns the window that an expression is, or the only one of its class.
 func (r *classReader) window(x code.Expr, t code.Type) *code.Var {
-	if load, ok := x.(*code.Load); ok {
-		if r.states[load.Var] != nil {
-			return load.Var
+	switch x := x.(type) {
+	case *code.Var:
+		t = x.Type
+	case *code.Load:
+		if t = x.Var.Type; r.states[x.Var] != nil {
+			return x.Var
 		}
-		t = load.Var.Type
 	}
 	of := slices.DeleteFunc(slices.Clone(r.windows), func(v *code.Var) bool { return v.Type != t })
 	if len(of) != 1 {
