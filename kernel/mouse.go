@@ -26,8 +26,8 @@ type Mouse struct {
 	drawn bool
 	// busy keeps the kernel's own moves out of an operation.
 	busy bool
-	// hovering is set from a Move until the next mouse operation.
-	hovering bool
+	// hovering is set from a Move until the next mouse operation, and fromHover during that one.
+	hovering, fromHover bool
 	// gain is the pixels that a relative count was last seen to move.
 	gain float64
 }
@@ -130,8 +130,8 @@ func (m *Mouse) operate(ctx context.Context, kind EventKind, verb string, aim Ai
 		return now(), err
 	}
 	started := time.Now()
-	m.hovering = false
-	defer func() { m.hovering = kind == EventMove }()
+	m.hovering, m.fromHover = false, m.hovering
+	defer func() { m.hovering, m.fromHover = kind == EventMove, false }()
 	point, err := m.goTo(ctx, aim, timeout)
 	if err != nil {
 		return Instant{}, err

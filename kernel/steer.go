@@ -32,10 +32,20 @@ func (m *Mouse) steer(ctx context.Context, to image.Point, area image.Rectangle)
 	m.gain = cmp.Or(m.gain, 1)
 	var from, sent image.Point
 	unseen := 0
+	if m.buttons != 0 {
+		// What is dragged may move with the pointer and hide it, so the way is first reckoned.
+		from, sent = m.position, m.counts(to.Sub(m.position))
+		if err := m.travel(sent); err != nil {
+			return err
+		}
+	}
 	for range tries {
 		at, found, err := m.sight(ctx)
 		if err != nil {
 			return err
+		}
+		if !found && m.buttons != 0 {
+			return nil
 		}
 		if !found {
 			// It may be hidden beyond the bottom or right edge.
@@ -58,13 +68,23 @@ func (m *Mouse) steer(ctx context.Context, to image.Point, area image.Rectangle)
 		if length(sent) >= 3 && at != from {
 			m.gain = length(at.Sub(from)) / length(sent)
 		}
-		way := to.Sub(at)
-		from, sent = at, image.Pt(int(math.Round(float64(way.X)/m.gain)), int(math.Round(float64(way.Y)/m.gain)))
-		if err := m.travel(sent); err != nil {
-			return err
+		// A diagonal would cross the next menu's title, or the items below the one that opened a sub-menu.
+		from, sent = at, m.counts(to.Sub(at))
+		first := image.Pt(0, sent.Y)
+		if m.fromHover {
+			first = image.Pt(sent.X, 0)
+		}
+		for _, leg := range []image.Point{first, sent.Sub(first)} {
+			if err := m.travel(leg); err != nil {
+				return err
+			}
 		}
 	}
 	return m.node.Fail([]image.Rectangle{goal}, "could not place the pointer at %v: the machine takes only relative movement, and its pointer did not follow", to)
+}
+
+func (m *Mouse) counts(way image.Point) image.Point {
+	return image.Pt(int(math.Round(float64(way.X)/m.gain)), int(math.Round(float64(way.Y)/m.gain)))
 }
 
 func length(p image.Point) float64 { return math.Hypot(float64(p.X), float64(p.Y)) }

@@ -19,6 +19,8 @@ import (
 const (
 	// backlogLimit is the most that waits for the disk before pictures are merged into later ones.
 	backlogLimit = 24 << 20
+	// spareLimit is the largest buffer that is kept for the next batch.
+	spareLimit = 1 << 20
 	// window lets the compressor find a clock's digits from minutes ago.
 	window = 2 << 20
 )
@@ -148,11 +150,14 @@ func (w *Writer) drain(out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	var batch []byte
 	for closed := false; !closed; {
+		if cap(batch) > spareLimit {
+			batch = nil
+		}
 		<-w.work
 		w.mu.Lock()
-		batch := w.backlog
-		w.backlog, closed = nil, w.closed
+		batch, w.backlog, closed = w.backlog, batch[:0], w.closed
 		w.mu.Unlock()
 		if _, err := compressor.Write(batch); err != nil {
 			return err
