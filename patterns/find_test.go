@@ -31,6 +31,20 @@ func TestOneDigitOrTickTellsADialogApart(t *testing.T) {
 	throughEachChain(t, original, area, unticked)
 }
 
+func TestSmallMarksAreToldApartThroughBlur(t *testing.T) {
+	marks := []rune(`*«»"=+×‹›`)
+	c := screentest.NewCanvas(image.Pt(24*len(marks), 24), 0.85, paper)
+	for i, mark := range marks {
+		c.Text(image.Pt(28*i+12, 6), string(mark), screentest.Grey(60))
+	}
+	for i := range marks {
+		area := image.Rect(4, 4, 20, 20).Add(image.Pt(24*i, 0))
+		for _, blur := range []screentest.Spoil{screentest.Shifted(0.5, 0), screentest.Shifted(0.5, 0.5)} {
+			expectAt(t, cut(t, c, area), blur(c.RGBA), area.Min)
+		}
+	}
+}
+
 // Three colours of one luma.
 var blue, green, grey = color.RGBA{70, 120, 230, 255}, color.RGBA{60, 156, 70, 255}, screentest.Grey(118)
 

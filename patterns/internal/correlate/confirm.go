@@ -79,7 +79,7 @@ func (b *bench) judge(t *Template, picture *image.YCbCr, at image.Point, leeway 
 	v := verdict{chain: chain{kernel: kernel{centreTap: 1}, gain: 1}}
 	distance, exact := b.compare(t, luma)
 	if !exact {
-		if v = b.measureLuma(t); v.faded || v.worst > t.tolerance(v.noise)+leeway {
+		if v = b.measureLuma(t); v.faded || v.worst > t.tolerance(&v)+leeway {
 			return Hit{Error: float32(v.worst)}, false
 		}
 	}

@@ -39,7 +39,7 @@ func (t *Template) Inspect(picture *image.YCbCr, at image.Point) Difference {
 	b.prepare(t)
 	b.gather(t, picture, luma, at, 0, t.size.Y)
 	v := b.measureLuma(t)
-	d.Shape = t.mark(d.Wrong, t.body(b.expected), t.body(t.hidden), t.tolerance(v.noise))
+	d.Shape = t.mark(d.Wrong, t.body(b.expected), t.body(t.hidden), t.tolerance(&v))
 
 	// A filter fitted to a wrong place means little, so the template is taken as it is, and both are softened.
 	var m moments

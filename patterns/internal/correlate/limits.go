@@ -145,14 +145,17 @@ func (r chromaRange) strength() int {
 // tolerance is the worst smoothed luma error that a true place may show, in
 // levels. It follows the noise of the place itself, so that a clean picture is
 // held to a closer likeness than a compressed one, and it stays well below the
-// marks of a faint template.
-func (t *Template) tolerance(noise float64) float64 {
+// marks of a faint or small template.
+func (t *Template) tolerance(v *verdict) float64 {
 	contrast := float64(slices.Max(t.contrast[:]))
 	if t.anySmoothing {
 		// Another renderer changes every letter a little; other text changes one a lot.
-		return min(4+contrast/48+12*noise, 4+contrast*anySmoothingShare)
+		return min(4+contrast/48+12*v.noise, 4+contrast*anySmoothingShare)
 	}
-	return min(4+contrast/48+4*noise, 4+contrast/8, 13)
+	// Blur makes any small mark a blob, so only one that is still sharp is excused much noise.
+	sharpness := min(v.kernel.dot(&v.kernel), 1)
+	forSize := max(0.8*math.Sqrt(t.limits.busy), 2*v.noise*sharpness)
+	return min(4+contrast/48+4*v.noise, 4+contrast/8, clamp(forSize, 7, 13))
 }
 
 // anySmoothingShare is the share of its contrast by which text differs between renderers.
