@@ -13,6 +13,8 @@ type Doubt struct {
 	Rect image.Rectangle
 	// Cause completes "it is", and quotes nothing from the screen.
 	Cause string
+	// Known is set if the place is surely not wanted as it is, as a greyed word is not.
+	Known bool
 }
 
 func (d Doubt) String() string { return fmt.Sprintf("at %v it is %s", d.Rect.Min, d.Cause) }
