@@ -59,7 +59,7 @@ func Select(nodes []configs.Node, nameOrLabel string) ([]configs.Node, error) {
 
 // Choose casts a script from nodes. on, a name or a label, picks the node of a
 // script that asks for none, and narrows the choice for labels. Without it such
-// a script gets the lab's only node if it uses a device, or else none.
+// a script gets none if it uses no device, and else needs the lab to have only one.
 func Choose(script *Script, nodes []configs.Node, on string) (Cast, error) {
 	candidates, err := Select(nodes, on)
 	if err != nil {
@@ -67,8 +67,13 @@ func Choose(script *Script, nodes []configs.Node, on string) (Cast, error) {
 	}
 	cast := Cast{}
 	if len(script.Needs()) == 0 {
-		if on != "" || len(candidates) == 1 && script.Program.UsesDevice != nil {
+		switch uses := script.Program.UsesDevice; {
+		case on != "" || uses != nil && len(nodes) == 1:
 			cast[candidates[0].Name] = candidates[0]
+		case uses != nil && len(nodes) == 0:
+			return nil, status.Wrong.Errorf("%s: this needs a node; give one with --node NAME=URL or in a lab file", uses)
+		case uses != nil:
+			return nil, status.Wrong.Errorf("%s: this needs a node, and there are %d; choose one with --on%s", uses, len(nodes), hint("", nodes))
 		}
 		return cast, nil
 	}

@@ -409,3 +409,12 @@ func TestEachGivesEveryNodeItsOwnLaneThoughALabelRepeatsAName(t *testing.T) {
 		t.Errorf("ran on %v", ran)
 	}
 }
+
+func TestAScriptThatLeavesItsNodeOpenIsRefusedBeforeAnythingRuns(t *testing.T) {
+	l := newLab(t, "a=sim://agenda", "b=sim://agenda")
+	scripts, err := runner.Load("", l.write("t.loot", "program\n  Print(1)\n  Keyboard.Press(\"a\")"))
+	l.must(err)
+	if _, err := runner.NewPlan(scripts, l.drivers, l.options.World, "", ""); status.Of(err) != status.Wrong || !strings.Contains(err.Error(), "t.loot:3:") || !strings.Contains(err.Error(), "--on; the lab has a, b") {
+		t.Error(err)
+	}
+}

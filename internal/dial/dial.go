@@ -6,6 +6,8 @@ import (
 	"errors"
 	"net"
 	"time"
+
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // Endpoint is a server's place, as net.Dial takes it.
@@ -20,7 +22,7 @@ type Endpoint struct {
 
 const (
 	attemptLimit = 5 * time.Second
-	pause        = 50 * time.Millisecond
+	retryGap     = 50 * time.Millisecond
 )
 
 // Dial tries once.
@@ -51,10 +53,8 @@ func Retry[T any](ctx context.Context, patience time.Duration, attempt func(cont
 		if err == nil || !mayPass(err) || !time.Now().Before(deadline) {
 			return result, err
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return result, errors.Join(context.Cause(ctx), err)
+		if ended := pause.For(ctx, retryGap); ended != nil {
+			return result, errors.Join(ended, err)
 		}
 	}
 }

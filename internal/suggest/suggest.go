@@ -12,9 +12,15 @@ import (
 
 // Nearest returns the known name closest to name, if one is close enough to be meant.
 func Nearest(name string, known []string) (string, bool) {
-	best, least := "", max(2, 2*utf8.RuneCountInString(name)/5)+1
+	const longest = 100
+	name = strings.ToLower(name)
+	length := utf8.RuneCountInString(name)
+	best, least := "", max(2, 2*length/5)+1
 	for _, candidate := range known {
-		distance := slips(strings.ToLower(name), strings.ToLower(candidate))
+		if gap := utf8.RuneCountInString(candidate) - length; max(gap, -gap) > least || length > longest {
+			continue
+		}
+		distance := slips(name, strings.ToLower(candidate))
 		if distance < len(candidate) && (distance < least || distance == least && best != "" && candidate < best) {
 			best, least = candidate, distance
 		}

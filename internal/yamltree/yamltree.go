@@ -170,11 +170,15 @@ func (r *Reader) follow(alias *ast.AliasNode) ast.Node {
 
 // Entries lists a mapping in order; what << brings in comes last, unless overridden.
 func (r *Reader) Entries(node ast.Node, expected string) []Entry {
+	return r.entries(node, func() string { return expected })
+}
+
+func (r *Reader) entries(node ast.Node, expected func() string) []Entry {
 	resolved := r.Resolve(node)
 	mapping, ok := resolved.(*ast.MappingNode)
 	if !ok {
 		if resolved != nil {
-			r.Fail(node, "expected %s", expected)
+			r.Fail(node, "expected %s", expected())
 		}
 		return nil
 	}
@@ -185,29 +189,37 @@ func (r *Reader) Entries(node ast.Node, expected string) []Entry {
 			continue
 		}
 		for _, source := range r.Items(pair.Value) {
-			merged = append(merged, r.Entries(source, expected)...)
+			merged = append(merged, r.entries(source, expected)...)
 		}
 	}
-	for _, e := range merged {
-		if !slices.ContainsFunc(own, func(o Entry) bool { return o.Name == e.Name }) {
+	if len(merged) == 0 {
+		return own
+	}
+	has, written := map[string]bool{}, len(own)
+	for i, e := range slices.Concat(own, merged) {
+		if !has[e.Name] && i >= written {
 			own = append(own, e)
 		}
+		has[e.Name] = true
 	}
 	return own
 }
 
 // Fields hands each value of a mapping to the function for its key, whatever its case.
 func (r *Reader) Fields(node ast.Node, owner string, known map[string]func(Entry)) {
-	names := slices.Sorted(maps.Keys(known))
+	names := func() []string { return slices.Sorted(maps.Keys(known)) }
+	expected := func() string {
+		return fmt.Sprintf("the keys of %s, each as key: value (%s)", owner, strings.Join(names(), ", "))
+	}
 	seen := map[string]bool{}
-	for _, e := range r.Entries(node, fmt.Sprintf("the keys of %s, each as key: value (%s)", owner, strings.Join(names, ", "))) {
+	for _, e := range r.entries(node, expected) {
 		written := e.Name
 		e.Name = strings.ToLower(e.Name)
 		switch read := known[e.Name]; {
 		case read == nil && strings.Contains(e.Name, ":"):
 			r.Fail(e.Key, "a space must follow the colon after a key")
 		case read == nil:
-			r.Fail(e.Key, "%s has no key %q%s; its keys are %s", owner, written, suggest.Hint(e.Name, names), strings.Join(names, ", "))
+			r.Fail(e.Key, "%s has no key %q%s; its keys are %s", owner, written, suggest.Hint(e.Name, names()), strings.Join(names(), ", "))
 		case seen[e.Name]:
 			r.Fail(e.Key, "%s is given twice; remove one", e.Name)
 		default:
