@@ -76,10 +76,11 @@ func rootCommand() *cobra.Command {
 		}
 	}
 	group("Getting started", demoCommand(), initCommand(), doctorCommand(), simCommand())
-	group("Scripts", runCommand(), checkCommand(), fmtCommand(), replCommand(), recordCommand(), libCommand(), lspCommand())
+	group("Scripts", runCommand(), replCommand(), recordCommand(),
+		onlyReadsText(checkCommand()), onlyReadsText(fmtCommand()), onlyReadsText(libCommand()), onlyReadsText(lspCommand()))
 	group("Patterns", snapCommand(), bindCommand(), findCommand(), repairCommand(), importCommand())
 	group("After a run", reportCommand(), diffCommand(), verifyCommand())
-	group("Generated tests", modelCommand(), monkeyCommand())
+	group("Generated tests", onlyReadsText(modelCommand()), monkeyCommand())
 	group("A shared lab", serveCommand(), submitCommand(), runsCommand(), nodesCommand(), tokensCommand())
 	root.AddCommand(manualCommand())
 	acceptOldFlags(root)

@@ -111,8 +111,11 @@ func (f *suiteFlags) write(space *explore.Space, cases []model.Case) error {
 }
 
 // summary counts cases, and what they cover.
-func summary(m *model.Model, cases []model.Case) string {
-	report := coverage.Measure(m, cases)
+func summary(cases []model.Case, report coverage.Report) string {
+	steps := 0
+	for _, c := range cases {
+		steps += len(c)
+	}
 	return fmt.Sprintf("%d cases of %d steps cover states %v, transitions %v, pairs %v",
-		len(cases), len(slices.Concat(cases...)), report.States, report.Transitions, report.Pairs)
+		len(cases), steps, report.States, report.Transitions, report.Pairs)
 }

@@ -47,13 +47,17 @@ func generateCommand() *cobra.Command {
 			if task.Done(); err != nil {
 				return err
 			}
-			missed := coverage.Measure(space.Model, cases).Missed
-			unreachable := space.Unreachable(missed)
+			report := coverage.Measure(space.Model, cases)
+			unreachable := space.Unreachable(report.Missed)
 			if space.Err != nil {
 				return space.Err
 			}
-			missed = slices.DeleteFunc(missed, func(t *model.Transition) bool { return strategy == "states" || slices.Contains(unreachable, t) })
-			fmt.Fprint(os.Stderr, summary(space.Model, cases), "\n", coverage.List("cannot be reached", unreachable), coverage.List("not covered", missed))
+			excused := map[*model.Transition]bool{}
+			for _, t := range unreachable {
+				excused[t] = true
+			}
+			missed := slices.DeleteFunc(report.Missed, func(t *model.Transition) bool { return strategy == "states" || excused[t] })
+			fmt.Fprint(os.Stderr, summary(cases, report), "\n", coverage.List("cannot be reached", unreachable), coverage.List("not covered", missed))
 			if len(cases) == 0 {
 				return status.Failed.Errorf("no case can be made within these limits")
 			}

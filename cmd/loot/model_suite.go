@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -110,16 +112,16 @@ func orderCommand() *cobra.Command {
 				}
 				fmt.Fprintf(os.Stderr, "APFD %.3f over %d faults\n", order.APFD(ranked, faults), len(faults))
 			}
-			ordered := make([]model.Case, len(ranked))
+			ordered, out := make([]model.Case, len(ranked)), bufio.NewWriter(os.Stdout)
 			for i, test := range ranked {
 				if ordered[i] = cases[test.Index]; !suite.json {
-					fmt.Printf("%4g  case %d: %s\n", test.Score, test.Index+1, progress.Printable(ordered[i].String()))
+					fmt.Fprintf(out, "%4g  case %d: %s\n", test.Score, test.Index+1, progress.Printable(ordered[i].String()))
 				}
 			}
 			if suite.json {
 				return suite.deliver(space, ordered)
 			}
-			return suite.write(space, ordered)
+			return cmp.Or(out.Flush(), suite.write(space, ordered))
 		},
 	}
 	suite.add(cmd)

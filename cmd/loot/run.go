@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -66,6 +65,7 @@ func (f *runFlags) run(ctx context.Context, paths []string) error {
 
 // prepare finds every mistake that can be found without touching a machine.
 func (f *runFlags) prepare(paths []string) (plan runner.Plan, options runner.Options, err error) {
+	defer collectForText()()
 	if options, err = f.options(&f.nodeFlags); err != nil {
 		return nil, options, err
 	}
@@ -95,8 +95,7 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 	options.Before = func(s runner.Started) error { display.Begin(s.Nodes, s.Case.Name); return nil }
 	options.After, options.Print, options.Step = display.Result, display.Print, display.Step
 
-	// From here the heap is mostly pictures, which cost the collector nothing to scan, so it need not double.
-	debug.SetGCPercent(30)
+	collectForPictures()
 	run := runner.Start(options)
 	err = run.Execute(ctx, plan, drivers.Table())
 	display.Close(run.Results())

@@ -36,8 +36,9 @@ func submitCommand() *cobra.Command {
 		if limit <= 0 {
 			return fmt.Errorf("--limit %v: it must be above zero, as in 8h", limit)
 		}
+		restore := collectForText()
 		local, err := project.Gather(paths)
-		if err != nil {
+		if restore(); err != nil {
 			return err
 		}
 		spec.Suite, spec.Paths, spec.Limit = cmp.Or(spec.Suite, filepath.Base(local.Root)), local.Paths, queue.SecondsOf(limit)
