@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/lootrig/lootrig/patterns"
 )
 
 // Find returns where target is now, the first place if there are several, or nil.
@@ -179,7 +181,8 @@ func (s *Screen) counted(target Target, r rule) []Match {
 // certain reports whether what is not among target's places is really not there.
 func (s *Screen) certain(target Target, r rule) bool {
 	flickering := slices.ContainsFunc(s.places(target), func(a *appearance) bool { return a.missing > 0 })
-	return s.sees(target) && !flickering && !s.judged(target).Before(r.settled)
+	unread := slices.ContainsFunc(s.doubts(target), func(d patterns.Doubt) bool { return !d.Known })
+	return s.sees(target) && !flickering && !unread && !s.judged(target).Before(r.settled)
 }
 
 func (s *Screen) found(match Match) {
