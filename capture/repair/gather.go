@@ -72,22 +72,13 @@ func (g *gatherer) load(path string) (p *patterns.Pattern, err error) {
 
 func (g *gatherer) read(ctx context.Context, run string) error {
 	// stills are by test and node, until the test's result.
-	stills, screens := map[int]map[string][]byte{}, map[string]*frame.Frame{}
-	// A match is told of before the frame that shows it may be, so it is looked for on both sides.
-	awaited := map[string][]*patterns.Pattern{}
-	for entry, err := range trace.Read(run) {
+	stills, varied := map[int]map[string][]byte{}, false
+	for entry, err := range trace.Read(run, trace.KindMatch, trace.KindStill, trace.KindResult) {
 		switch {
 		case err != nil:
 			return err
-		case entry.Frame != nil:
-			screens[entry.Node] = entry.Frame
-			g.noteVariants(entry.Frame, awaited[entry.Node]...)
-			awaited[entry.Node] = nil
 		case entry.Pattern != "":
-			if p, _ := g.load(entry.Pattern); p != nil && len(p.Variants()) > 1 { // one that has since been removed needs nothing
-				g.noteVariants(screens[entry.Node], p)
-				awaited[entry.Node] = append(awaited[entry.Node], p)
-			}
+			varied = varied || g.withVariants(entry.Pattern) != nil
 		case entry.Kind == trace.KindStill && entry.Text == "screen":
 			if stills[entry.Test] == nil {
 				stills[entry.Test] = map[string][]byte{}
@@ -99,6 +90,39 @@ func (g *gatherer) read(ctx context.Context, run string) error {
 				if err := g.consider(ctx, run, entry.Result.Miss.Pattern, still); err != nil {
 					return err
 				}
+			}
+		}
+	}
+	if varied {
+		return g.watch(run)
+	}
+	return nil
+}
+
+// withVariants loads a pattern if it has several pictures. One that has since been removed needs nothing.
+func (g *gatherer) withVariants(path string) *patterns.Pattern {
+	if p, _ := g.load(path); p != nil && len(p.Variants()) > 1 {
+		return p
+	}
+	return nil
+}
+
+// watch plays a run's film, to see which picture of each pattern it matched.
+func (g *gatherer) watch(run string) error {
+	// A match is told of before the frame that shows it may be, so it is looked for on both sides.
+	screens, awaited := map[string]*frame.Frame{}, map[string][]*patterns.Pattern{}
+	for entry, err := range trace.Read(run, trace.KindFrame, trace.KindMatch) {
+		switch {
+		case err != nil:
+			return err
+		case entry.Frame != nil:
+			screens[entry.Node] = entry.Frame
+			g.noteVariants(entry.Frame, awaited[entry.Node]...)
+			awaited[entry.Node] = nil
+		case entry.Pattern != "":
+			if p := g.withVariants(entry.Pattern); p != nil {
+				g.noteVariants(screens[entry.Node], p)
+				awaited[entry.Node] = append(awaited[entry.Node], p)
 			}
 		}
 	}

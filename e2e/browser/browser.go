@@ -107,15 +107,21 @@ func Eval[T any](p *Page, expression string) T {
 	return run(p, expression, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
 
-// Shot saves the page as NAME.png in the folder that LOOT_SHOTS names, if it is set.
+// Shot saves the page as NAME.png, and at a phone's width as NAME-phone.png, in
+// the folder that LOOT_SHOTS names, if it is set.
 func (p *Page) Shot(name string) {
 	p.t.Helper()
 	dir := os.Getenv("LOOT_SHOTS")
 	if dir == "" {
 		return
 	}
-	picture := run(p, "screenshot", chromedp.FullScreenshot(100))
-	if err := os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o644); err != nil {
-		p.t.Fatal(err)
+	save := func(name string) {
+		if err := os.WriteFile(filepath.Join(dir, name+".png"), run(p, "screenshot", chromedp.FullScreenshot(100)), 0o644); err != nil {
+			p.t.Fatal(err)
+		}
 	}
+	save(name)
+	p.Do(chromedp.EmulateViewport(390, 844))
+	save(name + "-phone")
+	p.Do(chromedp.ResetViewport())
 }

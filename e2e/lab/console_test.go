@@ -20,7 +20,7 @@ import (
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
-func signIn(t *testing.T, d *daemon, tokenFile string) *browser.Page {
+func signIn(t testing.TB, d *daemon, tokenFile string) *browser.Page {
 	page := browser.Open(t, d.URL)
 	page.Type("input", strings.TrimSpace(harness.Read(filepath.Join(d.data, tokenFile)))+"\r")
 	page.WaitText("h1", "Nodes")
