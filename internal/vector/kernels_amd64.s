@@ -90,11 +90,11 @@ tile:
 	MOVL    R10, 64(CX)
 	VPOR    Y7, Y8, Y7
 	VPTEST  Y7, Y7
-	LEAQ    68(CX), R10
+	LEAQ    96(CX), R10
 	CMOVQNE R10, CX
 	LEAQ    1(SI), R10
 	CMOVQNE R10, SI
-	ADDQ    $0x44, AX
+	ADDQ    $0x60, AX
 	DECQ    BX
 	JNZ     tile
 	MOVQ    SI, kept+40(FP)

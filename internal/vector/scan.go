@@ -57,6 +57,7 @@ type Tile struct {
 	Rows [TileRows]uint32
 	// At indexes the tile's first word in a bitmap.
 	At int32
+	_  [7]int32 // so that no vector of rows lies across two cache lines
 }
 
 // Sieve clears the positions that fail either probe, and drops the emptied tiles.

@@ -24,7 +24,7 @@ func threshold() {
 
 func sieve() {
 	// The layouts of BitProbe and Tile.
-	const probeShift, probeFlip, probeSize, tileAt, tileSize = 24, 28, 32, 64, 68
+	const probeShift, probeFlip, probeSize, tileAt, tileSize = 24, 28, 32, 64, 96
 	TEXT("sieve", NOSPLIT, "func(tiles *byte, count, column int, probes *byte, all uint32) (kept int)")
 	src, dst, column, table, kept := argument("tiles"), argument("tiles"), argument("column"), argument("probes"), GP64()
 	all, width := spreadArgument(VPBROADCASTD, "all"), dwords(32)

@@ -22,8 +22,7 @@ type Searcher struct {
 	// witnesses are pixels that lately gave away a candidate. On a screen full
 	// of near-copies they give away the rest, at the price of a probe.
 	witnesses []vector.ByteProbe
-	// gauges are the template's, as two offsets and a difference.
-	gauges [][3]int
+	gauges    []aimedGauge
 	// taken has a bit for each position that a crowded search passes over.
 	taken   bitset
 	crowded bool
@@ -58,7 +57,7 @@ func (s *Searcher) confine() {
 
 // scanZone searches the zone in batches small enough to stay in cache.
 func (s *Searcher) scanZone() {
-	const batch = 128
+	const batch = 256
 	if s.screen.positions(s.template).Empty() {
 		return
 	}
@@ -71,10 +70,20 @@ func (s *Searcher) scanZone() {
 			count++
 		}
 		if count >= batch || i == len(s.zone)-1 {
-			s.refine(s.unpack(s.sieve(tiles[:count])))
+			s.scanTiles(tiles[:count])
 			count = 0
 		}
 	}
+}
+
+func (s *Searcher) scanTiles(tiles []vector.Tile) {
+	tiles = s.sieve(tiles)
+	// In a crowd, each hit spares the tiles after it most of their work.
+	const few = 16
+	for ; s.crowded && len(tiles) > few; tiles = tiles[few:] {
+		s.refine(s.unpack(tiles[:few]))
+	}
+	s.refine(s.unpack(tiles))
 }
 
 // aim points the template's level probes at the screen's bitmaps.

@@ -1,7 +1,6 @@
 package correlate
 
 import (
-	"cmp"
 	"image"
 	"math"
 	"math/bits"
@@ -20,6 +19,16 @@ type gauge struct {
 	difference int
 	// slack is how much of it a shift or blur may add or take away.
 	slack int
+}
+
+// There is a gauge for each diagonal, pair and chosen cell.
+const maxGauges = 2 + 2*maxPairs
+
+// aimedGauge is a gauge whose pixels are offsets in a plane of the screen.
+type aimedGauge struct{ a, b, difference, slack int }
+
+func (g aimedGauge) read(pixels []byte, offset int) int {
+	return int(pixels[offset+g.a]) - int(pixels[offset+g.b])
 }
 
 // chooseGauges returns none for a template with a sharp edge, one that is mostly
@@ -80,7 +89,7 @@ func (s *Searcher) thin(words []vector.Word) []vector.Word {
 	across, down := s.template.group().X, s.template.group().Y
 	s.gauges = s.gauges[:0]
 	for _, g := range s.template.probes.gauges {
-		s.gauges = append(s.gauges, [3]int{g.a.Y*stride + g.a.X, g.b.Y*stride + g.b.X, g.difference})
+		s.gauges = append(s.gauges, aimedGauge{g.a.Y*stride + g.a.X, g.b.Y*stride + g.b.X, g.difference, g.slack})
 	}
 	band := func(w vector.Word) image.Point { return image.Pt(int(w.At)%stride, int(w.At)/stride/down) }
 	for first, end := 0, 0; first < len(words); first = end {
@@ -104,15 +113,12 @@ func (s *Searcher) thinGroup(words []vector.Word, columns uint32, pixels []byte)
 	}
 	for _, word := range words {
 		for rest := word.Bits & columns; rest != 0 && worst.misfit > enough; rest &= rest - 1 {
-			offset, misfit := int(word.At)+bits.TrailingZeros32(rest), 0
-			for i := 0; i < len(s.gauges) && misfit < worst.misfit; i++ {
-				g := &s.gauges[i]
-				off := int(pixels[offset+g[0]]) - int(pixels[offset+g[1]]) - g[2]
-				misfit += off * off
-			}
-			if misfit < worst.misfit {
+			offset := int(word.At) + bits.TrailingZeros32(rest)
+			if misfit := misfit(s.gauges, pixels, offset, worst.misfit); misfit < worst.misfit {
 				*worst = ranked{misfit, offset}
-				slices.SortStableFunc(best[:], func(a, b ranked) int { return cmp.Compare(a.misfit, b.misfit) })
+				for i := len(best) - 1; i > 0 && misfit < best[i-1].misfit; i-- {
+					best[i], best[i-1] = best[i-1], best[i]
+				}
 			}
 		}
 	}
@@ -130,6 +136,17 @@ func (s *Searcher) thinGroup(words []vector.Word, columns uint32, pixels []byte)
 			}
 		}
 	}
+}
+
+// misfit adds up the squares of the gauges' errors, and gives up once it reaches enough.
+func misfit(gauges []aimedGauge, pixels []byte, offset, enough int) (total int) {
+	for _, g := range gauges {
+		off := g.read(pixels, offset) - g.difference
+		if total += off * off; total >= enough {
+			break
+		}
+	}
+	return total
 }
 
 // bitOf is the bit for an offset in a word, or zero if it has none.
@@ -163,17 +180,19 @@ func (s *Searcher) descend(offset int, words []vector.Word, columns uint32) int 
 
 // gaugesAgree reports whether, at one gain, the gauges are off by no more than noise.
 func (s *Searcher) gaugesAgree(offset int, pixels []byte) bool {
-	const noise = 7
-	var squares, products, excess float64
-	read := func(g [3]int) float64 { return float64(int(pixels[offset+g[0]]) - int(pixels[offset+g[1]])) }
-	for _, g := range s.gauges {
-		squares, products = squares+float64(g[2]*g[2]), products+float64(g[2])*read(g)
-	}
-	gain := clamp(products/(squares+1), minGain, maxGain)
+	const noise, unit = 7, 256
+	var readings [maxGauges]int
+	squares, products, excess := 1, 0, 0
 	for i, g := range s.gauges {
-		excess += max(0, math.Abs(read(g)-gain*float64(g[2]))-float64(s.template.probes.gauges[i].slack))
+		readings[i] = g.read(pixels, offset)
+		squares, products = squares+g.difference*g.difference, products+g.difference*readings[i]
 	}
-	return excess <= noise*float64(len(s.gauges))
+	gain := int(unit * clamp(float64(products)/float64(squares), minGain, maxGain))
+	for i, g := range s.gauges {
+		off := unit*readings[i] - gain*g.difference
+		excess += max(off, -off, unit*g.slack) - unit*g.slack
+	}
+	return excess <= unit*noise*len(s.gauges)
 }
 
 // slides reports whether moving the template across, or down, changes all of it by much the same.
