@@ -83,7 +83,6 @@ func rootCommand() *cobra.Command {
 	group("Generated tests", onlyReadsText(modelCommand()), monkeyCommand())
 	group("A shared lab", serveCommand(), submitCommand(), runsCommand(), nodesCommand(), tokensCommand())
 	root.AddCommand(manualCommand())
-	acceptOldFlags(root)
 	return root
 }
 
