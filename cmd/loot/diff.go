@@ -27,7 +27,7 @@ func diffCommand() *cobra.Command {
 			"Exit status: 0 if they agree, 1 if they part.",
 		Example: "  loot diff monday/ tuesday/\n  loot diff --out pictures --tolerance 2s monday/ tuesday/",
 		Args:    cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			var logs [2]*trace.Log
 			for i, path := range args {
 				var err error
