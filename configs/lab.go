@@ -1,5 +1,4 @@
-// Package configs loads the lab file, and holds sample lab files, udev rules
-// and systemd units.
+// Package configs loads the lab file, and holds udev rules and systemd units.
 package configs
 
 import (

@@ -133,7 +133,11 @@ func FuzzDecode(f *testing.F) {
 		f.Add(mistake[0])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := decode("lab.yaml", text); err != nil && !strings.HasPrefix(err.Error(), "lab.yaml:") {
+		_, err := decode("lab.yaml", text)
+		if err == nil {
+			_, err = merge("lab.yaml", text, []Node{{Name: "vm", Link: Address{URL: "sim://agenda"}, Lag: time.Second}})
+		}
+		if err != nil && !strings.HasPrefix(err.Error(), "lab.yaml:") {
 			t.Errorf("no place in %v", err)
 		}
 	})

@@ -1,4 +1,4 @@
-//go:build guest
+//go:build guest && linux
 
 package guest_test
 

@@ -1,4 +1,4 @@
-//go:build guest
+//go:build guest && linux
 
 // Package guest_test runs inside the QEMU guest of run.sh, where one kernel is
 // both the pod and the machine under test.
