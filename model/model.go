@@ -117,7 +117,7 @@ func (t *Transition) Uses() int {
 
 // String names the transition, unlike any other of its model.
 func (t *Transition) String() string {
-	name := fmt.Sprintf("%s -[%s]-> %s", t.From.Name, t.Event, t.To.Name)
+	name := t.From.Name + " -[" + t.Event + "]-> " + t.To.Name
 	if t.twin > 0 {
 		name += fmt.Sprintf(" #%d", t.twin+1)
 	}

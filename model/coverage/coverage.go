@@ -49,11 +49,11 @@ type Report struct {
 // Measure counts what the cases reach. A case may have gaps, as a recorded session does.
 func Measure(m *model.Model, cases []model.Case) Report {
 	r := Report{Visits: make([]int, len(m.States)), Takes: make([]int, len(m.Transitions))}
-	pairs := map[[2]*model.Transition]bool{}
+	var pairs []uint64 // the indexes of both
 	for _, c := range cases {
 		for i, t := range c {
 			if i > 0 && c[i-1].To == t.From {
-				pairs[[2]*model.Transition{c[i-1], t}] = true
+				pairs = append(pairs, uint64(c[i-1].Index)<<32|uint64(t.Index))
 			} else {
 				r.Visits[t.From.Index]++
 			}
@@ -75,7 +75,7 @@ func Measure(m *model.Model, cases []model.Case) Report {
 	}
 	for _, t := range m.Transitions {
 		if !t.Free {
-			r.transition(t, pairs)
+			r.transition(t)
 			require(t.Requirements, r.Takes[t.Index] > 0)
 		}
 	}
@@ -84,31 +84,48 @@ func Measure(m *model.Model, cases []model.Case) Report {
 			r.Unmet = append(r.Unmet, name)
 		}
 	}
+	r.countPairs(m, pairs)
 	if r.Between[1] == 0 {
 		r.Within, r.PairsWithin = Ratio{}, Ratio{}
 	}
 	return r
 }
 
-func (r *Report) transition(t *model.Transition, pairs map[[2]*model.Transition]bool) {
-	side := func(between bool, inside, across *Ratio) *Ratio {
-		if between {
-			return across
-		}
-		return inside
-	}
+func (r *Report) transition(t *model.Transition) {
 	hit := r.Takes[t.Index] > 0
-	r.Transitions.count(hit)
-	side(t.Between(), &r.Within, &r.Between).count(hit)
+	if r.Transitions.count(hit); t.Between() {
+		r.Between.count(hit)
+	} else {
+		r.Within.count(hit)
+	}
 	if !hit {
 		r.Missed = append(r.Missed, t)
 	}
-	for _, next := range t.To.Out {
-		if hit := pairs[[2]*model.Transition{t, next}]; !next.Free {
-			r.Pairs.count(hit)
-			side(t.Between() || next.Between(), &r.PairsWithin, &r.PairsBetween).count(hit)
+}
+
+// countPairs multiplies what enters each state by what leaves it, as there can be far more pairs than transitions.
+func (r *Report) countPairs(m *model.Model, taken []uint64) {
+	leave, leaveWithin := make([]int, len(m.States)), make([]int, len(m.States))
+	counted := slices.DeleteFunc(slices.Clone(m.Transitions), func(t *model.Transition) bool { return t.Free })
+	for _, t := range counted {
+		if leave[t.From.Index]++; !t.Between() {
+			leaveWithin[t.From.Index]++
 		}
 	}
+	for _, t := range counted {
+		if r.Pairs[1] += leave[t.To.Index]; !t.Between() {
+			r.PairsWithin[1] += leaveWithin[t.To.Index]
+		}
+	}
+	slices.Sort(taken)
+	for _, pair := range slices.Compact(taken) {
+		if t, next := m.Transitions[pair>>32], m.Transitions[uint32(pair)]; !t.Free && !next.Free {
+			if r.Pairs[0]++; !t.Between() && !next.Between() {
+				r.PairsWithin[0]++
+			}
+		}
+	}
+	r.PairsBetween = Ratio{r.Pairs[0] - r.PairsWithin[0], r.Pairs[1] - r.PairsWithin[1]}
 }
 
 // Line is a measure with its name.

@@ -35,7 +35,7 @@ const snapshots = `(function (scope, stringify, parse) {
 type scope struct {
 	vm            *goja.Runtime
 	save, restore goja.Callable
-	programs      map[model.Script]*goja.Program
+	programs      map[string]*goja.Program
 	outcomes      map[run]outcome
 	// current is the variables as the last script left them.
 	current string
@@ -52,7 +52,7 @@ type outcome struct {
 }
 
 func newScope() *scope {
-	s := &scope{vm: goja.New(), programs: map[model.Script]*goja.Program{}, outcomes: map[run]outcome{}}
+	s := &scope{vm: goja.New(), programs: map[string]*goja.Program{}, outcomes: map[run]outcome{}}
 	// A source map's comment would make the parser read a file.
 	s.vm.SetParserOptions(parser.WithDisableSourceMaps)
 	s.vm.SetMaxCallStackSize(maxCalls)
@@ -67,25 +67,25 @@ func newScope() *scope {
 	return s
 }
 
-func (s *scope) compile(script model.Script) (*goja.Program, error) {
-	if program := s.programs[script]; program != nil {
+func (s *scope) compile(source string) (*goja.Program, error) {
+	if program := s.programs[source]; program != nil {
 		return program, nil
 	}
-	tree, err := goja.Parse("script", script.Source, parser.WithDisableSourceMaps)
+	tree, err := goja.Parse("script", source, parser.WithDisableSourceMaps)
 	if err == nil && slices.ContainsFunc(tree.Body, func(s ast.Statement) bool { _, is := s.(*ast.LexicalDeclaration); return is }) {
 		// As a block, so that its let can run again and is no variable of the model.
-		tree, err = goja.Parse("script", "{"+script.Source+"\n}", parser.WithDisableSourceMaps)
+		tree, err = goja.Parse("script", "{"+source+"\n}", parser.WithDisableSourceMaps)
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.programs[script], err = goja.CompileAST(tree, false)
-	return s.programs[script], err
+	s.programs[source], err = goja.CompileAST(tree, false)
+	return s.programs[source], err
 }
 
 // run runs a script on the variables that an earlier run left, or on none.
 func (s *scope) run(script model.Script, before string) (outcome, error) {
-	program, err := s.compile(script)
+	program, err := s.compile(script.Source)
 	if known, ok := s.outcomes[run{program, before}]; ok {
 		return known, nil
 	}
@@ -94,10 +94,14 @@ func (s *scope) run(script model.Script, before string) (outcome, error) {
 		result, err = s.execute(program, before)
 	}
 	if err != nil {
-		return result, fmt.Errorf("%s: in %.60q: %w", script.Place, script.Source, err)
+		return result, placed(script, err)
 	}
 	s.outcomes[run{program, before}] = result
 	return result, nil
+}
+
+func placed(script model.Script, err error) error {
+	return fmt.Errorf("%s: in %.60q: %w", script.Place, script.Source, err)
 }
 
 func (s *scope) execute(program *goja.Program, before string) (outcome, error) {

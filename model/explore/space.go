@@ -13,24 +13,31 @@ import (
 	"github.com/lootrig/lootrig/model"
 )
 
-// maxNodes bounds the memory of a model whose variables never repeat.
-const maxNodes = 1_000_000
+// maxEffort bounds the time and the memory that a model can take. Its unit is a look at one arc.
+const (
+	maxEffort = 600_000_000
+	// What it takes to keep an arc and a node, and to run a script. Each byte of their variables counts too.
+	arcEffort, nodeEffort, scriptEffort, byteEffort = 100, 1000, 2000, 4
+)
 
 // Space is what can happen in a model. One goroutine uses it at a time.
 type Space struct {
 	*model.Model
 	Root *Node
-	// Err is the first failure of a script. After it no node has arcs.
+	// Err is the first failure of a script, or says that the model is too large. After it no node has arcs.
 	Err error
 
-	toEnd  []int
-	scopes map[string]*scope
-	nodes  map[place]*Node
+	toEnd   []int
+	scopes  map[string]*scope
+	nodes   map[place]*Node
+	scratch search
+	effort  int
 }
 
 // Node is a state with the values that the variables have in it.
 type Node struct {
 	State *model.State
+	index int
 	// values has the JSON of each scope that has any.
 	values   map[string]string
 	arcs     []Arc
@@ -51,15 +58,18 @@ type Arc struct {
 // New starts exploring. It finds the syntax errors of all scripts at once.
 func New(m *model.Model) (*Space, error) {
 	s := &Space{Model: m, toEnd: m.Distances(), scopes: map[string]*scope{}, nodes: map[place]*Node{}}
+	var scripts []model.Script
 	for _, t := range m.Transitions {
-		scripts := slices.Concat(t.Actions, t.To.Actions)
-		if t.Guard != nil {
+		if scripts = append(scripts, t.Actions...); t.Guard != nil {
 			scripts = append(scripts, *t.Guard)
 		}
-		for _, script := range scripts {
-			if _, err := s.scope(script).compile(script); err != nil {
-				return nil, fmt.Errorf("%s: in %.60q: %w", script.Place, script.Source, err)
-			}
+	}
+	for _, state := range m.States {
+		scripts = append(scripts, state.Actions...)
+	}
+	for _, script := range scripts {
+		if _, err := s.scope(script).compile(script.Source); err != nil {
+			return nil, placed(script, err)
 		}
 	}
 	values := map[string]string{}
@@ -94,8 +104,12 @@ func (s *Space) run(script model.Script, values map[string]string) outcome {
 	if s.Err != nil {
 		return outcome{}
 	}
+	scope := s.scope(script)
+	known := len(scope.outcomes)
 	var result outcome
-	result, s.Err = s.scope(script).run(script, cmp.Or(values[script.Scope], "{}"))
+	if result, s.Err = scope.run(script, cmp.Or(values[script.Scope], "{}")); len(scope.outcomes) > known {
+		s.Spend(scriptEffort + 10*byteEffort*len(result.after))
+	}
 	return result
 }
 
@@ -113,8 +127,9 @@ func (s *Space) perform(values map[string]string, actions []model.Script) map[st
 func (s *Space) Out(n *Node) []Arc {
 	if !n.expanded {
 		n.expanded = true
+		s.Spend(arcEffort * len(n.State.Out))
 		for _, t := range n.State.Out {
-			if (n != s.Root || s.First == nil || t == s.First) && (t.Guard == nil || s.run(*t.Guard, n.values).holds) {
+			if s.Err == nil && (n != s.Root || s.First == nil || t == s.First) && (t.Guard == nil || s.run(*t.Guard, n.values).holds) {
 				n.arcs = append(n.arcs, Arc{t, s.node(t.To, s.perform(s.perform(n.values, t.Actions), t.To.Actions))})
 			}
 		}
@@ -131,13 +146,21 @@ func (s *Space) node(state *model.State, values map[string]string) *Node {
 		key.values += name + values[name]
 	}
 	if s.nodes[key] == nil {
-		s.nodes[key] = &Node{State: state, values: values}
-	}
-	if len(s.nodes) > maxNodes && s.Err == nil {
-		s.Err = fmt.Errorf("%s: its variables have taken more than %d combinations of values; bound them with guards", s.Path, maxNodes)
+		s.nodes[key] = &Node{State: state, index: 1 + len(s.nodes), values: values}
+		s.Spend(nodeEffort + byteEffort*len(key.values))
 	}
 	return s.nodes[key]
 }
+
+// Spend counts work done on the model, and sets Err once there has been too much.
+func (s *Space) Spend(effort int) {
+	if s.effort += effort; s.effort > maxEffort && s.Err == nil {
+		s.Err = fmt.Errorf("%s: the search has reached its limit; split the model, ask for fewer or shorter cases, or bound its variables with guards", s.Path)
+	}
+}
+
+// SameValues reports whether the model's own variables are alike at two nodes.
+func (n *Node) SameValues(other *Node) bool { return n.values[""] == other.values[""] }
 
 // Values returns the model's own variables at a node, with numbers as json.Number.
 func (n *Node) Values() (values map[string]any) {
@@ -149,10 +172,12 @@ func (n *Node) Values() (values map[string]any) {
 
 // Step returns where a transition leads from a node, or nil if it cannot be taken there.
 func (s *Space) Step(from *Node, t *model.Transition) *Node {
-	for _, arc := range s.Out(from) {
-		if arc.Transition == t {
-			return arc.Next
-		}
+	if t == nil {
+		return nil
+	}
+	arcs := s.Out(from)
+	if i, found := slices.BinarySearchFunc(arcs, t.Index, func(arc Arc, index int) int { return arc.Index - index }); found {
+		return arcs[i].Next
 	}
 	return nil
 }

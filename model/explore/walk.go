@@ -1,16 +1,10 @@
 package explore
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/lootrig/lootrig/model"
-)
-
-// Guards can make a space endless, so a search gives up after this many nodes.
-// One from the middle of a case gives up sooner, since a new case can try again.
-const (
-	searchLimit = 4_000
-	detourLimit = 1_000
 )
 
 // Walk is a case that is being built.
@@ -26,50 +20,42 @@ func (s *Space) Walk() *Walk { return &Walk{space: s, At: s.Root} }
 // Take adds a step.
 func (w *Walk) Take(arc Arc) { w.Case, w.At = append(w.Case, arc.Transition), arc.Next }
 
-// Goal reports whether a step is wanted, when it follows before, which may be nil,
-// and would make the case that long.
-type Goal func(before, step *model.Transition, length int) bool
-
 // Seek extends the walk by the shortest route, of at most that many steps, which
 // ends in a wanted one. It reports whether there is any.
 func (w *Walk) Seek(steps int, wanted Goal) bool {
-	type visit struct {
-		Arc
-		parent, depth int
-	}
-	queue := []visit{{Arc: Arc{Next: w.At}}}
-	limit := searchLimit
-	if len(w.Case) > 0 {
-		queue[0].Transition, limit = w.Case[len(w.Case)-1], detourLimit
-	}
-	expanded := map[*Node]bool{}
-	for i := 0; i < len(queue) && queue[i].depth < steps && len(expanded) < limit+len(w.space.States); i++ {
-		here := queue[i]
-		for _, arc := range w.space.Out(here.Next) {
-			if wanted(here.Transition, arc.Transition, len(w.Case)+here.depth+1) {
-				route := []Arc{arc}
-				for at := i; at > 0; at = queue[at].parent {
-					route = append(route, queue[at].Arc)
-				}
-				for _, arc := range slices.Backward(route) {
-					w.Take(arc)
-				}
-				return true
-			}
-			if !expanded[here.Next] {
-				queue = append(queue, visit{arc, i, here.depth + 1})
-			}
+	return w.space.scratch.begin(w).extend(w, steps, model.Far, wanted)
+}
+
+// Detour is Seek, but only in the neighbourhood.
+func (w *Walk) Detour(steps int, wanted Goal) bool {
+	return w.space.scratch.begin(w).extend(w, steps, detourLimit, wanted)
+}
+
+// Starts yields walks, of at most that many steps, to the nearest wanted step until there is none.
+// What is once not wanted must stay so, as all of them come from one search.
+func (s *Space) Starts(steps int, wanted Goal) iter.Seq[*Walk] {
+	return func(yield func(*Walk) bool) {
+		walk := s.Walk()
+		for search := new(search).begin(walk); search.extend(walk, steps, model.Far, wanted) && yield(walk); {
+			walk = s.Walk()
 		}
-		expanded[here.Next] = true
 	}
-	return false
 }
 
 // Finish goes on to a final state, if the model has any and one can be reached within that length.
 func (w *Walk) Finish(length int) {
-	if !w.At.State.Final && w.space.ToEnd(w.At.State) > 0 {
-		w.Seek(length-len(w.Case), func(_, step *model.Transition, _ int) bool { return step.To.Final })
+	// Unless a guard is in the way, each step nearer is on a shortest route.
+	direct := *w
+	for left := w.space.ToEnd(w.At.State); left > 0; left-- {
+		arcs := w.space.Out(direct.At)
+		nearer := slices.IndexFunc(arcs, func(arc Arc) bool { return w.space.toEnd[arc.To.Index] < left })
+		if w.space.Spend(1 + nearer); nearer < 0 || len(direct.Case)+left > length {
+			w.Seek(length-len(w.Case), func(_, step *model.Transition, _ int) bool { return step.To.Final })
+			return
+		}
+		direct.Take(arcs[nearer])
 	}
+	*w = direct
 }
 
 // Unreachable returns those of some transitions that no case can take, as far as a search can tell.

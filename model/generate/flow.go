@@ -3,6 +3,8 @@ package generate
 import (
 	"math"
 	"slices"
+
+	"github.com/lootrig/lootrig/model/explore"
 )
 
 // network moves each vertex's surplus to those with a lack, at the least cost, along arcs of any capacity.
@@ -16,12 +18,15 @@ type network struct {
 	// next is the first arc of each vertex that may still take flow in this phase.
 	next   []int
 	onPath []bool
+
+	// space is told of the work, and ends it with its Err.
+	space *explore.Space
 }
 
 const unbounded = math.MaxInt / 2
 
-func newNetwork(vertices int) *network {
-	return &network{surplus: make([]int, vertices), out: make([][]int, vertices), onPath: make([]bool, vertices)}
+func newNetwork(vertices int, space *explore.Space) *network {
+	return &network{space: space, surplus: make([]int, vertices), out: make([][]int, vertices), onPath: make([]bool, vertices)}
 }
 
 func (n *network) add(from, to, cost int) {
@@ -32,7 +37,7 @@ func (n *network) add(from, to, cost int) {
 // balance returns the flow in each arc. Each phase sends all that it can along
 // shortest paths to the nearest vertices that lack any, which keeps the cost least.
 func (n *network) balance() []int {
-	for nearest := n.measure(); nearest < unbounded; nearest = n.measure() {
+	for nearest := n.measure(); nearest < unbounded && n.space.Err == nil; nearest = n.measure() {
 		n.next = make([]int, len(n.out))
 		for v := range n.out {
 			for n.surplus[v] > 0 && n.distance[v] == 0 {
@@ -63,6 +68,7 @@ func (n *network) measure() (nearest int) {
 	for ; len(queue) > 0; queue = queue[1:] {
 		v := queue[0]
 		queued[v] = false
+		n.space.Spend(3 * len(n.out[v])) // send looks at them again
 		for _, arc := range n.out[v] {
 			if w := n.to[arc]; n.room[arc] > 0 && n.distance[v]+n.cost[arc] < n.distance[w] {
 				if n.distance[w] = n.distance[v] + n.cost[arc]; !queued[w] {

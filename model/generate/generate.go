@@ -19,7 +19,7 @@ const (
 	DefaultCount  = 100
 	DefaultLength = 30
 	MaxCases      = 100_000
-	MaxSteps      = 5_000_000
+	MaxSteps      = model.MaxSteps
 )
 
 // Options tune a strategy. The zero value has the defaults.
@@ -49,7 +49,7 @@ func Cases(space *explore.Space, strategy string, options Options) (cases []mode
 	case slices.Contains(Random, strategy):
 		cases, err = wander(space, strategy, options)
 	case slices.Contains(Tours, strategy):
-		cases = tour(space, strategy, options.MaxLength)
+		cases, err = tour(space, strategy, options.MaxLength)
 	default:
 		err = fmt.Errorf("there is no strategy called %s%s; they are %s", strategy, suggest.Hint(strategy, All), strings.Join(All, ", "))
 	}
@@ -59,4 +59,4 @@ func Cases(space *explore.Space, strategy string, options Options) (cases []mode
 // Seeded returns the random numbers of a seed.
 func Seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
-var errTooMany = fmt.Errorf("that is more than %d cases or %d steps; lower --max-length, or choose the strategy edges or pairs", MaxCases, MaxSteps)
+var errTooMany = fmt.Errorf("that is more than the limit of %d cases or %d steps; choose another strategy or --max-length, or split the model", MaxCases, MaxSteps)

@@ -116,6 +116,30 @@ func TestTooManyPathsAreRefused(t *testing.T) {
 	}
 }
 
+// star has a state from which each of the others is opened and closed.
+func star(t *testing.T, others int) *explore.Space {
+	m := &model.Model{}
+	m.Start = m.AddState("hub")
+	for i := range others {
+		m.Connect(m.Connect(m.Start, fmt.Sprint("open ", i), m.AddState(fmt.Sprint(i))).To, "close", m.Start)
+	}
+	space, err := explore.New(m.Complete())
+	modeltest.Must(t, err)
+	return space
+}
+
+func TestPairsTakesNoStepTooManyAndRefusesTooMany(t *testing.T) {
+	// After the first open, each pair of a close and an open takes two steps.
+	if cases := modeltest.Generate(t, star(t, 10), "pairs", generate.Options{}); len(cases) != 1 || len(cases[0]) != 2*10*10+1 {
+		t.Errorf("got %d cases of %d steps", len(cases), len(slices.Concat(cases...)))
+	}
+	for _, limit := range []int{0, 10} {
+		if _, err := generate.Cases(star(t, 3000), "pairs", generate.Options{MaxLength: limit}); !strings.Contains(fmt.Sprint(err), "limit") {
+			t.Errorf("nine million pairs gave %v", err)
+		}
+	}
+}
+
 func TestEdgesTriesEveryValue(t *testing.T) {
 	for _, guard := range []string{"", ", guard: 'true'"} {
 		space := modeltest.YAML(t, "inputs: {age: {invalid: [a, b, c]}}\ntransitions: [{from: form, event: save, to: error, takes: {age: invalid}"+guard+"}]")

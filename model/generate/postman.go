@@ -13,113 +13,145 @@ const (
 	terminus
 )
 
-// street is an arc of the postman's round. It has no transition if it ends or starts a case.
+// street is an arc of the postman's round. Only some have a transition.
 type street struct {
-	from, to int
 	*model.Transition
-	times int
+	from, to int32
+	times    int
+}
+
+// round is the streets that can be reached, with how often each is owed.
+type round struct {
+	streets []street
+	// pairs are streets too, but are taken exactly once: any further way between the two leads through their state.
+	pairs    []street
+	vertices int
 }
 
 // postman solves the directed Chinese postman problem, with a costly street from
-// the end of a case to the start of the next. For pairs, each transition is a
-// vertex, and each pair a street.
-func postman(space *explore.Space, pairs bool) []model.Case {
+// the end of a case to the start of the next. Each state is a vertex and, for pairs, each transition too.
+func postman(space *explore.Space, pairs bool) ([]model.Case, error) {
 	if len(space.Out(space.Root)) == 0 {
-		return nil
+		return nil, nil
 	}
-	streets, vertices := survey(space, pairs)
-	streets = append(streets, street{from: terminus, to: origin, times: 1})
-	net := newNetwork(vertices)
-	for _, s := range streets {
+	r := survey(space, pairs)
+	r.oweUses(len(space.Transitions))
+	net := newNetwork(r.vertices, space)
+	for _, s := range r.streets {
 		cost := 0
 		if s.Transition != nil {
 			cost = 1
 		} else if s.from == terminus {
 			cost = model.Far
 		}
-		net.add(s.from, s.to, cost)
+		net.add(int(s.from), int(s.to), cost)
+	}
+	streets := append(r.pairs, r.streets...)
+	for _, s := range streets {
 		net.surplus[s.to] += s.times
 		net.surplus[s.from] -= s.times
 	}
 	for i, extra := range net.balance() {
-		streets[i].times += extra
+		streets[len(r.pairs)+i].times += extra
 	}
-	return split(streets, vertices)
+	cases, steps := 0, 0
+	for _, s := range streets {
+		if s.Transition != nil {
+			steps += s.times
+		} else if s.from == terminus {
+			cases += s.times
+		}
+	}
+	if cases > MaxCases || steps > MaxSteps || space.Err != nil {
+		return nil, errTooMany
+	}
+	return split(streets, r.vertices), nil
 }
 
-// survey lists the streets that can be reached, and how often each is owed.
-func survey(space *explore.Space, pairs bool) (streets []street, vertices int) {
-	states := []*model.State{origin: space.Start, terminus: nil}
-	vertexOf := map[any]int{}
-	vertex := func(key any, state *model.State) int {
-		if vertexOf[key] == 0 {
-			vertexOf[key], states = len(states), append(states, state)
-		}
-		return vertexOf[key]
+func survey(space *explore.Space, pairs bool) *round {
+	firstState, firstTransition := terminus+1, terminus+1+len(space.States)
+	r := &round{streets: []street{{from: terminus, to: origin, times: 1}}, vertices: firstTransition}
+	at := func(state *model.State) int32 { return int32(firstState + state.Index) }
+	after := func(t *model.Transition) int32 { return at(t.To) }
+	if pairs {
+		r.vertices += len(space.Transitions)
+		after = func(t *model.Transition) int32 { return int32(firstTransition + t.Index) }
 	}
-	for v := 0; v < len(states); v++ {
-		var out []*model.Transition
-		switch {
-		case v == terminus:
-		case v == origin && space.First != nil:
-			out = append(out, space.First)
-		case v == origin && !pairs:
-			streets = append(streets, street{from: origin, to: vertex(space.Start, space.Start)})
-		default:
-			out = states[v].Out
+	var queue []*model.State
+	reached, taken := make([]bool, len(space.States)), make([]bool, len(space.Transitions))
+	reach := func(state *model.State) {
+		if !reached[state.Index] {
+			reached[state.Index], queue = true, append(queue, state)
 		}
-		for _, t := range out {
-			s := street{from: v, Transition: t}
-			if !pairs {
-				s.to = vertex(t.To, t.To)
-			} else if s.to = vertex(t, t.To); v != origin {
-				s.times = 1
+	}
+	take := func(from int32, t *model.Transition) {
+		r.streets = append(r.streets, street{t, from, after(t), 0})
+		if reach(t.To); pairs && !taken[t.Index] {
+			taken[t.Index], r.streets = true, append(r.streets, street{from: after(t), to: at(t.To)})
+			for _, next := range t.To.Out {
+				r.pairs = append(r.pairs, street{next, after(t), after(next), 1})
 			}
-			streets = append(streets, s)
-		}
-		if v > terminus && space.ToEnd(states[v]) == 0 {
-			streets = append(streets, street{from: v, to: terminus})
 		}
 	}
-	owed := map[*model.Transition]int{}
-	for _, s := range streets {
-		owed[s.Transition] += s.times
+	if space.First != nil || pairs {
+		for _, arc := range space.Out(space.Root) {
+			take(origin, arc.Transition)
+		}
+	} else {
+		r.streets = append(r.streets, street{from: origin, to: at(space.Start)})
+		reach(space.Start)
 	}
-	for i, s := range streets {
-		if s.Transition != nil && owed[s.Transition] < s.Uses() {
-			streets[i].times += s.Uses() - owed[s.Transition]
-			owed[s.Transition] = s.Uses()
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, t := range queue[0].Out {
+			take(at(queue[0]), t)
+		}
+		if space.ToEnd(queue[0]) == 0 {
+			r.streets = append(r.streets, street{from: at(queue[0]), to: terminus})
 		}
 	}
-	return streets, len(states)
+	return r
+}
+
+// oweUses makes sure that each transition is taken once for each of its values.
+func (r *round) oweUses(transitions int) {
+	owed := make([]int, transitions)
+	for _, s := range r.pairs {
+		owed[s.Index]++
+	}
+	for i, s := range r.streets {
+		// Values start further cases only where their transition cannot come later in one.
+		if s.Transition != nil && owed[s.Index] < s.Uses() && (s.from != origin || owed[s.Index] == 0) {
+			r.streets[i].times, owed[s.Index] = s.Uses()-owed[s.Index], s.Uses()
+		}
+	}
 }
 
 // split walks an Euler circuit, by Hierholzer's method, and cuts it into cases.
 func split(streets []street, vertices int) (cases []model.Case) {
-	out := make([][]*street, vertices)
-	for i := range streets {
-		out[streets[i].from] = append(out[streets[i].from], &streets[i])
+	out := make([][]int32, vertices)
+	for i, s := range streets {
+		out[s.from] = append(out[s.from], int32(i))
 	}
-	var circuit []*street
-	for trail := []*street{{to: terminus}}; len(trail) > 0; {
-		at := trail[len(trail)-1].to
-		switch {
-		case len(out[at]) == 0:
-			circuit, trail = append(circuit, trail[len(trail)-1]), trail[:len(trail)-1]
-		case out[at][0].times == 0:
-			out[at] = out[at][1:]
-		default:
-			out[at][0].times--
-			trail = append(trail, out[at][0])
-		}
-	}
+	// The circuit comes out from its end.
 	var c model.Case
-	for _, s := range slices.Backward(circuit) {
-		if s.Transition != nil {
-			c = append(c, s.Transition)
-		} else if len(c) > 0 {
-			cases, c = append(cases, c), nil
+	first := out[terminus][0]
+	streets[first].times--
+	for trail := []int32{first}; len(trail) > 0; {
+		switch s := &streets[trail[len(trail)-1]]; {
+		case len(out[s.to]) == 0:
+			if trail = trail[:len(trail)-1]; s.Transition != nil {
+				c = append(c, s.Transition)
+			} else if s.from == terminus && len(c) > 0 {
+				slices.Reverse(c)
+				cases, c = append(cases, c), nil
+			}
+		case streets[out[s.to][0]].times == 0:
+			out[s.to] = out[s.to][1:]
+		default:
+			streets[out[s.to][0]].times--
+			trail = append(trail, out[s.to][0])
 		}
 	}
+	slices.Reverse(cases)
 	return cases
 }

@@ -10,14 +10,12 @@ import (
 	"github.com/lootrig/lootrig/model/explore"
 )
 
-// decay is what the weighted strategy leaves of a transition's weight each time that it is chosen.
-const decay = 0.5
+// prefix numbers the start of some earlier cases of the unique strategy. The empty one is 0.
+type prefix int32
 
-// prefix is the start of some earlier cases of the unique strategy.
-type prefix struct {
-	next map[*model.Transition]*prefix
-	// spent means that every case which starts so has been made.
-	spent bool
+type extension struct {
+	prefix
+	transition int32
 }
 
 type wanderer struct {
@@ -26,22 +24,27 @@ type wanderer struct {
 	limit    int
 	random   *rand.Rand
 	// last is what was chosen in each state the time before, and chosen how often each transition was.
-	last   map[*model.State]*model.Transition
+	last   []*model.Transition
 	chosen []int
-	made   prefix
+	// longer leads from a prefix to the next. A spent one starts no case that has not been made; a worn one leads to a spent one.
+	longer      map[extension]prefix
+	spent, worn []bool
+	// arcs is the buffer of open.
+	arcs []explore.Arc
 }
 
 // wander walks from the start, choosing at random, until it can go no further.
 func wander(space *explore.Space, strategy string, options Options) (cases []model.Case, _ error) {
 	w := wanderer{
 		Space: space, strategy: strategy, limit: cmp.Or(options.MaxLength, DefaultLength), random: Seeded(options.Seed),
-		last: map[*model.State]*model.Transition{}, chosen: make([]int, len(space.Transitions)),
+		last: make([]*model.Transition, len(space.States)), chosen: make([]int, len(space.Transitions)),
+		longer: map[extension]prefix{}, spent: []bool{false}, worn: []bool{false},
 	}
 	count := cmp.Or(options.Count, DefaultCount)
 	if w.limit > MaxSteps/count {
 		return nil, errTooMany
 	}
-	for len(cases) < count && !w.made.spent {
+	for len(cases) < count && !w.spent[0] {
 		c := w.walk()
 		if len(c) == 0 {
 			break
@@ -52,15 +55,21 @@ func wander(space *explore.Space, strategy string, options Options) (cases []mod
 }
 
 // open returns the arcs after which the case can still end in time, and is still new if it must be.
-func (w *wanderer) open(at *explore.Node, length int, start *prefix) []explore.Arc {
-	return slices.DeleteFunc(slices.Clone(w.Out(at)), func(arc explore.Arc) bool {
-		return length+1+w.ToEnd(arc.To) > w.limit || start.next[arc.Transition] != nil && start.next[arc.Transition].spent
-	})
+func (w *wanderer) open(at *explore.Node, length int, start prefix) []explore.Arc {
+	all := w.Out(at)
+	w.arcs = w.arcs[:0]
+	for _, arc := range all {
+		if length+1+w.ToEnd(arc.To) <= w.limit && (!w.worn[start] || !w.spent[w.longer[extension{start, int32(arc.Index)}]]) {
+			w.arcs = append(w.arcs, arc)
+		}
+	}
+	w.Spend(2 * len(all))
+	return w.arcs
 }
 
 func (w *wanderer) walk() model.Case {
 	walk := w.Walk()
-	nodes, prefixes := []*explore.Node{w.Root}, []*prefix{&w.made}
+	nodes, prefixes := []*explore.Node{w.Root}, []prefix{0}
 	for {
 		start := prefixes[len(prefixes)-1]
 		arcs := w.open(walk.At, len(walk.Case), start)
@@ -68,40 +77,41 @@ func (w *wanderer) walk() model.Case {
 			break
 		}
 		arc := w.choose(arcs)
-		w.last[arc.From] = arc.Transition
+		w.last[arc.From.Index] = arc.Transition
 		w.chosen[arc.Index]++
 		if walk.Take(arc); w.strategy == "unique" {
-			nodes, prefixes = append(nodes, arc.Next), append(prefixes, start.after(arc.Transition))
+			nodes, prefixes = append(nodes, arc.Next), append(prefixes, w.after(start, arc.Transition))
 		}
 	}
 	for i := len(nodes) - 1; i >= 0 && len(w.open(nodes[i], i, prefixes[i])) == 0; i-- {
-		prefixes[i].spent = true
+		w.spent[prefixes[i]], w.worn[prefixes[max(i-1, 0)]] = true, true
 	}
 	return walk.Case
 }
 
-func (p *prefix) after(t *model.Transition) *prefix {
-	if p.next == nil {
-		p.next = map[*model.Transition]*prefix{}
+func (w *wanderer) after(start prefix, t *model.Transition) prefix {
+	key := extension{start, int32(t.Index)}
+	next, known := w.longer[key]
+	if !known {
+		next = prefix(len(w.spent))
+		w.longer[key], w.spent, w.worn = next, append(w.spent, false), append(w.worn, false)
 	}
-	if p.next[t] == nil {
-		p.next[t] = &prefix{}
-	}
-	return p.next[t]
+	return next
 }
 
 func (w *wanderer) choose(arcs []explore.Arc) explore.Arc {
 	if w.strategy == "no-repeat" && len(arcs) > 1 {
-		arcs = slices.DeleteFunc(arcs, func(arc explore.Arc) bool { return arc.Transition == w.last[arc.From] })
+		arcs = slices.DeleteFunc(arcs, func(arc explore.Arc) bool { return arc.Transition == w.last[arc.From.Index] })
 	}
 	if w.strategy != "weighted" {
 		return arcs[w.random.IntN(len(arcs))]
 	}
-	// Counted from the least chosen, so that the weights never all vanish.
+	// A weight is halved each time, counted from the least chosen, so that they never all vanish.
+	w.Spend(2 * len(arcs))
 	least := w.chosen[slices.MinFunc(arcs, func(a, b explore.Arc) int { return w.chosen[a.Index] - w.chosen[b.Index] }).Index]
 	chosen, total := arcs[0], 0.0
 	for _, arc := range arcs {
-		weight := arc.Weight * math.Pow(decay, float64(w.chosen[arc.Index]-least))
+		weight := math.Ldexp(arc.Weight, least-w.chosen[arc.Index])
 		if total += weight; w.random.Float64()*total < weight {
 			chosen = arc
 		}

@@ -5,8 +5,9 @@ import (
 	"fmt"
 
 	"github.com/lootrig/lootrig/internal/textfile"
-	"github.com/lootrig/lootrig/model"
 )
+
+const maxFaultsSize = 8 << 20
 
 // APFD is the average percentage of faults detected, from 0 to 1, of running tests
 // in that order. Each fault lists the tests that reveal it; one that none of them reveals scores nothing.
@@ -30,7 +31,7 @@ func APFD(ranked []Ranked, faults [][]int) float64 {
 
 // ReadFaults reads a JSON object that gives each fault the numbers, from 1, of the tests which reveal it.
 func ReadFaults(path string, tests int) (faults [][]int, _ error) {
-	text, err := textfile.Read(path, model.MaxFileSize)
+	text, err := textfile.Read(path, maxFaultsSize)
 	if err != nil {
 		return nil, err
 	}

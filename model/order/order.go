@@ -62,9 +62,14 @@ type Ranked struct {
 // Of makes a test of each case.
 func Of(cases []model.Case) []Test {
 	tests := make([]Test, len(cases))
+	names := map[*model.Transition]string{}
 	for i, c := range cases {
-		for _, t := range c {
-			tests[i].Events = append(tests[i].Events, Event{t.String(), t.Class})
+		tests[i].Events = make([]Event, len(c))
+		for step, t := range c {
+			if names[t] == "" {
+				names[t] = t.String()
+			}
+			tests[i].Events[step] = Event{names[t], t.Class}
 		}
 	}
 	return tests

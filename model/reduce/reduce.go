@@ -2,6 +2,8 @@
 package reduce
 
 import (
+	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
@@ -79,7 +81,13 @@ func upperHalf(cases []model.Case) func(model.Case) string {
 	for _, c := range cases {
 		depth = max(depth, len(c))
 	}
-	return func(c model.Case) string { return fmt.Sprint([]*model.Transition(c[:min(len(c), (depth+1)/2)])) }
+	return func(c model.Case) string {
+		var key []byte
+		for _, t := range c[:min(len(c), (depth+1)/2)] {
+			key = binary.AppendUvarint(key, uint64(t.Index))
+		}
+		return string(key)
+	}
 }
 
 // Counts returns how often sessions took each transition. One taken again at once counts once.
@@ -124,18 +132,24 @@ func cover(cases []model.Case, wanted func(*model.Transition) bool) (kept []int)
 		}
 	}
 	covered := map[*model.Transition]int{}
-	for len(covered) < len(holders) {
-		best := 0
-		for i, gain := range gains {
-			if gain > gains[best] || gain == gains[best] && len(cases[i]) < len(cases[best]) {
-				best = i
+	// Gains only fall, so a case waits at the level of its last known gain.
+	levels := make([][]int, len(holders)+1)
+	for i, gain := range gains {
+		levels[gain] = append(levels[gain], i)
+	}
+	for level := len(holders); level > 0; level-- {
+		slices.SortFunc(levels[level], func(a, b int) int { return cmp.Or(len(cases[a])-len(cases[b]), a-b) })
+		for _, best := range levels[level] {
+			if gains[best] < level {
+				levels[gains[best]] = append(levels[gains[best]], best)
+				continue
 			}
-		}
-		kept = append(kept, best)
-		for _, t := range sets[best] {
-			if covered[t]++; covered[t] == 1 {
-				for _, i := range holders[t] {
-					gains[i]--
+			kept = append(kept, best)
+			for _, t := range sets[best] {
+				if covered[t]++; covered[t] == 1 {
+					for _, i := range holders[t] {
+						gains[i]--
+					}
 				}
 			}
 		}

@@ -76,7 +76,11 @@ func Suite(old *model.Model, cases []model.Case, next *explore.Space) (Outcomes,
 		outcomes, longest = append(outcomes, r.carry(c)), max(longest, len(c))
 	}
 	for _, limit := range []int{longest, 0} {
-		for _, c := range generate.Rest(next, outcomes.Cases(), limit) {
+		rest, err := generate.Rest(next, outcomes.Cases(), limit)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range rest {
 			outcomes = append(outcomes, Outcome{Fate: New, Case: c})
 		}
 	}
@@ -110,8 +114,8 @@ func heirsIn(old, next *model.Model) map[*model.Transition][]*model.Transition {
 	added := map[[3]string][]*model.Transition{}
 	existed := sameIn(next, old)
 	for _, t := range next.Transitions {
-		for _, likeness := range likenesses(t) {
-			if existed[t] == nil {
+		if existed[t] == nil {
+			for _, likeness := range likenesses(t) {
 				added[likeness] = append(added[likeness], t)
 			}
 		}
@@ -141,7 +145,7 @@ func (r repairer) carry(old model.Case) Outcome {
 		}
 		if event := rest[end-1]; !r.replay(walk, rest[:end]) {
 			outcome.Fate = Repairable
-			if len(r.heirs[event]) == 0 || !walk.Seek(maxDetour, func(_, step *model.Transition, _ int) bool { return slices.Contains(r.heirs[event], step) }) {
+			if len(r.heirs[event]) == 0 || !walk.Seek(maxDetour, among(r.heirs[event])) {
 				outcome.Lost = append(outcome.Lost, event)
 			}
 		}
@@ -156,6 +160,14 @@ func (r repairer) carry(old model.Case) Outcome {
 	}
 	outcome.Case = walk.Case
 	return outcome
+}
+
+// among is the goal of taking any of some transitions, which are in the order of their model.
+func among(wanted []*model.Transition) explore.Goal {
+	return func(_, step *model.Transition, _ int) bool {
+		_, found := slices.BinarySearchFunc(wanted, step, func(a, b *model.Transition) int { return a.Index - b.Index })
+		return found
+	}
 }
 
 // replay takes the very same steps, if all of them are still there and allowed.

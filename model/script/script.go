@@ -14,6 +14,7 @@ import (
 	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/format"
 	"github.com/lootrig/lootrig/loot/project"
+	"github.com/lootrig/lootrig/loot/syntax"
 	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/model/explore"
 )
@@ -154,13 +155,14 @@ func (w *writer) procedure(of any, name, doc string, lines ...string) string {
 	return w.written[of]
 }
 
-func block(lines ...string) (text string) {
+func block(lines ...string) string {
+	var text strings.Builder
 	for _, line := range lines {
 		if line != "" {
-			text += line + "\n"
+			text.WriteString(line + "\n")
 		}
 	}
-	return text
+	return text.String()
 }
 
 // arrival returns the call that checks a state, if there is anything to check.
@@ -200,7 +202,7 @@ func (w *writer) event(t *model.Transition) string {
 
 // assignments sets the variables that differ between two nodes. before may be nil.
 func (w *writer) assignments(before, after *explore.Node) (lines []string) {
-	if len(w.Variables) == 0 {
+	if len(w.Variables) == 0 || before != nil && before.SameValues(after) {
 		return nil
 	}
 	values, earlier := after.Values(), map[string]any{}
@@ -255,7 +257,9 @@ func (w *writer) test(number int, c model.Case) error {
 			lines = append(lines, take.Input.Name+" = "+format.Quote(take.Value(use)))
 		}
 		steps.WriteString(block(append(lines, w.event(t))...))
-		at = nodes[i]
+		if at = nodes[i]; steps.Len()+w.tests.Len()+w.procedures.Len() > syntax.MaxFileSize {
+			return fmt.Errorf("the script passes the limit of %d MiB; keep fewer cases, or split the model", syntax.MaxFileSize>>20)
+		}
 	}
 	body := steps.String()
 	if w.options.Catch != "" {

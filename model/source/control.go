@@ -74,6 +74,9 @@ func unfold(windows []*control) (_ *model.Model, err error) {
 	for _, window := range windows {
 		u.children(window, u.views[window].state, u.views[window], "")
 	}
+	if len(u.m.States) > maxParts {
+		return nil, errTooManyParts
+	}
 	u.m.Start = u.ordered[0].state
 	u.m.Teardown = "// Closes the menus and dialogs that a case leaves open. Put a real way back to the start here.\n" +
 		`for i = 1 to 3 do Keyboard.Press("Esc") loop`

@@ -48,11 +48,14 @@ type walkerReader struct {
 }
 
 func fromGraphWalker(path string) (*model.Model, error) {
-	text, err := textfile.Read(path, model.MaxFileSize)
+	text, err := textfile.Read(path, maxFileSize)
 	if err != nil {
 		return nil, err
 	}
 	text = leadingComment.ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat("\n", strings.Count(comment, "\n")) })
+	if strings.Count(text, "{") > maxElements {
+		return nil, fmt.Errorf("%s: it has more objects than the limit of %d", path, maxElements)
+	}
 	var file struct {
 		Name   string
 		Models []element
@@ -114,6 +117,9 @@ func (r *walkerReader) add(part element, scope string) error {
 		if states[vertex.ID] = nil; !vertex.blocked() {
 			states[vertex.ID] = r.vertex(part, vertex, scope)
 		}
+		if len(r.m.Transitions) > maxParts {
+			return errTooManyParts
+		}
 	}
 	edges := map[string]*model.Transition{}
 	for _, edge := range part.Edges {
@@ -154,10 +160,11 @@ func (r *walkerReader) vertex(part, vertex element, scope string) *model.State {
 	}
 	if name := vertex.SharedState; name != "" {
 		for _, other := range r.shared[name] {
-			if other.Window != state.Window {
-				r.m.Connect(state, "shared "+name, other).Free = true
-				r.m.Connect(other, "shared "+name, state).Free = true
+			if other.Window == state.Window {
+				break // the rest are of this model too
 			}
+			r.m.Connect(state, "shared "+name, other).Free = true
+			r.m.Connect(other, "shared "+name, state).Free = true
 		}
 		r.shared[name] = append(r.shared[name], state)
 	}

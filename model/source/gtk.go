@@ -22,7 +22,9 @@ var gtkKinds = map[string]string{
 
 // caption removes a toolkit's mark for the key of a caption, and what follows its words.
 func caption(text, mark string) string {
-	text = strings.NewReplacer(mark+mark, mark, mark, "").Replace(text)
+	if strings.Contains(text, mark) {
+		text = strings.NewReplacer(mark+mark, mark, mark, "").Replace(text)
+	}
 	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
 	text, _, _ = strings.Cut(text, "\t")
 	return strings.TrimRight(text, ":.… ")
@@ -30,17 +32,22 @@ func caption(text, mark string) string {
 
 // label gives each box the caption of the label that names it, or else of one just before it, in that label's place.
 func label(controls []*control, names map[*control]string) []*control {
-	used := map[*control]bool{}
+	used, labelOf := map[*control]bool{}, map[string]*control{}
+	for _, c := range slices.Backward(controls) {
+		if names[c] != "" {
+			labelOf[names[c]] = c
+		}
+	}
 	for i, c := range controls {
 		if c.kind != "textbox" && c.kind != "list" {
 			continue
 		}
-		at := slices.IndexFunc(controls, func(other *control) bool { return names[other] == c.name && c.name != "" })
-		if at < 0 && i > 0 && controls[i-1].kind == "label" && names[controls[i-1]] == "" {
-			at = i - 1
+		own := labelOf[c.name]
+		if own == nil && i > 0 && controls[i-1].kind == "label" && names[controls[i-1]] == "" {
+			own = controls[i-1]
 		}
-		if at >= 0 {
-			c.text, used[controls[at]] = controls[at].text, true
+		if own != nil {
+			c.text, used[own] = own.text, true
 		}
 	}
 	for _, c := range controls {

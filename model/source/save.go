@@ -45,12 +45,16 @@ func Marshal(m *model.Model, dir string) ([]byte, error) {
 	for _, t := range m.Transitions {
 		transitions = append(transitions, marshalTransition(t, names))
 	}
-	return yaml.MarshalWithOptions(mapping(
+	text, err := yaml.MarshalWithOptions(mapping(
 		"version", Version, "name", m.Name, "start", names[m.Start], "finish", finals,
 		"variables", variables, "init", sources(m.Init), "inputs", inputs,
 		"imports", m.ImportsFrom(dir), "declarations", m.Declarations, "setup", m.Setup, "teardown", m.Teardown, "handlers", m.Handlers, "errors", m.Errors,
 		"states", states, "transitions", transitions,
 	), yaml.IndentSequence(true), yaml.UseLiteralStyleIfMultiline(true))
+	if len(text) > maxYAMLSize {
+		return nil, fmt.Errorf("%s: as YAML it would pass the limit of %d MiB; use the file as it is", m.Path, maxYAMLSize>>20)
+	}
+	return text, err
 }
 
 func marshalTransition(t *model.Transition, names map[*model.State]string) yaml.MapSlice {

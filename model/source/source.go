@@ -12,6 +12,17 @@ import (
 	"github.com/lootrig/lootrig/trace"
 )
 
+// The limits of a model.
+const (
+	maxFileSize = 16 << 20
+	// maxElements bounds the elements of XML, and the objects of JSON.
+	maxElements = 500_000
+	// maxParts bounds the states, and the transitions.
+	maxParts = 100_000
+)
+
+var errTooManyParts = fmt.Errorf("the model has more states or transitions than the limit of %d", maxParts)
+
 // Load reads a model by the ending of its file's name. Several paths are runs, which make one model together.
 func Load(paths ...string) (*model.Model, error) {
 	for _, path := range paths {
@@ -44,6 +55,9 @@ func Load(paths ...string) (*model.Model, error) {
 	}
 	if len(m.Transitions) == 0 {
 		return nil, fmt.Errorf("%s: the model has no transitions", path)
+	}
+	if max(len(m.States), len(m.Transitions)) > maxParts {
+		return nil, fmt.Errorf("%s: %w", path, errTooManyParts)
 	}
 	if m.Path = path; m.Name == "" {
 		m.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))

@@ -11,6 +11,8 @@ import (
 	"github.com/lootrig/lootrig/model"
 )
 
+var kindNames = slices.Sorted(maps.Keys(kinds))
+
 // treeReader reads the XML of docs/schemas/controls.xsd. It keeps the first mistake.
 type treeReader struct {
 	windows map[string]*control
@@ -31,8 +33,8 @@ func (r *treeReader) failf(at *tag, format string, args ...any) {
 }
 
 func (r *treeReader) oneOf(at *tag, what, given string, known []string) string {
-	if !slices.Contains(known, given) {
-		r.failf(at, "%s cannot be %q%s; expected %s", what, given, suggest.Hint(given, known), strings.Join(known, ", "))
+	if r.err == nil && !slices.Contains(known, given) {
+		r.failf(at, "%s cannot be %q%s; expected %.200s", what, given, suggest.Hint(given, known), strings.Join(known, ", "))
 	}
 	return given
 }
@@ -48,7 +50,9 @@ func controlTree(root *tag) (windows []*control, _ error) {
 		windows, r.windows[window.name] = append(windows, window), window
 	}
 	for _, link := range r.links {
-		link.opens = r.windows[r.oneOf(link.tag, "opens", link.attributes["opens"], slices.Sorted(maps.Keys(r.windows)))]
+		if link.opens = r.windows[link.attributes["opens"]]; link.opens == nil && r.err == nil {
+			r.oneOf(link.tag, "opens", link.attributes["opens"], slices.Sorted(maps.Keys(r.windows)))
+		}
 	}
 	return windows, r.err
 }
@@ -62,7 +66,7 @@ func (r *treeReader) control(t *tag) *control {
 		return value == "true" || value == "1"
 	}
 	c := &control{name: t.attributes["name"], text: t.attributes["text"], closes: is("closes", "false"), values: map[string][]string{}}
-	c.kind = r.oneOf(t, "type", t.attributes["type"], slices.Sorted(maps.Keys(kinds)))
+	c.kind = r.oneOf(t, "type", t.attributes["type"], kindNames)
 	c.unusable = !is("enabled", "true") || !is("visible", "true")
 	if c.name == "" {
 		r.failf(t, "a control needs a name")

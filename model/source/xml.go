@@ -49,7 +49,7 @@ func (t *tag) all(yield func(*tag) bool) {
 }
 
 func fromXML(path string) (*model.Model, error) {
-	data, err := textfile.ReadBytes(path, model.MaxFileSize)
+	data, err := textfile.ReadBytes(path, maxFileSize)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func parseXML(data []byte) (*tag, error) {
 		}
 		return encoding.NewDecoder().Reader(in), nil
 	}
-	open := []*tag{{}}
+	open, elements := []*tag{{}}, 0
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -112,6 +112,9 @@ func parseXML(data []byte) (*tag, error) {
 			}
 			if parent.children, open = append(parent.children, t), append(open, t); len(open) > maxDepth {
 				return nil, &xml.SyntaxError{Line: line, Msg: fmt.Sprintf("elements nest more than %d deep", maxDepth)}
+			}
+			if elements++; elements > maxElements {
+				return nil, &xml.SyntaxError{Line: line, Msg: fmt.Sprintf("it has more elements than the limit of %d", maxElements)}
 			}
 		case xml.CharData:
 			if len(parent.children) == 0 {

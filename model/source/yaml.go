@@ -247,6 +247,10 @@ func (r *yamlReader) transition(node ast.Node) {
 	if len(from) == 0 || shared.Event == "" {
 		r.Fail(node, "a transition needs from and event")
 	}
+	if len(r.m.Transitions)+len(from) > maxParts {
+		r.Fail(node, "%v", errTooManyParts)
+		return
+	}
 	for _, item := range from {
 		t := r.m.Connect(r.state(item), shared.Event, r.state(item))
 		if shared.Index, shared.From, shared.To = t.Index, t.From, t.To; to != nil {
