@@ -104,8 +104,8 @@ func declarations(units []*check.Unit, withLibrary bool) (entries []Entry) {
 	uses := map[code.Symbol][]syntax.Pos{}
 	for _, unit := range units {
 		for _, ref := range unit.Refs {
-			if ref.Name.Pos != ref.Symbol.Declaration().Pos {
-				uses[ref.Symbol] = append(uses[ref.Symbol], ref.Name.Pos)
+			if _, variable := ref.Symbol.(*code.Var); !variable && !unit.Declares(ref) {
+				uses[ref.Symbol] = append(uses[ref.Symbol], unit.Pos(ref))
 			}
 		}
 	}

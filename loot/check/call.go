@@ -158,7 +158,7 @@ func (b *body) member(e *syntax.Member, call *syntax.Call) typed {
 	case device == "super":
 		return b.superMember(e.Name, args, call != nil)
 	case device != "":
-		b.refer(syntax.Name{Pos: e.Pos, Text: device}, &code.Decl{Name: device, About: builtin.Devices[device]})
+		b.refer(syntax.Name{Pos: e.Pos, Text: device}, deviceDecls[device])
 		return b.builtinMember(device, e.Name, self, args)
 	case self.t.Name == invalid.Name:
 		return bad(e.Pos)

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lootrig/lootrig/loot/builtin"
 	"github.com/lootrig/lootrig/loot/code"
 	"github.com/lootrig/lootrig/loot/library"
 	"github.com/lootrig/lootrig/loot/syntax"
@@ -64,10 +63,21 @@ type Link struct {
 	Path string
 }
 
-// Ref is a name in the source, and what it stands for.
+// Ref is a name in the unit's file, and what it stands for. It is small, as a file can have millions.
 type Ref struct {
-	Name   syntax.Name
-	Symbol code.Symbol
+	Symbol               code.Symbol
+	Offset, Line, Length int32
+}
+
+// Pos returns the place of one of the unit's Refs, without its column.
+func (u *Unit) Pos(ref Ref) syntax.Pos {
+	return syntax.Pos{Filename: u.Path, Offset: int(ref.Offset), Line: int(ref.Line)}
+}
+
+// Declares reports whether one of the unit's Refs is the declaration of its symbol.
+func (u *Unit) Declares(ref Ref) bool {
+	declared := ref.Symbol.Declaration().Pos
+	return declared.Filename == u.Path && declared.Offset == int(ref.Offset)
 }
 
 func newUnit(path string) *Unit {
@@ -80,7 +90,7 @@ func newUnit(path string) *Unit {
 
 func (u *Unit) refer(name syntax.Name, symbol code.Symbol) {
 	if u.keepRefs {
-		u.Refs = append(u.Refs, Ref{name, symbol})
+		u.Refs = append(u.Refs, Ref{symbol, int32(name.Pos.Offset), int32(name.Pos.Line), int32(len(name.Text))})
 	}
 }
 
@@ -154,8 +164,8 @@ func (u *Unit) class(name string) *code.Class {
 
 func (u *Unit) resolveType(written *syntax.Type) code.Type {
 	name := written.Name
-	if info, ok := builtin.Types[name.Text]; ok {
-		u.refer(name, &code.Decl{Name: name.Text, About: info.Doc})
+	if decl := typeDecls[name.Text]; decl != nil {
+		u.refer(name, decl)
 		return code.Type{Name: name.Text, Lists: written.Lists}
 	}
 	if class := u.class(name.Text); class != nil {
@@ -167,11 +177,7 @@ func (u *Unit) resolveType(written *syntax.Type) code.Type {
 		return invalid
 	}
 	u.unknown(name, "there is no type called "+name.Text, func() []code.Symbol {
-		symbols := u.classSymbols()
-		for name, info := range builtin.Types {
-			symbols = append(symbols, &code.Decl{Name: name, About: info.Doc})
-		}
-		return symbols
+		return appendSymbols(u.classSymbols(), slices.Collect(maps.Values(typeDecls)))
 	})
 	return invalid
 }
@@ -199,10 +205,7 @@ func (u *Unit) symbols() []code.Symbol {
 	for unit := range u.visible {
 		symbols = appendSymbols(appendSymbols(symbols, unit.Routines), unit.Globals)
 	}
-	for name, doc := range builtin.Devices {
-		symbols = append(symbols, &code.Decl{Name: name, About: doc})
-	}
-	return symbols
+	return appendSymbols(symbols, slices.Collect(maps.Values(deviceDecls)))
 }
 
 func builtinSymbols(receiver string) (symbols []code.Symbol) {

@@ -34,6 +34,20 @@ var (
 	invalid = code.Type{Name: "invalid"}
 )
 
+// The symbols of the built-in types and of the devices, by name.
+var (
+	typeDecls   = decls(builtin.Types, func(t builtin.Type) string { return t.Doc })
+	deviceDecls = decls(builtin.Devices, func(doc string) string { return doc })
+)
+
+func decls[T any](named map[string]T, about func(T) string) map[string]*code.Decl {
+	all := map[string]*code.Decl{}
+	for name, thing := range named {
+		all[name] = &code.Decl{Name: name, About: about(thing)}
+	}
+	return all
+}
+
 // builtins are the built-in functions by receiver, then by name. Plain
 // functions and operators have the receiver "".
 var builtins = sync.OnceValue(func() map[string]map[string][]*code.Func {

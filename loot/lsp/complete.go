@@ -44,19 +44,21 @@ func (w *workspace) complete(_ *glsp.Context, params *protocol.CompletionParams)
 	if inText.MatchString(line) {
 		return items, nil
 	}
-	seen := map[string]bool{}
-	for _, symbol := range w.possible(doc, offset) {
-		if decl := symbol.Declaration(); !seen[decl.Name] {
+	seen, symbols := map[string]bool{}, w.possible(doc, offset)
+	// The editor narrows a whole list itself; a part of one has to be asked for again.
+	typed, partial := line[syntax.WordStart(line, len(line)):], len(symbols) > maxListed
+	for _, symbol := range symbols {
+		if decl := symbol.Declaration(); !seen[decl.Name] && len(items) < maxListed && (!partial || strings.HasPrefix(decl.Name, typed)) {
 			seen[decl.Name] = true
 			items = append(items, protocol.CompletionItem{Label: decl.Name, Kind: new(kindOf(symbol)), Detail: new(symbol.String()), Documentation: decl.Doc()})
 		}
 	}
-	if !strings.HasSuffix(line[:syntax.WordStart(line, len(line))], ".") {
+	if !strings.HasSuffix(line[:len(line)-len(typed)], ".") {
 		for _, keyword := range syntax.Keywords() {
 			items = append(items, protocol.CompletionItem{Label: keyword, Kind: new(protocol.CompletionItemKindKeyword)})
 		}
 	}
-	return items, nil
+	return protocol.CompletionList{IsIncomplete: partial, Items: items}, nil
 }
 
 func kindOf(symbol code.Symbol) protocol.CompletionItemKind {

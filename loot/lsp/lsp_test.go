@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -28,15 +29,15 @@ end
 
 // editor is the other end of the protocol, with one document in a folder that has a space in its name.
 type editor struct {
-	*testing.T
+	testing.TB
 	conn        *jsonrpc2.Conn
 	dir         string
 	diagnostics chan []protocol.Diagnostic
 	at          protocol.TextDocumentPositionParams
 }
 
-func newEditor(t *testing.T) *editor {
-	e := &editor{T: t, dir: filepath.Join(t.TempDir(), "my tests"), diagnostics: make(chan []protocol.Diagnostic, 1)}
+func newEditor(t testing.TB) *editor {
+	e := &editor{TB: t, dir: filepath.Join(t.TempDir(), "my tests"), diagnostics: make(chan []protocol.Diagnostic, 1)}
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, t.TempDir())
 	}
@@ -90,7 +91,7 @@ func (e *editor) tell(method string, params any) []protocol.Diagnostic {
 // write replaces the document, and puts the cursor in place of its | mark.
 func (e *editor) write(text string) []protocol.Diagnostic {
 	before, after, _ := strings.Cut(text, "|")
-	e.at.Position = positionOf(before, syntax.Pos{Line: 1 + strings.Count(before, "\n"), Offset: len(before)})
+	e.at.Position = positionOf(syntax.Lines(before), syntax.Pos{Line: 1 + strings.Count(syntax.Lines(before), "\n"), Offset: len(before)})
 	return e.tell("textDocument/didChange", map[string]any{"textDocument": e.at.TextDocument, "contentChanges": []any{map[string]string{"text": before + after}}})
 }
 
@@ -114,6 +115,7 @@ func TestRequests(t *testing.T) {
 		{"hover", start + "Mouse.Cl|ick(1, 2)", "Instant Mouse.Click(x: Integer, y: Integer)", ""},
 		{"hover", start + `Mouse.Click(Pattern("o|k"))`, "![](<data:image/png;base64,iVBOR", ""},
 		{"hover", start + `Mouse.Click(Pattern("ne|w"))`, "Still to capture", ""},
+		{"hover", "program\r    c := 1\r    Print(|c)", "c: Integer", ""},
 		{"hover", "program )|", "null", ""},
 		{"definition", start + "c.A|dd(1)", `"start":{"character":4,"line":6}},"uri":"` + uriOf(e.dir) + "/common.loot", ""},
 		{"definition", start + `Print(Pattern("o|k"))`, "my%20tests/patterns/ok.png", ""},
@@ -148,5 +150,27 @@ func TestDiagnosticsFollowTheText(t *testing.T) {
 func TestAPositionPastTheEndIsTheEnd(t *testing.T) {
 	if line, text := offsetOf("ab\r\ncd", protocol.Position{Character: 9}), offsetOf("ab", protocol.Position{Line: 5}); line != 2 || text != 2 {
 		t.Errorf("got %d and %d", line, text)
+	}
+}
+
+func BenchmarkEditor(b *testing.B) {
+	for _, lines := range []int{1_000, 10_000} {
+		var script strings.Builder
+		for i := range lines / 5 {
+			fmt.Fprintf(&script, "Test \"%d\" do\n    c := Counter(%[1]d)\n    Mouse.Click(Pattern(\"ok\"))\n    Expect(c.count > 0)\nendtest\n", i)
+		}
+		e, text := newEditor(b), "import \"common\"\n"+script.String()+"Setup do Screen.Sh|ot() endsetup"
+		e.write(text)
+		run := func(name string, act func()) {
+			b.Run(fmt.Sprint(name, "/", lines, "-lines"), func(b *testing.B) {
+				for b.Loop() {
+					act()
+				}
+			})
+		}
+		run("edit", func() { e.write(text) })
+		for _, method := range []string{"hover", "completion"} {
+			run("edit-and-"+method, func() { e.write(text); e.ask("textDocument/"+method, e.at) })
+		}
 	}
 }

@@ -23,7 +23,7 @@ const maxInline = 48 << 10
 
 func refAt(program *check.Program, offset int) *check.Ref {
 	for i, ref := range program.Refs {
-		if start := ref.Name.Pos.Offset; start <= offset && offset <= start+len(ref.Name.Text) {
+		if int(ref.Offset) <= offset && offset <= int(ref.Offset+ref.Length) {
 			return &program.Refs[i]
 		}
 	}
@@ -43,7 +43,7 @@ func namedAt(program *check.Program, offset int) (picture *check.Picture, path s
 		}
 	}
 	call, quoted := tokens[0], tokens[2]
-	if quoted.Kind != syntax.Quoted {
+	if quoted.Kind != syntax.Quoted || offset >= quoted.Pos.Offset+len(quoted.Text) {
 		return nil, ""
 	}
 	for _, link := range program.Links {
@@ -75,7 +75,7 @@ func (w *workspace) hover(_ *glsp.Context, params *protocol.HoverParams) (*proto
 		return nil, nil
 	}
 	text := "```loot\n" + ref.Symbol.String() + "\n```\n" + plain(ref.Symbol.Declaration().Doc())
-	return &protocol.Hover{Contents: markdown(text), Range: new(rangeOf(doc.text, ref.Name.Pos, len(ref.Name.Text)))}, nil
+	return &protocol.Hover{Contents: markdown(text), Range: new(rangeOf(doc.text, program.Pos(*ref), int(ref.Length)))}, nil
 }
 
 func markdown(text string) protocol.MarkupContent {
@@ -139,11 +139,11 @@ func (w *workspace) references(_ *glsp.Context, params *protocol.ReferenceParams
 	if wanted == nil {
 		return nil, nil
 	}
-	decl := *wanted.Symbol.Declaration()
 	for _, unit := range append(slices.Clip(program.Imports), program.Unit) {
+		uri := uriOf(unit.Path)
 		for _, ref := range unit.Refs {
-			if *ref.Symbol.Declaration() == decl && (params.Context.IncludeDeclaration || ref.Name.Pos != decl.Pos) {
-				locations = append(locations, protocol.Location{URI: uriOf(unit.Path), Range: rangeOf(unit.Files[0].Source, ref.Name.Pos, len(ref.Name.Text))})
+			if ref.Symbol == wanted.Symbol && len(locations) < maxListed && (params.Context.IncludeDeclaration || !unit.Declares(ref)) {
+				locations = append(locations, protocol.Location{URI: uri, Range: rangeOf(unit.Files[0].Source, unit.Pos(ref), int(ref.Length))})
 			}
 		}
 	}
@@ -155,6 +155,9 @@ func (w *workspace) outline(_ *glsp.Context, params *protocol.DocumentSymbolPara
 	program := w.mended(doc, doc.text)
 	symbols := []protocol.SymbolInformation{}
 	add := func(decl code.Decl, kind protocol.SymbolKind, container *string) {
+		if len(symbols) == maxListed {
+			return
+		}
 		place := protocol.Location{URI: params.TextDocument.URI, Range: wordRange(doc.text, decl.Pos)}
 		symbols = append(symbols, protocol.SymbolInformation{Name: decl.Name, Kind: kind, Location: place, ContainerName: container})
 	}

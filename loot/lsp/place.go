@@ -77,7 +77,10 @@ func offsetOf(text string, position protocol.Position) int {
 // positionOf counts columns in UTF-16 units, as the protocol does.
 func positionOf(text string, pos syntax.Pos) protocol.Position {
 	before := text[:min(pos.Offset, len(text))]
-	column := len(utf16.Encode([]rune(before[strings.LastIndexByte(before, '\n')+1:])))
+	column := 0
+	for _, r := range before[strings.LastIndexByte(before, '\n')+1:] {
+		column += utf16.RuneLen(r)
+	}
 	return protocol.Position{Line: protocol.UInteger(max(pos.Line-1, 0)), Character: protocol.UInteger(column)}
 }
 
@@ -90,6 +93,9 @@ func rangeOf(text string, pos syntax.Pos, length int) protocol.Range {
 // wordRange reaches from pos to the next space or bracket.
 func wordRange(text string, pos syntax.Pos) protocol.Range {
 	rest := text[min(pos.Offset, len(text)):]
-	length := strings.IndexFunc(rest+" ", func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("()[],.:", r) })
+	length := strings.IndexFunc(rest, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("()[],.:", r) })
+	if length < 0 {
+		length = len(rest)
+	}
 	return rangeOf(text, pos, length)
 }

@@ -18,11 +18,22 @@ import (
 // patternLife is how long compiled patterns are trusted. Editors do not report changes to them.
 const patternLife = 3 * time.Second
 
+// maxListed bounds the items of an answer.
+const maxListed = 5_000
+
 // workspace is the documents that the editor has open.
 type workspace struct {
 	documents map[protocol.DocumentUri]*document
 	loader    *check.Loader
 	made      time.Time
+	// latest answers further requests about the same text, until any document changes or the loader is renewed.
+	latest loaded
+}
+
+type loaded struct {
+	document
+	program *check.Program
+	err     error
 }
 
 type document struct{ path, text string }
@@ -32,23 +43,32 @@ func newWorkspace() *workspace { return &workspace{documents: map[protocol.Docum
 // load checks a document as if its text were the given one. The program may be nil.
 func (w *workspace) load(doc *document, text string) (*check.Program, error) {
 	if time.Since(w.made) > patternLife {
-		w.loader, w.made = &check.Loader{KeepRefs: true}, time.Now()
+		w.loader, w.latest = &check.Loader{KeepRefs: true}, loaded{}
+		defer func() { w.made = time.Now() }()
 	}
+	if w.latest.document == (document{doc.path, text}) {
+		return w.latest.program, w.latest.err
+	}
+	w.latest = loaded{document: document{doc.path, text}}
 	w.loader.Forget()
 	w.loader.Sources = map[string]string{}
 	for _, open := range w.documents {
 		w.loader.Sources[project.Canonical(open.path)] = open.text
 	}
 	w.loader.Sources[project.Canonical(doc.path)] = text
-	return w.loader.Load(doc.path)
+	w.latest.program, w.latest.err = w.loader.Load(doc.path)
+	return w.latest.program, w.latest.err
 }
 
 // mended checks what can be made of unfinished text. Its own file is unread if that is nothing.
 func (w *workspace) mended(doc *document, text string) *check.Program {
-	program, _ := w.load(doc, syntax.Mend(text, func(text string) error {
-		_, err := syntax.Parse(doc.path, text)
-		return err
-	}))
+	var program *check.Program
+	syntax.Mend(text, func(text string) error {
+		if program, _ = w.load(doc, text); program != nil && len(program.Files) == 0 && len(program.Errors) > 0 {
+			return program.Errors[0]
+		}
+		return nil
+	})
 	if program == nil {
 		return &check.Program{Unit: &check.Unit{}}
 	}
@@ -70,7 +90,7 @@ func (w *workspace) document(uri protocol.DocumentUri) *document {
 
 func (w *workspace) didOpen(editor *glsp.Context, params *protocol.DidOpenTextDocumentParams) error {
 	uri := params.TextDocument.URI
-	w.documents[uri] = &document{pathOf(uri), params.TextDocument.Text}
+	w.documents[uri] = &document{pathOf(uri), syntax.Lines(params.TextDocument.Text)}
 	w.publish(editor, uri)
 	return nil
 }
@@ -82,7 +102,7 @@ func (w *workspace) didChange(editor *glsp.Context, params *protocol.DidChangeTe
 		if !ok {
 			return errors.New("this server takes whole documents, not ranges")
 		}
-		doc.text = whole.Text
+		doc.text = syntax.Lines(whole.Text)
 	}
 	w.publish(editor, params.TextDocument.URI)
 	return nil
@@ -104,6 +124,7 @@ func (w *workspace) didClose(editor *glsp.Context, params *protocol.DidCloseText
 
 func (w *workspace) publish(editor *glsp.Context, uri protocol.DocumentUri) {
 	diagnostics := []protocol.Diagnostic{}
+	w.latest = loaded{}
 	if doc := w.documents[uri]; doc != nil && filepath.Dir(doc.path) != libraryFolder() {
 		diagnostics = append(diagnostics, w.diagnose(doc)...)
 	}
@@ -115,7 +136,7 @@ func (w *workspace) diagnose(doc *document) (diagnostics []protocol.Diagnostic) 
 	for _, finding := range check.Findings(doc.path, program, err) {
 		severity, pos, message := protocol.DiagnosticSeverityError, finding.Pos(), finding.Message
 		switch elsewhere := finding.File != doc.path; {
-		case finding.Capture != "" && elsewhere:
+		case finding.Capture != "" && elsewhere || len(diagnostics) == maxListed:
 			continue
 		case finding.Capture != "":
 			severity = protocol.DiagnosticSeverityInformation

@@ -22,18 +22,22 @@ const (
 	MaxChain = 2000
 )
 
-// returns makes a line end of a carriage return on its own, and moves nothing.
 var returns = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
+
+// Lines makes a line feed of each carriage return on its own, and moves nothing.
+func Lines(source string) string {
+	if !strings.Contains(source, "\r") {
+		return source
+	}
+	return returns.Replace(source)
+}
 
 // Parse parses a script. Its error is an *Error.
 func Parse(filename, source string) (*File, error) { return ParseBeside(0, filename, source) }
 
 // ParseBeside is Parse for a script that shares MaxSize with others, whose sizes add up to held.
 func ParseBeside(held int, filename, source string) (*File, error) {
-	if strings.Contains(source, "\r") {
-		source = returns.Replace(source)
-	}
-	return parseFile(filename, source, func(p *parser) { p.size = held })
+	return parseFile(filename, Lines(source), func(p *parser) { p.size = held })
 }
 
 // ParseInput parses what is typed at a prompt: statements, then any parts of a file.

@@ -16,6 +16,11 @@ import (
 
 const (
 	maxFileSize = 16 << 20
+	// The other limits bound memory, which a short row or cell takes far more of than its bytes.
+	maxRows  = 500_000
+	maxCells = 5_000_000
+	// maxColumns is that of a spreadsheet.
+	maxColumns = 16_384
 	// maxTitleRows is how many rows that are not empty may stand above the header.
 	maxTitleRows = 20
 )
@@ -81,6 +86,8 @@ func noColumn(path, column string, columns []string) error {
 	return fmt.Errorf("%s: %w %q%s; the columns are %.200s", path, errNoHeader, column, suggest.Hint(column, columns), strings.Join(columns, ", "))
 }
 
+var errTooLarge = fmt.Errorf("larger than the limit of %d rows, %d columns or %d cells", maxRows, maxColumns, maxCells)
+
 var wordBreaks = strings.NewReplacer("_", " ", "-", " ")
 
 // key is the same for "First name", "FIRST_NAME" and "FirstName".
@@ -102,9 +109,11 @@ func (r Row) named() []string {
 }
 
 func (r Row) lacks(needed []string) []string {
-	return slices.DeleteFunc(slices.Clone(needed), func(column string) bool {
-		return slices.ContainsFunc(r.Cells, func(cell string) bool { return key(cell) == key(column) })
-	})
+	has := map[string]bool{}
+	for _, cell := range r.Cells {
+		has[key(cell)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(needed), func(column string) bool { return has[key(column)] })
 }
 
 // header picks, among the first rows, the one with most of the needed columns.
@@ -132,6 +141,9 @@ func build(path string, rows []Row, needed []string) (*Table, error) {
 	if lacking := head.lacks(needed); len(lacking) > 0 {
 		return t, noColumn(path, lacking[0], t.Columns)
 	}
+	if len(rows)*len(head.Cells) > maxCells {
+		return t, fmt.Errorf("%s: %w", path, errTooLarge)
+	}
 	for i, column := range t.Columns {
 		if _, twice := t.index[key(column)]; twice {
 			return t, fmt.Errorf("%s:%d: two columns are called %q; rename one", path, head.Line, column)
@@ -142,7 +154,7 @@ func build(path string, rows []Row, needed []string) (*Table, error) {
 		if row.width() > len(head.Cells) {
 			return t, fmt.Errorf("%s:%d: the row has %d cells and the header %d; put quotes around a value that holds the separator", path, row.Line, row.width(), len(head.Cells))
 		}
-		cells := make([]string, 0, len(t.Columns))
+		cells := row.Cells[:0] // each moves left, if at all
 		for i, name := range head.Cells {
 			if name != "" && i < len(row.Cells) {
 				cells = append(cells, row.Cells[i])

@@ -72,15 +72,17 @@ func TestOneColumnMayHoldSeparators(t *testing.T) {
 
 func TestMistakesNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                 "empty",
-		"Name,Code\n\n":                    "no row below the header",
-		"Title\nNane;Code\na;1\n":          `no column "Name" (did you mean Nane?); the columns are Nane, Code`,
-		"Name,name\na,b\n":                 ":1: two columns",
-		"Name,Code\na,1\nSmith, M,2\n":     ":3: the row has 3 cells",
-		"Name,Code\n\"a,1\nb,2\n":          ":2: a value in quotes",
-		"Name,Code\n5\",1\n\"b,2\nc,3\n":   ":3: a value in quotes",
-		"Name,Code\nZo\xeb,1\n":            ":2: the encoding",
-		strings.Repeat("a", maxFileSize+1): "larger than the limit",
+		"":                               "empty",
+		"Name,Code\n\n":                  "no row below the header",
+		"Title\nNane;Code\na;1\n":        `no column "Name" (did you mean Nane?); the columns are Nane, Code`,
+		"Name,name\na,b\n":               ":1: two columns",
+		"Name,Code\na,1\nSmith, M,2\n":   ":3: the row has 3 cells",
+		"Name,Code\n\"a,1\nb,2\n":        ":2: a value in quotes",
+		"Name,Code\n5\",1\n\"b,2\nc,3\n": ":3: a value in quotes",
+		"Name" + strings.Repeat(",x", maxColumns) + "\n":                "limit of 500000 rows, 16384 columns",
+		"Name" + strings.Repeat(",", 9999) + strings.Repeat("\na", 600): "or 5000000 cells",
+		"Name,Code\nZo\xeb,1\n":                                         ":2: the encoding",
+		strings.Repeat("a", maxFileSize+1):                              "larger than the limit",
 	} {
 		if got := show(t, write(t, "t.csv", text), "Name"); !strings.Contains(got, want) {
 			t.Errorf("%.30q: got %s, want %s", text, got, want)
@@ -118,11 +120,27 @@ func TestAWorkbookReadsAsItLooks(t *testing.T) {
 	}
 }
 
+func TestADamagedRowDoesNotEndAWorkbookQuietly(t *testing.T) {
+	book, path := excelize.NewFile(), filepath.Join(t.TempDir(), "t.xlsx")
+	for _, damage := range []string{`<row r="3"><c r="?"><v>2</v></c></row></sheetData></worksheet>`, `<row r="3"><c r="A3"><v`} {
+		book.Sheet.Delete("xl/worksheets/sheet1.xml")
+		book.Pkg.Store("xl/worksheets/sheet1.xml", []byte(`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>
+			<row r="1"><c r="A1" t="str"><v>Name</v></c></row><row r="2"><c r="A2"><v>1</v></c></row>`+damage))
+		if err := book.SaveAs(path); err != nil {
+			t.Fatal(err)
+		}
+		if got := show(t, path, "Name"); !strings.Contains(got, `sheet "Sheet1"`) {
+			t.Errorf("%s: got %s", damage, got)
+		}
+	}
+}
+
 func FuzzEveryRowHasEveryColumn(f *testing.F) {
 	f.Add("title\na;b\n1;\"2\n3\"\n 5\" ,=\"x\"\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, separator := range ",;\t" {
-			rows, _ := split("t", lineEnds.Replace(text), separator, false)
+			text := lineEnds.Replace(text)
+			rows, _ := split("t", text, strings.Split(text, "\n"), separator, maxRows, false)
 			if loaded, err := build("t", rows, nil); err == nil {
 				for _, row := range loaded.Rows {
 					if len(row.Cells) != len(loaded.Columns) {

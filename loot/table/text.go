@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -10,9 +11,6 @@ import (
 
 	"github.com/lootrig/lootrig/internal/textfile"
 )
-
-// maxLines bounds memory, which a short row takes far more of than its bytes.
-const maxLines = 500_000
 
 var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -29,59 +27,76 @@ func loadText(path string, needed []string) (*Table, error) {
 		return nil, err
 	}
 	text, separators := lineEnds.Replace(text), ",;\t|"
-	if strings.Count(text, "\n") > maxLines {
-		return nil, fmt.Errorf("%s: longer than the limit of %d lines", path, maxLines)
+	if strings.Count(text, "\n") > maxRows {
+		return nil, fmt.Errorf("%s: longer than the limit of %d lines", path, maxRows)
 	}
 	if named := separatorLine.FindStringSubmatch(text); named != nil {
 		text, separators = text[len(named[0])-1:], named[1]
 	}
-	var best *Table
-	bestRank := -1
 	for _, separator := range separators {
-		rows, splitErr := split(path, text, separator, false)
-		t, buildErr := build(path, rows, needed)
-		if splitErr != nil {
-			buildErr = splitErr
-		}
-		if rank := rank(t, needed, buildErr); rank > bestRank {
-			best, err, bestRank = t, buildErr, rank
+		if strings.Count(text, string(separator)) > maxCells {
+			return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 		}
 	}
-	return best, err
+	// The top of the file is enough to tell which separators could be meant.
+	lines, bestRank := strings.Split(text, "\n"), -1
+	var likeliest []rune
+	for _, separator := range separators {
+		rows, _ := split(path, text, lines, separator, maxTitleRows+1, false)
+		t, _ := build(path, rows, needed)
+		switch rank := rank(t, needed); {
+		case rank > bestRank:
+			likeliest, bestRank = []rune{separator}, rank
+		case rank == bestRank:
+			likeliest = append(likeliest, separator)
+		}
+	}
+	var firstErr error
+	for _, separator := range likeliest {
+		rows, err := split(path, text, lines, separator, maxRows+1, false)
+		if err == nil {
+			var t *Table
+			if t, err = build(path, rows, needed); err == nil {
+				return t, nil
+			}
+		}
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return nil, firstErr
 }
 
 // rank orders readings of a file: by having the needed columns, then by the
-// number of columns, and only then by being free of mistakes, so that a mistake
-// is reported and not read as a table of one column.
-func rank(t *Table, needed []string, err error) (rank int) {
+// number of columns. Being free of mistakes counts only among equals, so that a
+// mistake is reported and not read as a table of one column.
+func rank(t *Table, needed []string) (rank int) {
 	if t == nil {
 		return 0
 	}
 	if len(Row{Cells: t.Columns}.lacks(needed)) == 0 {
 		rank = 1 << 30
 	}
-	if err == nil {
-		rank++
-	}
-	return rank + 2*len(t.Columns)
+	return rank + len(t.Columns)
 }
 
-// split returns the rows up to the first mistake. With loose set it takes a
-// quote inside a value, as in 3.5" disk.
-func split(path, text string, separator rune, loose bool) (rows []Row, err error) {
-	reader, lines := csv.NewReader(strings.NewReader(text)), strings.Split(text, "\n")
+// split returns the rows that are not empty, up to a count or the first mistake.
+// With loose set it takes a quote inside a value, as in 3.5" disk.
+func split(path, text string, lines []string, separator rune, count int, loose bool) (rows []Row, err error) {
+	reader, total := csv.NewReader(strings.NewReader(text)), 0
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, loose, separator != '\t'
-	for {
+	for len(rows) < count {
 		cells, err := reader.Read()
 		switch mistake, _ := errors.AsType[*csv.ParseError](err); {
 		case errors.Is(err, io.EOF):
 			return rows, nil
 		case errors.Is(err, csv.ErrBareQuote):
-			return split(path, text, separator, true)
+			return split(path, text, lines, separator, count, true)
 		case mistake != nil:
 			return rows, unclosed(path, mistake.StartLine)
 		case err != nil:
 			return rows, fmt.Errorf("%s: %w", path, err)
+		}
+		if total += len(cells); total > maxCells || len(cells) > maxColumns {
+			return rows, fmt.Errorf("%s: %w", path, errTooLarge)
 		}
 		row := Row{Cells: cells}
 		row.Line, _ = reader.FieldPos(0)
@@ -97,8 +112,11 @@ func split(path, text string, separator rune, loose bool) (rows []Row, err error
 				cells[i] = excelText.ReplaceAllString(cells[i], "$1")
 			}
 		}
-		rows = append(rows, row)
+		if row.width() > 0 {
+			rows = append(rows, row)
+		}
 	}
+	return rows, nil
 }
 
 func quote(cell string) string { return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"` }

@@ -12,7 +12,8 @@ import (
 	"github.com/lootrig/lootrig/internal/textfile"
 )
 
-const maxUnzippedSize = 128 << 20
+// maxUnzippedSize bounds memory and time: a sheet takes ten times its size.
+const maxUnzippedSize = 32 << 20
 
 // loadWorkbook reads the one visible sheet that has the needed columns.
 func loadWorkbook(path string, needed []string) (*Table, error) {
@@ -22,7 +23,7 @@ func loadWorkbook(path string, needed []string) (*Table, error) {
 	}
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzippedSize, UnzipXMLSizeLimit: maxUnzippedSize})
 	if err != nil {
-		return nil, fmt.Errorf("%s: cannot be opened as a workbook (is it one, and without a password?): %w", path, err)
+		return nil, fmt.Errorf("%s: cannot be opened as a workbook (is it one, without a password, and within the limit of %d MiB unpacked?): %w", path, maxUnzippedSize>>20, err)
 	}
 	defer book.Close()
 	var found *Table
@@ -56,16 +57,9 @@ func loadWorkbook(path string, needed []string) (*Table, error) {
 
 // sheetRows returns the cells as the sheet shows them, in rows of one width.
 func sheetRows(book *excelize.File, sheet string) ([]Row, error) {
-	grid, err := book.GetRows(sheet)
+	grid, width, err := readGrid(book, sheet)
 	if err != nil {
 		return nil, err
-	}
-	width := 0
-	for _, cells := range grid {
-		width = max(width, len(cells))
-	}
-	if width*len(grid) > maxFileSize {
-		return nil, fmt.Errorf("it spans %d rows and %d columns, which is over the limit of %d cells", len(grid), width, maxFileSize)
 	}
 	rows := make([]Row, len(grid))
 	for y, cells := range grid {
@@ -80,6 +74,29 @@ func sheetRows(book *excelize.File, sheet string) ([]Row, error) {
 		}
 	}
 	return rows, fillMerged(book, sheet, rows)
+}
+
+// readGrid is the library's GetRows, but within limits, and without taking a damaged row for the end.
+func readGrid(book *excelize.File, sheet string) (grid [][]string, width int, _ error) {
+	stream, err := book.Rows(sheet)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer stream.Close()
+	height := 0
+	for stream.Next() {
+		cells, err := stream.Columns()
+		if err != nil {
+			return nil, 0, err
+		}
+		if grid, width = append(grid, cells), max(width, len(cells)); len(cells) > 0 {
+			height = len(grid)
+		}
+		if height > maxRows || height*width > maxCells {
+			return nil, 0, errTooLarge
+		}
+	}
+	return grid[:height], width, stream.Error()
 }
 
 // calculate works out a formula that was saved without its result, as programs do.
@@ -100,7 +117,7 @@ func calculate(book *excelize.File, sheet string, x, y int) (string, error) {
 
 // fillMerged gives the value of a cell that spans several rows to each of them.
 func fillMerged(book *excelize.File, sheet string, rows []Row) error {
-	merged, err := book.GetMergeCells(sheet)
+	merged, err := book.GetMergeCells(sheet, true)
 	for _, span := range merged {
 		x, top, topErr := excelize.CellNameToCoordinates(span.GetStartAxis())
 		_, bottom, bottomErr := excelize.CellNameToCoordinates(span.GetEndAxis())
