@@ -17,6 +17,9 @@ import (
 // patience bounds each step. It is generous, since it decides only how soon a failure shows.
 const patience = 90 * time.Second
 
+// The window is a laptop's.
+const width, height = 1440, 1000
+
 // Page is a tab. A step that fails ends the test, and an exception that the
 // page does not catch fails it.
 type Page struct {
@@ -33,7 +36,7 @@ func Open(t testing.TB, url string) *Page {
 		t.Skip("needs chromium (Debian: chromium)")
 	}
 	ctx, cancel := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(
-		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WindowSize(1440, 1000),
+		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WindowSize(width, height),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 	))
@@ -123,5 +126,5 @@ func (p *Page) Shot(name string) {
 	save(name)
 	p.Do(chromedp.EmulateViewport(390, 844))
 	save(name + "-phone")
-	p.Do(chromedp.ResetViewport())
+	p.Do(chromedp.EmulateViewport(width, height))
 }

@@ -83,6 +83,8 @@ func TestAPersonTakesOverANode(t *testing.T) {
 	page.Shot("console-node")
 	press(page, "Hand back")
 	page.WaitText(".badge", "free")
+	page.Type(`input[placeholder="Reason"]`, "loose cable\r")
+	page.WaitText("dd", "loose cable")
 	visit(page, "#/audit", "td", "took over")
 	d.process.Stop()
 	if state := d.lastState("a"); state.Values["search/name"] != "mark" || state.Values["search/surname"] != "Smith!" || !state.Released() {
@@ -134,6 +136,11 @@ Test %[2]q do Expect(%[3]v, "it is mended") endtest`, 20+night*night, markup, ni
 	} {
 		visit(page, view.path, view.selector, view.text)
 		page.Shot("console-" + view.name)
+		page.Do(chromedp.EmulateViewport(390, 844))
+		if cut := browser.Eval[string](page, `[...document.querySelectorAll("nav a, td, button")].find((e) => e.getBoundingClientRect().right > 390)?.textContent ?? ""`); cut != "" {
+			t.Errorf("on a phone, %s has %q off the screen", view.path, cut)
+		}
+		page.Do(chromedp.EmulateViewport(1440, 1000))
 		if browser.Eval[bool](page, `!!document.querySelector('img[src="x"]') || [...document.querySelectorAll(".control")].some((e) => e.checkVisibility())`) {
 			t.Errorf("%s shows a user's markup, or a control to a viewer", view.path)
 		}
@@ -183,8 +190,17 @@ func TestAPersonRecordsReplaysAndOpensTheReport(t *testing.T) {
 
 	page.Click(".news a")
 	page.Wait(`document.querySelector("textarea")?.value.includes("Mouse.Click") && document.querySelector("figure img")`)
-	browser.Eval[string](page, `document.querySelector("textarea").value += 'Screen.Wait(Pattern("found")); Print("edited")\n'`)
 	page.Shot("console-draft")
+	// An edit that is left behind is saved.
+	browser.Eval[string](page, `document.querySelector("textarea").value += '// left\n'`)
+	visit(page, "#/drafts", "td", "admin")
+	harness.Eventually(t, "the edit", func() bool {
+		var script strings.Builder
+		return d.Download(t.Context(), "/api/drafts/admin/files/search.loot", &script) == nil && strings.Contains(script.String(), "// left")
+	})
+	page.Click("td a")
+	page.Wait(`document.querySelector("textarea")?.value.includes("// left")`)
+	browser.Eval[string](page, `document.querySelector("textarea").value += 'Screen.Wait(Pattern("found")); Print("edited")\n'`)
 	press(page, "Replay")
 	page.WaitText("h1 + .badge", "passed")
 	page.WaitText(".output", "edited")

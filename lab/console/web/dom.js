@@ -80,7 +80,13 @@ export function prompt(field, verb, action) {
 export function table(headings, rows, none) {
   if (rows.length === 0) return el("p", "empty", none);
   const head = el("thead", {}, el("tr", {}, ...headings.map((heading) => el("th", {}, heading))));
-  const body = el("tbody", {}, ...rows.map((cells) => el("tr", {}, ...cells.map((cell) => el("td", {}, cell)))));
+  /** @param {Child} content @param {number} column */
+  const cell = (content, column) => {
+    const made = el("td", {}, content);
+    if (typeof content === "number" || content instanceof HTMLTimeElement || content instanceof HTMLImageElement) made.dataset.name = headings[column];
+    return made;
+  };
+  const body = el("tbody", {}, ...rows.map((cells) => el("tr", {}, ...cells.map(cell))));
   return el("div", "scroll", el("table", {}, head, body));
 }
 
@@ -88,12 +94,15 @@ export function table(headings, rows, none) {
 export const facts = (values) =>
   el("dl", "facts", ...Object.entries(values).map(([name, value]) => value && el("div", {}, el("dt", {}, name), el("dd", {}, value))));
 
+// A format costs far more to make than to use.
+const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {string} iso */
 export function when(iso) {
   const date = new Date(iso);
   const today = date.toDateString() === new Date().toDateString();
-  const text = date.toLocaleString(undefined, today ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "short" });
-  return el("time", { dateTime: iso, title: date.toString() }, text);
+  return el("time", { dateTime: iso, title: date.toString() }, (today ? timeFormat : dateFormat).format(date));
 }
 
 /** @param {number} seconds */

@@ -1,4 +1,4 @@
-import { call, follow, get } from "./api.js";
+import { call, complain, follow, get } from "./api.js";
 import { button, card, el, faint, fill, link, prompt, row, table, when } from "./dom.js";
 import { draftPath } from "./studio.js";
 
@@ -18,14 +18,33 @@ export function draftsPage({ signal }) {
 export function draftPage({ signal, id: name, query, user }) {
   const path = draftPath(name);
   const fileAt = (/** @type {string} */ file) => `${path}/files/${file.split("/").map(encodeURIComponent).join("/")}`;
-  const on = el("input", { value: query.get("on") ?? "", placeholder: "On any node", ariaLabel: "Node or label", className: "control" });
+  const on = el("input", { value: query.get("on") ?? "", placeholder: "any node", ariaLabel: "Node or label", size: 12 });
   const [origin, scripts, pictures] = [faint(), el("div", "stack"), el("div", "gallery")];
-  /** Editors stay as they are while the draft changes around them. @type {Map<string, {element: HTMLElement, save: () => Promise<void>}>} */
+  /** Editors stay as they are while the draft changes around them. @type {Map<string, {element: HTMLElement, dirty: () => boolean, save: () => Promise<void>}>} */
   const editors = new Map();
+
+  async function saveAll() {
+    for (const { save } of editors.values()) await save();
+  }
+  // No edit is lost by going elsewhere.
+  signal.addEventListener("abort", () => saveAll().catch(complain));
+  addEventListener("beforeunload", (event) => [...editors.values()].some(({ dirty }) => dirty()) && event.preventDefault(), { signal });
+
+  async function download() {
+    await saveAll();
+    el("a", { href: `api/${path}/files.zip`, download: `${name}.zip` }).click();
+  }
+
+  async function discard() {
+    if (!confirm(`Delete the draft ${name}?`)) return;
+    await call("DELETE", path);
+    editors.clear();
+    location.hash = "#/drafts";
+  }
 
   /** @param {string[]} paths */
   async function run(paths) {
-    for (const { save } of editors.values()) await save();
+    await saveAll();
     location.hash = `#/runs/${(await call("POST", `${path}/run`, { paths, on: on.value })).id}`;
   }
 
@@ -37,16 +56,20 @@ export function draftPage({ signal, id: name, query, user }) {
     const text = el("textarea", { spellcheck: false, ariaLabel: file, readOnly: user.role === "view", disabled: true });
     const state = faint();
     let saved = "";
-    get(fileAt(file), signal).then((source) => Object.assign(text, { value: (saved = source), disabled: false, rows: Math.min(source.split("\n").length + 1, 30) }), () => {});
+    get(fileAt(file), signal).then((source) => {
+      Object.assign(text, { value: source, disabled: false, rows: Math.min(source.split("\n").length + 1, 30) });
+      saved = text.value; // with the line ends that a text area gives
+    }, complain);
     text.oninput = () => (state.textContent = "not saved");
+    const dirty = () => !text.disabled && text.value !== saved;
     const save = async () => {
       const body = text.value;
-      if (text.disabled || body === saved) return;
+      if (!dirty()) return;
       await call("PUT", fileAt(file), undefined, { body });
       [saved, state.textContent] = [body, "saved"];
     };
     const actions = el("span", "push row", remove(file), button("Save", save, "control"), button("Replay", () => run([file]), "control"));
-    return { save, element: card(file, [state, actions], text) };
+    return { dirty, save, element: card(file, [state, actions], text) };
   }
 
   const refresh = follow(signal, path, (/** @type {Draft} */ draft) => {
@@ -72,9 +95,8 @@ export function draftPage({ signal, id: name, query, user }) {
     if (!editors.has(file)) await call("PUT", fileAt(file), undefined, { body: "program\n    \n" }).then(refresh);
   });
   return [
-    row(el("h1", {}, `Draft ${name}`), origin, el("span", "push row", on, button("Run all", () => run([]), "control primary"),
-      el("a", { href: `api/${path}/files.zip`, download: `${name}.zip`, className: "button" }, "Download"),
-      button("Delete the draft", () => confirm(`Delete the draft ${name}?`) && call("DELETE", path).then(() => (location.hash = "#/drafts")), "control"))),
+    row(el("h1", {}, `Draft ${name}`), origin, el("span", "push row", el("label", "row control", faint("Run on"), on), button("Run all", () => run([]), "control primary"),
+      button("Download", download), button("Delete the draft", discard, "control"))),
     scripts, card("Patterns", [], pictures), el("div", "row control", add),
   ];
 }

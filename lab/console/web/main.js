@@ -32,7 +32,7 @@ function route(user) {
   complain();
   const [path, query] = location.hash.slice(2).split("?");
   const [section, id = ""] = (path || "nodes").split("/").map(decodeURIComponent);
-  for (const tab of nav.querySelectorAll("a")) tab.ariaCurrent = tab.hash === `#/${section}` ? "page" : null;
+  for (const tab of nav.querySelectorAll("a")) tab.ariaCurrent = tab.hash === `#/${section === "repairs" ? "runs" : section}` ? "page" : null;
   document.title = [id, section, "Lootrig"].filter(Boolean).join(" · ");
   const page = sections.get(section)?.[id ? 1 : 0];
   const parts = page?.({ signal: leaving.signal, id, query: new URLSearchParams(query), user }) ?? [el("p", "card empty", "There is no such page.")];

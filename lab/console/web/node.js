@@ -25,7 +25,9 @@ export function nodePage({ signal, id: name, user }) {
   const path = nodePath(name);
   const { frame, canvas } = liveScreen(name, signal);
   const heading = row();
-  const about = el("div", "body");
+  const about = el("div", "stack");
+  const setAside = prompt({ placeholder: "Reason", required: false }, "Set aside", (reason) => call("PUT", `${path}/aside`, { reason }).then(refresh));
+  setAside.classList.add("control");
   /** @type {{lease: Lease, stop: () => void, own: boolean} | undefined} */
   let seat;
   /** @type {LabNode | undefined} */
@@ -52,7 +54,7 @@ export function nodePage({ signal, id: name, user }) {
     const left = seat;
     seat = undefined;
     left?.stop();
-    maker.left();
+    maker.left(Boolean(left && !left.own));
     show();
     if (left?.own) await call("DELETE", `leases/${left.lease.id}`, undefined, { keepalive: true }).catch(() => {});
   }
@@ -64,6 +66,7 @@ export function nodePage({ signal, id: name, user }) {
     if (!node) return;
     const { lease, aside } = node;
     held.disabled = !seat;
+    setAside.hidden = Boolean(aside);
     const hand = seat ? change("Hand back", leave, "primary") : button("Take over", takeOver, "primary");
     hand.disabled = !seat && (node.standing === "offline" || (Boolean(lease) && !mine()));
     fill(heading,
@@ -77,9 +80,8 @@ export function nodePage({ signal, id: name, user }) {
       }),
       el("div", "row control",
         !lease && change("Reserve for an hour", () => reserve(3600, "")),
-        lease && !lease.run && !seat && change("Release", () => call("DELETE", `leases/${lease.id}`)),
-        aside ? change("Put back in service", () => call("DELETE", `${path}/aside`)) : change("Set aside", () => call("PUT", `${path}/aside`))),
-      row(outLink(`api/${path}/screen.png`, "Screenshot"), link(`#/audit?${new URLSearchParams({ node: name })}`, "Who drove it")));
+        lease && !lease.run && !seat && change("Release", async () => (mine() || confirm(`Take ${name} from ${lease.holder}?`)) && call("DELETE", `leases/${lease.id}`)),
+        aside && change("Put back in service", () => call("DELETE", `${path}/aside`))));
   }
 
   const refresh = follow(signal, path, (/** @type {LabNode} */ answer) => {
@@ -88,5 +90,6 @@ export function nodePage({ signal, id: name, user }) {
   });
   signal.addEventListener("abort", leave);
   addEventListener("pagehide", leave, { signal });
-  return [heading, el("div", "desk", el("div", "card", frame), el("div", "stack", card("Node", [], about), maker.element, held))];
+  const links = el("span", "push row", outLink(`api/${path}/screen.png`, "Screenshot"), link(`#/audit?${new URLSearchParams({ node: name })}`, "Who drove it"));
+  return [heading, el("div", "desk", el("div", "card", frame), el("div", "stack", card("Node", [links], el("div", "body", about, setAside)), maker.element, held))];
 }

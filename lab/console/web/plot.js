@@ -13,8 +13,11 @@ function svg(tag, attributes, ...children) {
   return element;
 }
 
+const standard = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 4 });
+const compact = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 4, notation: "compact" });
+
 /** @param {number} value */
-const figure = (value) => value.toLocaleString(undefined, { maximumSignificantDigits: 4, notation: Math.abs(value) >= 1e5 ? "compact" : "standard" });
+const figure = (value) => (Math.abs(value) >= 1e5 ? compact : standard).format(value);
 
 /** Round values that enclose a range. @param {number} low @param {number} high */
 function ticks(low, high) {

@@ -17,7 +17,7 @@ function heading(run) {
     el("span", "push row",
       done && el("a", { href: `api/runs/${run.id}/junit.xml`, download: `run-${run.id}.xml`, className: "button" }, "JUnit"),
       done && run.counts.failed > 0 && el("a", { href: `#/repairs/${run.id}`, className: "button control" }, "Repair patterns"),
-      !done && button("Cancel", () => call("POST", `runs/${run.id}/cancel`), "control"),
+      !done && button("Cancel", () => confirm(`Cancel run ${run.id}?`) && call("POST", `runs/${run.id}/cancel`), "control"),
       done && run.project && !["passed", "flaky"].includes(run.verdict ?? "") && button("Run failures again", () => rerun(true), "control"),
       done && run.project && button("Run again", () => rerun(false), "control")));
 }
@@ -69,30 +69,39 @@ export function runPage({ signal, id, query }) {
   const path = `runs/${encodeURIComponent(id)}`;
   const [above, plots, below] = [el("div", "stack"), el("div", "plots"), el("div", "stack")];
   const lines = el("pre", "output");
-  const output = Object.assign(card("Output", [], lines), { hidden: true });
+  const partial = faint();
+  const output = Object.assign(card("Output", [partial], lines), { hidden: true });
   // Of a long run that is over, a few pages of news are enough for its output and plots.
-  const feedSize = 1000;
+  const [feedSize, mostKept] = [1000, 5000];
   /** @type {Result[]} */
   const measured = [];
-  let [from, after, shown] = [0, 0, ""];
+  let [from, after, read, shown] = [0, 0, 0, ""];
 
   repeat(signal, 500, async () => {
     /** @type {Feed} */
     const feed = await get(`${path}/feed?from=${from}&after=${after}&limit=${feedSize}`, signal);
     from = feed.items.at(-1)?.id ?? from;
     after = feed.items.length < feedSize ? feed.seq : 0;
+    const atEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 4;
     lines.append(...feed.items.flatMap(({ line }) => (line === undefined ? [] : `${line}\n`)));
+    for (let over = lines.childNodes.length - mostKept; over > 0; over--) lines.firstChild?.remove();
     output.hidden = !lines.firstChild;
-    measured.push(...feed.items.flatMap(({ result }) => (result?.metrics ? result : [])));
-    const news = JSON.stringify([feed.run, feed.running, feed.waiting, measured.length]);
+    if (atEnd && feed.run.stage !== "done") lines.scrollTop = lines.scrollHeight;
+    const fresh = feed.items.flatMap(({ result }) => (result?.metrics ? result : []));
+    measured.push(...fresh);
+    measured.splice(0, measured.length - mostKept);
+    if (fresh.length > 0) fill(plots, ...metricPlots(measured, (result) => new Date(result.started).toLocaleTimeString()));
+    const news = JSON.stringify([feed.run, feed.running, feed.waiting]);
     if (news !== shown) {
       const [run, results] = await Promise.all([get(path, signal), get(`${path}/results?${query}`, signal)]);
       shown = news;
       fill(above, heading(run), summary(run, feed), resultsCard(run, results, query));
-      fill(plots, ...metricPlots(measured, (result) => new Date(result.started).toLocaleTimeString()));
       fill(below, scripts(run));
     }
-    return feed.run.stage !== "done" || (after === 0 && lines.childNodes.length + measured.length < 5 * feedSize);
+    read += feed.items.length;
+    const more = feed.run.stage !== "done" || (after === 0 && read < mostKept);
+    if (lines.childNodes.length === mostKept || (!more && after === 0)) fill(partial, "Only a part of it; each script's report has all of its own.");
+    return more;
   });
   return [above, plots, output, below];
 }

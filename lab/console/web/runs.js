@@ -44,6 +44,7 @@ export function runsPage({ signal, query }) {
     ]);
     fill(list, table(["Run", "State", "Tests", "", "By", "Submitted", "Took"], rows, "No runs here. Send one with loot submit."), pager(query, runs, (run) => run.id));
   });
-  const choices = { All: {}, Queued: { standing: "queued" }, Running: { standing: "running" }, Failed: { standing: "failed" }, Flaky: { standing: "flaky" }, Passed: { standing: "passed" } };
+  const standings = ["Queued", "Running", "Failed", "Broken", "Flaky", "Passed"].map((word) => [word, { standing: word.toLowerCase() }]);
+  const choices = { All: {}, ...Object.fromEntries(standings) };
   return [row(el("h1", {}, "Runs"), narrowed(query, "suite")), card("Newest first", [filters(query, choices)], list)];
 }

@@ -52,12 +52,13 @@ export function studio(node, canvas, user, signal, seated) {
   /** @param {boolean} on */
   const show = (on) => ([start.hidden, recording.hidden, draft.disabled] = [on, !on, on]);
 
+  let take = "";
   const start = prompt({ placeholder: "Script name" }, "Record", async (script) => {
-    const query = `?lease=${await seated()}`;
-    await call("POST", `${nodePath(node)}/recording${query}`, { draft: draft.value, script });
+    take = `${nodePath(node)}/recording?lease=${await seated()}`;
+    await call("POST", take, { draft: draft.value, script });
     const stop = button("Stop and save", async () => {
       fill(news, faint("Writing the script…"));
-      const saved = await call("DELETE", `${nodePath(node)}/recording${query}`).finally(() => (show(false), fill(news)));
+      const saved = await call("DELETE", take).finally(() => (show(false), fill(news)));
       const secrets = (saved.secrets ?? []).map((/** @type {string} */ name) => `The lab file needs the secret ${name}.`);
       tell(`Saved ${saved.script}: ${saved.steps} steps, ${saved.patterns} new patterns.`, [...secrets, ...(saved.warnings ?? [])]);
     }, "primary");
@@ -83,9 +84,11 @@ export function studio(node, canvas, user, signal, seated) {
 
   const element = card("Scripts and patterns", [], el("div", "body", el("label", "row", faint("Into the draft"), draft), start, recording, cut, news));
   element.classList.add("control");
-  // The daemon saves a recording whose lease has ended.
-  const left = () => {
-    if (!recording.hidden) tell("The recording is saved when the lease ends.");
+  /** The daemon saves a recording whose lease has ended. Under one that goes on, it must be stopped. @param {boolean} leaseLasts */
+  const left = (leaseLasts) => {
+    if (recording.hidden) return;
+    if (leaseLasts) call("DELETE", take, undefined, { keepalive: true }).catch(() => {});
+    tell("The recording has ended, and is being saved.");
     show(false);
   };
   return { element, left };
