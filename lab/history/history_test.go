@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/lab/queue"
 )
@@ -82,21 +83,50 @@ func TestListsFilterPageAndKeepTextAsText(t *testing.T) {
 	}
 }
 
+// manyTests are enough for a search to use the index of names.
+func manyTests() []queue.Change {
+	changes := []queue.Change{{Run: &queue.Run{ID: 1}}}
+	for i := range few + 1 {
+		changes = append(changes, queue.Change{Result: &queue.Result{Run: 1, Test: i, Name: fmt.Sprintf(`Row "%d"`, i)}})
+	}
+	return changes
+}
+
 func TestASearchAmongManyTestsPages(t *testing.T) {
 	s, err := Open(filepath.Join(t.TempDir(), "history.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	changes := []queue.Change{{Run: &queue.Run{ID: 1}}}
-	for i := range few + 1 {
-		changes = append(changes, queue.Change{Result: &queue.Result{Run: 1, Test: i, Name: fmt.Sprintf(`Row "%d"`, i)}})
-	}
-	if err := s.Record(Progress{}, changes); err != nil {
+	if err := s.Record(Progress{}, manyTests()); err != nil {
 		t.Fatal(err)
 	}
 	tests, err := s.Tests(t.Context(), TestFilter{Search: `row "19`}, Page{From: 1901, Limit: 2})
 	if err != nil || len(tests) != 2 || tests[0].Name != `Row "199"` || tests[1].Name != `Row "198"` {
 		t.Errorf("%+v, %v", tests, err)
 	}
+}
+
+// A search is text, whatever the query language would make of it.
+func FuzzSearch(f *testing.F) {
+	s, err := Open(filepath.Join(f.TempDir(), "history.db"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	defer s.Close()
+	if err := s.Record(Progress{}, manyTests()); err != nil {
+		f.Fatal(err)
+	}
+	for _, text := range []string{`row "1`, `a" OR "row`, "NEAR(row 1) *", "ro\x00w", "%_\\"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		tests, err := s.Tests(t.Context(), TestFilter{Search: text}, Page{Limit: 1})
+		if err != nil && utf8.RuneCountInString(text) >= 3 {
+			t.Fatal(err)
+		}
+		if len(tests) > 0 && !strings.Contains(strings.ToLower(" "+tests[0].Name+" "), strings.ToLower(strings.ReplaceAll(text, "\x00", " "))) {
+			t.Errorf("%q finds %q", text, tests[0].Name)
+		}
+	})
 }
