@@ -42,7 +42,10 @@ func loadText(path string, needed []string) (*Table, error) {
 	lines, bestRank := strings.Split(text, "\n"), -1
 	var likeliest []rune
 	for _, separator := range separators {
-		rows, _ := split(path, text, lines, separator, maxTitleRows+1, false)
+		rows, err := split(path, text, lines, separator, maxTitleRows+1, false)
+		if errors.Is(err, errTooLarge) {
+			return nil, err
+		}
 		t, _ := build(path, rows, needed)
 		switch rank := rank(t, needed); {
 		case rank > bestRank:
