@@ -129,11 +129,8 @@ func reply(w http.ResponseWriter, failure int, result fields, err error) {
 }
 
 func (s *server) serveStream(w http.ResponseWriter, r *http.Request) {
-	wanted := false
 	s.mu.Lock()
-	for _, streams := range s.sockets {
-		wanted = wanted || streams
-	}
+	wanted := s.streamers() > 0
 	s.mu.Unlock()
 	if !wanted {
 		http.Error(w, "Bad Gateway", http.StatusBadGateway)

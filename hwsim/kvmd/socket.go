@@ -10,11 +10,16 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 type socket struct{ *websocket.Conn }
 
-const sendLimit = 10 * time.Second
+const (
+	sendLimit = 10 * time.Second
+	// farewell passes between answering a socket's closing and acting on it.
+	farewell = 5 * time.Millisecond
+)
 
 func (c *socket) send(kind string, event fields) {
 	ctx, cancel := context.WithTimeout(context.Background(), sendLimit)
@@ -35,6 +40,9 @@ func (s *server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	defer s.leave(c)
 	for {
 		_, data, err := conn.Read(s.life)
+		if websocket.CloseStatus(err) == websocket.StatusNormalClosure {
+			_ = pause.For(s.life, farewell) // it leaves either way
+		}
 		if err != nil {
 			return
 		}
@@ -66,6 +74,7 @@ func (s *server) join(c *socket, streams bool) bool {
 	s.clear()
 	s.sockets[c] = streams
 	c.send("hid", s.input.state())
+	s.countClients()
 	return true
 }
 
@@ -75,6 +84,23 @@ func (s *server) leave(c *socket) {
 	defer s.mu.Unlock()
 	delete(s.sockets, c)
 	s.clear()
+	s.countClients()
+}
+
+// streamers counts the sockets that want the video.
+func (s *server) streamers() (count int) {
+	for _, streams := range s.sockets {
+		if streams {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *server) countClients() {
+	for c := range s.sockets {
+		c.send("clients", fields{"count": s.streamers()})
+	}
 }
 
 func (s *server) clear() {

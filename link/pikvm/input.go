@@ -1,6 +1,7 @@
 package pikvm
 
 import (
+	"errors"
 	"time"
 
 	"github.com/coder/websocket"
@@ -26,7 +27,7 @@ var buttonNames = []struct {
 func (s *session) Prepare(report hid.Report) error {
 	s.mu.Lock()
 	// An absolute pointer's move goes in front of its buttons as it is.
-	exposed := time.Since(s.written) > lively && report.Kind != hid.AbsolutePointer && report != report.Released()
+	exposed := s.clients > 0 && time.Since(s.written) > lively && report.Kind != hid.AbsolutePointer && report != report.Released()
 	s.mu.Unlock()
 	if exposed || !s.online(report.Kind) {
 		if s.wake(report.Kind); !s.online(report.Kind) {
@@ -97,18 +98,31 @@ func (s *session) provoke(kind hid.Kind) bool {
 		s.send("mouse_wheel", fields{"delta": fields{"x": 0, "y": 0}})
 		return true
 	}
-	holding := s.keys.Holds() || s.buttons != 0
+	holding, counted := s.keys.Holds() || s.buttons != 0, s.clients > 0
 	s.mu.Unlock()
 	// The keyboard has only the release that a passing WebSocket causes, which would end a hold unnoticed.
 	if holding {
 		return false
 	}
-	socket, err := s.device.dial(s.life, "0")
+	select {
+	case <-s.departure:
+	default:
+	}
+	socket, err := s.device.dial(s.life)
 	if err != nil {
 		s.cancel(err)
 		return false
 	}
 	_ = socket.Close(websocket.StatusNormalClosure, "") // it has done its work, however it ends
+	// Its closing releases all keys once more, which must not overtake the next one.
+	if counted {
+		select {
+		case <-s.departure:
+		case <-s.life.Done():
+		case <-time.After(s.device.timeout):
+			s.cancel(errors.New("kvmd did not report that a client has left"))
+		}
+	}
 	return true
 }
 

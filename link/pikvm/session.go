@@ -25,6 +25,8 @@ type session struct {
 	running sync.WaitGroup
 	// news has a token after each report of the input devices' state.
 	news chan struct{}
+	// departure has one after a client has left, and kvmd has released all keys for that.
+	departure chan struct{}
 
 	mu       sync.Mutex
 	receipts []chan struct{}
@@ -32,6 +34,8 @@ type session struct {
 	keys     hid.Report
 	buttons  hid.Buttons
 	written  time.Time
+	// clients is zero on a kvmd that does not count them.
+	clients int
 }
 
 type inputState struct {
@@ -44,11 +48,11 @@ type inputState struct {
 
 type fields map[string]any
 
-func (d *Device) dial(ctx context.Context, stream string) (*websocket.Conn, error) {
+func (d *Device) dial(ctx context.Context) (*websocket.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, d.timeout)
 	defer cancel()
 	options := &websocket.DialOptions{HTTPClient: d.api.client, HTTPHeader: d.api.header}
-	socket, response, err := websocket.Dial(ctx, d.api.url("/api/ws", url.Values{"stream": {stream}}), options) //nolint:bodyclose // Dial closes it
+	socket, response, err := websocket.Dial(ctx, d.api.url("/api/ws", nil), options) //nolint:bodyclose // Dial closes it
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return nil, failure.Err
 	}
@@ -62,23 +66,28 @@ func (d *Device) dial(ctx context.Context, stream string) (*websocket.Conn, erro
 }
 
 func (d *Device) connect(ctx context.Context) (*session, error) {
-	socket, err := d.dial(ctx, "1")
+	socket, err := d.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &session{device: d, socket: socket, news: make(chan struct{}, 1)}
+	s := &session{device: d, socket: socket, news: make(chan struct{}, 1), departure: make(chan struct{}, 1)}
 	s.life, s.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	s.running.Go(func() { s.cancel(s.read()) })
 	s.running.Go(s.beat)
-	select {
-	case <-s.news:
-		return s, nil
-	case <-s.life.Done():
-	case <-ctx.Done():
-	case <-time.After(d.timeout):
+	// The first pong comes after the count of clients.
+	deadline := time.After(d.timeout)
+	for _, greeting := range []<-chan struct{}{s.Receipt(), s.news} {
+		select {
+		case <-greeting:
+			continue
+		case <-s.life.Done():
+		case <-ctx.Done():
+		case <-deadline:
+		}
+		s.End(errors.New("kvmd did not report its keyboard and mouse"))
+		return nil, context.Cause(s.life)
 	}
-	s.End(errors.New("kvmd did not report its keyboard and mouse"))
-	return nil, context.Cause(s.life)
+	return s, nil
 }
 
 func (s *session) Context() context.Context { return s.life }
@@ -139,12 +148,25 @@ func (s *session) take(kind string, event json.RawMessage) error {
 			}
 		}
 		s.device.Lamps.Set(leds)
-		select {
-		case s.news <- struct{}{}:
-		default:
+		signal(s.news)
+	case kind == "clients":
+		var clients struct{ Count int }
+		if err := json.Unmarshal(event, &clients); err != nil {
+			return err
 		}
+		if clients.Count < s.clients {
+			signal(s.departure)
+		}
+		s.clients = clients.Count
 	}
 	return nil
+}
+
+func signal(token chan<- struct{}) {
+	select {
+	case token <- struct{}{}:
+	default:
+	}
 }
 
 // send needs mu.
