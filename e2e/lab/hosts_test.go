@@ -18,7 +18,9 @@ import (
 	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
 	"github.com/lootrig/lootrig/lab/history"
+	"github.com/lootrig/lootrig/lab/journal"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/studio"
 )
 
 func threeHosts(t *testing.T, args ...string) (hosts [3]*daemon) {
@@ -137,5 +139,37 @@ func TestAPersonDrivesAnotherHostsNode(t *testing.T) {
 	awaitPlace(page, same, "item/find")
 	if far.process.Stop(); len(far.lastState("b").Menus) != 1 {
 		t.Errorf("%+v", far.lastState("b"))
+	}
+}
+
+func TestHostsShareTheHistorysQuotaAndEachOthersMisses(t *testing.T) {
+	t.Parallel()
+	nats, _ := startNATS(t, 1)
+	first := newDaemon(t, fmt.Sprintf("nodes: {a: {link: %q}}", still+"&theme=dark"), "--nats", nats).start()
+	first.write("loud/t.loot", fmt.Sprintf("program for i = 1 to 200 do Print(%q) loop", strings.Repeat("x", 3000)))
+	for range 2 {
+		first.await(first.submit("loud", queue.Spec{}))
+	}
+	first.withPatterns("suite")
+	first.write("suite/t.loot", `program Screen.Wait(Pattern("menu/view"), 1s)`)
+	missed := first.await(first.submit("suite", queue.Spec{})).ID
+
+	second := newDaemon(t, nodes("b"), "--nats", nats, "--history-quota", "1MB").start()
+	events, err := journal.Open(t.Context(), journal.Server{URL: nats})
+	harness.Must(t, err)
+	defer events.Close()
+	harness.Eventually(t, "room", func() bool {
+		extent, err := events.Extent(t.Context())
+		return err == nil && extent.Bytes <= 1e6 && len(get[[]queue.Run](first, "/api/runs")) == 2
+	})
+	late := newDaemon(t, nodes("c"), "--nats", nats).start()
+	for _, d := range []*daemon{second, late} {
+		if runs := get[[]queue.Run](d, "/api/runs"); len(runs) != 2 || runs[1].Tally() != "1 passed" || len(get[[]api.Node](d, "/api/nodes")) != 3 {
+			t.Errorf("%+v", runs)
+		}
+	}
+	var proposals []studio.Proposal
+	if err := late.Call(t.Context(), http.MethodPost, fmt.Sprintf("/api/runs/%d/repairs", missed), nil, &proposals); err != nil || len(proposals) != 1 {
+		t.Errorf("%d proposals: %v", len(proposals), err)
 	}
 }

@@ -156,7 +156,7 @@ func (j *Journal) Follow(ctx context.Context, after int64, apply func([]Entry) e
 			}
 			if first.Seq != after+1 || batch[len(batch)-1].Seq != after+int64(len(batch)) {
 				stop()
-				return status.Broken.Errorf("the queue has lost events after number %d; stream %s must have no limits of its own", after, streamName)
+				return status.Broken.Errorf("the queue has lost events after number %d; start again in case another host has trimmed them, and give stream %s no limits", after, streamName)
 			}
 			if err := apply(batch); err != nil {
 				stop()
