@@ -310,8 +310,7 @@ func TestARecordingStandsInForItsMachine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		recorded := newLab(t, "pc=sim://agenda?lag=30ms").withSecret("Smith")
 		recorded.want(recorded.run(t.Context(), "program"+search), trace.Passed)
-		log, err := trace.Load(recorded.options.Dir)
-		recorded.must(err)
+		var shelf replay.Shelf
 		for script, complaint := range map[string]string{
 			search:                                  "",
 			search + `Screen.Wait(Pattern("logo"))`: "did not appear",
@@ -320,8 +319,8 @@ func TestARecordingStandsInForItsMachine(t *testing.T) {
 		} {
 			l := newLab(t, "pc=sim://agenda").withSecret("another length")
 			l.drivers["sim"] = func(context.Context, *url.URL, configs.Node) (runner.Rig, error) {
-				machine := replay.NewDeck(log).Machine("pc")
-				return runner.Rig{Devices: kernel.Devices{Video: machine, Input: machine}}, nil
+				machine, err := shelf.Machine(recorded.options.Dir, "", "", "pc")
+				return runner.Rig{Devices: kernel.Devices{Video: machine, Input: machine}, Closer: machine}, err
 			}
 			result := l.run(t.Context(), "program"+script)[0]
 			if (result.Verdict == trace.Passed) != (complaint == "") || !strings.Contains(result.Message, complaint) {

@@ -24,6 +24,8 @@ type Camera struct {
 	writer *Writer
 	node   string
 	test   atomic.Int64
+	// matched is when the script last found something, on a picture that must not be thinned away.
+	matched atomic.Pointer[time.Time]
 	// hands is used only by the strand.
 	hands Hands
 
@@ -55,6 +57,9 @@ func (c *Camera) Event(e kernel.Event) {
 		}
 		return
 	}
+	if e.Kind == kernel.EventMatch || e.Kind == kernel.EventHandler {
+		c.matched.Store(&e.Time)
+	}
 	if e.Pattern != nil {
 		entry.Pattern = e.Pattern.Name()
 	}
@@ -65,12 +70,15 @@ func (c *Camera) Event(e kernel.Event) {
 func (c *Camera) Frame(f *frame.Frame) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if at := c.matched.Load(); at != nil && f.Captured.After(*at) && c.matched.CompareAndSwap(at, nil) && !c.writer.behind(stalledLimit) {
+		c.release()
+	}
 	switch {
 	case f.Signal && f.Picture == nil || !f.Signal && c.dark:
 	case !f.Signal || c.held != nil && c.held.Size != f.Size:
 		c.release()
 		c.record(f)
-	case c.held == nil && !time.Now().Before(c.paidAt) && !c.writer.behind():
+	case c.held == nil && !time.Now().Before(c.paidAt) && !c.writer.behind(backlogLimit):
 		c.record(f)
 	default:
 		c.hold(f)

@@ -3,6 +3,7 @@ package trace
 import (
 	"image"
 	"iter"
+	"sort"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
@@ -10,9 +11,11 @@ import (
 
 // Film steps through one node's recorded frames.
 type Film struct {
-	path, node string
-	pull       func() (Entry, error, bool)
-	stop       func()
+	// starts are the times at which reading can begin, and read begins at one of them.
+	starts []time.Duration
+	read   func(start int) iter.Seq2[Entry, error]
+	pull   func() (Entry, error, bool)
+	stop   func()
 	// ahead is the next frame, if there is one.
 	ahead Entry
 	err   error
@@ -22,16 +25,22 @@ type Film struct {
 	shownAt time.Duration
 }
 
-// OpenFilm starts before a node's first frame.
+// OpenFilm starts before a node's first frame. It reads the trace itself, which suits one node played once.
 func OpenFilm(path, node string) *Film {
-	f := &Film{path: path, node: node, stop: func() {}}
-	f.rewind()
+	return newFilm(nil, func(int) iter.Seq2[Entry, error] {
+		return readIf(path, func(head Entry) bool { return head.Kind == KindFrame && head.Node == node })
+	})
+}
+
+func newFilm(starts []time.Duration, read func(start int) iter.Seq2[Entry, error]) *Film {
+	f := &Film{starts: starts, read: read, stop: func() {}}
+	f.seek(0)
 	return f
 }
 
-func (f *Film) rewind() {
+func (f *Film) seek(start int) {
 	f.stop()
-	f.pull, f.stop = iter.Pull2(readIf(f.path, func(head Entry) bool { return head.Kind == KindFrame && head.Node == f.node }))
+	f.pull, f.stop = iter.Pull2(f.read(start))
 	f.current, f.shownAt = f.mirror.Apply(&frame.Frame{}), 0
 	f.readAhead()
 }
@@ -46,10 +55,11 @@ func (f *Film) readAhead() {
 func (f *Film) Next() (time.Duration, bool) { return f.ahead.At, f.ahead.Frame != nil }
 
 // At returns the screen at a time, valid until the next call. Its Changed covers
-// what differs from the screen returned before. Going back reads the file again.
+// what differs from the screen returned before.
 func (f *Film) At(at time.Duration) *frame.Frame {
-	if at < f.shownAt {
-		f.rewind()
+	start := max(sort.Search(len(f.starts), func(i int) bool { return f.starts[i] > at })-1, 0)
+	if at < f.shownAt || start > 0 && f.ahead.Frame != nil && f.starts[start] > f.ahead.At {
+		f.seek(start)
 	}
 	var changed []image.Rectangle
 	for f.ahead.Frame != nil && f.ahead.At <= at {

@@ -62,7 +62,11 @@ func decode(file io.Reader, wanted func(Entry) bool, yield func(Entry) bool) err
 	if version != Version {
 		return fmt.Errorf("the trace has version %d, and this release reads version %d; use a newer loot", version, Version)
 	}
-	decompressor, err := zstd.NewReader(head, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8*window))
+	return decompress(head, wanted, yield)
+}
+
+func decompress(stream io.Reader, wanted func(Entry) bool, yield func(Entry) bool) error {
+	decompressor, err := zstd.NewReader(stream, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8*window))
 	if err != nil {
 		return err
 	}

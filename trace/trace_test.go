@@ -10,12 +10,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/kernel"
 )
 
 func unchanged(text string) string { return text }
@@ -55,26 +57,39 @@ func TestTheFilmShowsEachRecordedPicture(t *testing.T) {
 		if err := w.Close(); err != nil {
 			t.Fatal(err)
 		}
-		film := OpenFilm(path, "pc")
-		defer film.Close()
-		for _, i := range append(random.Perm(200)[:20], 0, 39, 40, 199) {
-			got, want := film.At(time.Duration(i)*time.Second), shown[i]
-			if got.Signal != want.Signal || want.Signal && (!bytes.Equal(got.Picture.Y, want.Picture.Y) || !bytes.Equal(got.Picture.Cb, want.Picture.Cb)) {
-				t.Fatalf("second %d differs (%v)", i, film.Err())
+		films, err := (&Log{Path: path}).Films(false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer films.Close()
+		if count := len(films.nodes["pc"].starts); count < 2 {
+			t.Fatalf("%d segments are too few to seek in", count)
+		}
+		for _, film := range []*Film{OpenFilm(path, "pc"), films.Open("pc")} {
+			defer film.Close()
+			for _, i := range append(random.Perm(200)[:60], 0, 39, 40, 199) {
+				got, want := film.At(time.Duration(i)*time.Second), shown[i]
+				if got.Signal != want.Signal || want.Signal && (!bytes.Equal(got.Picture.Y, want.Picture.Y) || !bytes.Equal(got.Picture.Cb, want.Picture.Cb)) {
+					t.Fatalf("second %d differs (%v)", i, film.Err())
+				}
 			}
 		}
 	})
 }
 
-func TestSustainedMotionIsThinnedButItsLastPictureIsKept(t *testing.T) {
+func TestSustainedMotionIsThinnedButItsLastPictureAndAMatchedOneAreKept(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, path := newTrace(t)
 		camera, picture := w.Camera("pc"), frame.NewPicture(image.Pt(1024, 1024))
+		const matched = 40
 		for i := range 60 {
 			for at := range picture.Y {
 				picture.Y[at] = uint8(100 * i)
 			}
 			camera.Frame(frame.Of(picture, time.Now()))
+			if i == matched {
+				camera.Event(kernel.Event{Time: time.Now(), Kind: kernel.EventMatch})
+			}
 			time.Sleep(time.Second / 60)
 		}
 		time.Sleep(time.Second)
@@ -85,7 +100,7 @@ func TestSustainedMotionIsThinnedButItsLastPictureIsKept(t *testing.T) {
 				shades = append(shades, entry.Frame.Picture.Y[0])
 			}
 		}
-		if len(shades) < 16 || len(shades) > 24 || shades[len(shades)-1] != picture.Y[0] {
+		if len(shades) < 16 || len(shades) > 24 || shades[len(shades)-1] != picture.Y[0] || !slices.Contains(shades, 100*matched%256) {
 			t.Errorf("recorded %v, and the last was %d", shades, picture.Y[0])
 		}
 	})

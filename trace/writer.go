@@ -19,6 +19,8 @@ import (
 const (
 	// backlogLimit is the most that waits for the disk before pictures are merged into later ones.
 	backlogLimit = 24 << 20
+	// stalledLimit is the same for the pictures on which a script found something.
+	stalledLimit = 8 * backlogLimit
 	// spareLimit is the largest buffer that is kept for the next batch.
 	spareLimit = 1 << 20
 	// window lets the compressor find a clock's digits from minutes ago.
@@ -120,10 +122,10 @@ func (w *Writer) append(kind byte, data []byte) {
 	}
 }
 
-func (w *Writer) behind() bool {
+func (w *Writer) behind(limit int) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.closed || len(w.backlog) > backlogLimit
+	return w.closed || len(w.backlog) > limit
 }
 
 func (w *Writer) wake() {
@@ -133,12 +135,15 @@ func (w *Writer) wake() {
 	}
 }
 
+// lean are the settings of a compressor of which a host may have many.
+var lean = []zstd.EOption{zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window), zstd.WithLowerEncoderMem(true)}
+
 // compress starts a file, and returns what takes its records.
 func compress(out io.Writer) (*zstd.Encoder, error) {
 	if _, err := fmt.Fprintf(out, "%s%d\n", magic, Version); err != nil {
 		return nil, err
 	}
-	return zstd.NewWriter(out, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window), zstd.WithLowerEncoderMem(true))
+	return zstd.NewWriter(out, lean...)
 }
 
 func appendRecord(records []byte, kind byte, data []byte) []byte {

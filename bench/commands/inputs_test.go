@@ -46,13 +46,16 @@ func generate(b *testing.B, scale int) (dir string) {
 	}
 	write("people.csv", "Name,Age\n"+lines(100*scale, "person %[1]d,%[1]d"))
 	write("table.loot", "Test \"rows\" with row from \"people.csv\" do Expect(Integer(row[\"Age\"]) >= 0) endtest\n")
-	write("dialog.loot", fmt.Sprintf(`Test "dialog" %d times do
+	const dialog = `Test "dialog" %d times do
     Keyboard.Press("Ctrl+F")
     Screen.Wait(Pattern("search/title"))
     Keyboard.Press("Esc")
     Screen.WaitGone(Pattern("search/title"))
 endtest
-`, scale))
+`
+	write("dialog.loot", fmt.Sprintf(dialog, scale))
+	write("once.loot", fmt.Sprintf(dialog, 1))
+	write("replay.yaml", "nodes:\n"+lines(scale, "  pc%[1]d: {link: 'trace://each', labels: [pc]}"))
 	write("missed.loot", fmt.Sprintf("Test \"misses\" %d times do Screen.Wait(Pattern(\"menu/view\"), 10ms) endtest\n", scale))
 	write("waits.loot", "program Time.Sleep(1h)\n")
 	write("model.yaml", model(10*scale))

@@ -46,7 +46,7 @@ func Runs(a, b *trace.Log, tolerance time.Duration, found func(Parting) error) e
 	var runs [2]*run
 	for i, log := range []*trace.Log{a, b} {
 		var err error
-		if runs[i], err = openRun(log); err != nil {
+		if runs[i], err = openRun(log, i == 0 || inStep(a, b)); err != nil {
 			return err
 		}
 		defer runs[i].close()
@@ -78,6 +78,23 @@ func Runs(a, b *trace.Log, tolerance time.Duration, found func(Parting) error) e
 		}
 	}
 	return nil
+}
+
+// inStep reports whether the tests that both runs have come in the same order.
+func inStep(a, b *trace.Log) bool {
+	shared := func(of, with *trace.Log) (names []string) {
+		has := map[string]bool{}
+		for _, test := range with.Tests {
+			has[test.Name] = true
+		}
+		for _, test := range of.Tests {
+			if has[test.Name] {
+				names = append(names, test.Name)
+			}
+		}
+		return names
+	}
+	return slices.Equal(shared(a, b), shared(b, a))
 }
 
 func tests(pair [2]*trace.Test, runs [2]*run, tolerance time.Duration) *Parting {

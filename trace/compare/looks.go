@@ -12,19 +12,23 @@ import (
 
 // run is one side of a comparison. It keeps each node's film open from test to test.
 type run struct {
-	log     *trace.Log
+	films   *trace.Films
 	entries map[*trace.Test][]trace.Entry
 	open    map[string]*trace.Film
 }
 
-func openRun(log *trace.Log) (*run, error) {
+func openRun(log *trace.Log, inOrder bool) (*run, error) {
 	entries, err := log.Entries(stepKinds...)
-	return &run{log, entries, map[string]*trace.Film{}}, err
+	if err != nil {
+		return nil, err
+	}
+	films, err := log.Films(inOrder)
+	return &run{films, entries, map[string]*trace.Film{}}, err
 }
 
 func (r *run) film(node string) *trace.Film {
 	if r.open[node] == nil {
-		r.open[node] = trace.OpenFilm(r.log.Path, node)
+		r.open[node] = r.films.Open(node)
 	}
 	return r.open[node]
 }
@@ -37,6 +41,7 @@ func (r *run) close() {
 	for _, film := range r.open {
 		film.Close()
 	}
+	r.films.Close()
 }
 
 // looks compares the screens of one node in two runs.

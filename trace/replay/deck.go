@@ -32,11 +32,9 @@ type gate struct {
 	at time.Duration
 }
 
-// Deck plays the nodes of one log on one clock, so that what one machine did to
+// deck plays the nodes of one log on one clock, so that what one machine did to
 // another still comes after its cause.
-type Deck struct {
-	log *trace.Log
-
+type deck struct {
 	mu       sync.Mutex
 	machines []*Machine
 	// The film stood at filmTime at the moment resumed; that is zero until it starts.
@@ -44,31 +42,34 @@ type Deck struct {
 	resumed  time.Time
 }
 
-// NewDeck stands at the start of the log's first test.
-func NewDeck(log *trace.Log) *Deck {
-	d := &Deck{log: log}
+// newDeck stands at the start of the log's first test.
+func newDeck(log *trace.Log) *deck {
+	d := &deck{}
 	if len(log.Tests) > 0 {
 		d.filmTime = log.Tests[0].Start
 	}
 	return d
 }
 
-// Machine returns a recorded node, or nil if the deck has started or already plays that node.
-func (d *Deck) Machine(node string) *Machine {
+// join adds a machine, unless the deck has started or already plays its node.
+func (d *deck) join(m *Machine) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !d.resumed.IsZero() || slices.ContainsFunc(d.machines, func(m *Machine) bool { return m.node == node }) {
-		return nil
+	if !d.resumed.IsZero() || slices.ContainsFunc(d.machines, func(other *Machine) bool { return other.node == m.node }) {
+		return false
 	}
-	m := &Machine{deck: d, node: node, wake: make(chan struct{}, 1)}
-	m.unreadable = d.log.Each(func(_ *trace.Test, entry trace.Entry) {
-		if entry.Node == node {
-			m.gates = append(m.gates, gate{trace.Act{Name: gateName(entry), Position: entry.Point}, entry.At})
-		}
-	}, trace.Acts...)
-	slices.SortStableFunc(m.gates, func(a, b gate) int { return cmp.Compare(a.at, b.at) })
-	d.machines = append(d.machines, m)
-	return m
+	m.deck, d.machines = d, append(d.machines, m)
+	return true
+}
+
+// remove stops the other nodes' films from waiting for m's acts.
+func (d *deck) remove(m *Machine) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.machines = slices.DeleteFunc(d.machines, func(other *Machine) bool { return other == m })
+	for _, other := range d.machines {
+		other.rouse()
+	}
 }
 
 func gateName(entry trace.Entry) string {
@@ -82,7 +83,7 @@ func gateName(entry trace.Entry) string {
 }
 
 // position is where the film stands now, and how far it may run. The deck is locked.
-func (d *Deck) position() (position, limit time.Duration) {
+func (d *deck) position() (position, limit time.Duration) {
 	limit = math.MaxInt64
 	for _, m := range d.machines {
 		if len(m.gates) > 0 {
@@ -94,7 +95,7 @@ func (d *Deck) position() (position, limit time.Duration) {
 }
 
 // moment is when a time of the film is due. The deck is locked.
-func (d *Deck) moment(at time.Duration) time.Time {
+func (d *deck) moment(at time.Duration) time.Time {
 	if at < d.filmTime {
 		// From before the act that moved the film on, so it must not look like that act's result.
 		return d.resumed.Add(-time.Millisecond)
@@ -103,7 +104,7 @@ func (d *Deck) moment(at time.Duration) time.Time {
 }
 
 // pass lets the film go on if act is what m's recording has next. The deck is locked.
-func (d *Deck) pass(m *Machine, act trace.Act) error {
+func (d *deck) pass(m *Machine, act trace.Act) error {
 	// The pointer may take another way to the same click.
 	next := slices.IndexFunc(m.gates, func(g gate) bool { return g.Name != trace.Move || act.Name == trace.Move })
 	switch {
@@ -121,7 +122,7 @@ func (d *Deck) pass(m *Machine, act trace.Act) error {
 	_, limit := d.position()
 	d.filmTime, d.resumed = max(position, min(at, limit)), time.Now()
 	for _, each := range d.machines {
-		each.Refresh()
+		each.rouse()
 	}
 	return nil
 }

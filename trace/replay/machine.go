@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
@@ -15,11 +16,16 @@ const secretPause = 140 * time.Millisecond
 
 // Machine is a frame.Source, a hid.Device, a power.Switch and a power.Media.
 type Machine struct {
-	deck *Deck
+	deck *deck
 	node string
 	wake chan struct{}
-	// unreadable is why its acts could not be read, which breaks its video.
-	unreadable error
+	// asked means that a frame is wanted, though the film may not have moved.
+	asked atomic.Bool
+	// film is used by one Stream at a time.
+	film *trace.Film
+	// first is the time of the first picture, which may have come just after the test began.
+	first    time.Duration
+	giveBack func()
 
 	// The deck's lock guards the rest.
 	gates         []gate
@@ -29,19 +35,13 @@ type Machine struct {
 
 // Stream plays the film.
 func (m *Machine) Stream(ctx context.Context, deliver func(*frame.Frame)) error {
-	if m.unreadable != nil {
-		return m.unreadable
-	}
-	d := m.deck
-	film := trace.OpenFilm(d.log.Path, m.node)
-	defer film.Close()
-	// The first picture may have come just after the test began.
-	first, _ := film.Next()
+	d, film := m.deck, m.film
 	d.mu.Lock()
-	start := max(d.filmTime, first)
+	start := max(d.filmTime, m.first)
 	d.mu.Unlock()
 	film.At(start)
 
+	m.asked.Store(true)
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
 	for film.Err() == nil {
@@ -51,18 +51,22 @@ func (m *Machine) Stream(ctx context.Context, deliver func(*frame.Frame)) error 
 		case <-m.wake:
 		case <-alarm.C:
 		}
+		wanted := m.asked.Swap(false)
 		d.mu.Lock()
 		captured := time.Now()
 		position, limit := d.position()
-		if next, more := film.Next(); more && next < position {
+		next, more := film.Next()
+		if more && next < position {
 			// Behind: every frame is still shown, as one of them may be a brief prompt.
 			position, captured = next, d.moment(next)
 			m.Refresh()
 		}
 		d.mu.Unlock()
-		shown := *film.At(max(position, start))
-		shown.Captured = captured
-		deliver(&shown)
+		if wanted || more && next <= position {
+			shown := *film.At(max(position, start))
+			shown.Captured = captured
+			deliver(&shown)
+		}
 		if next, more := film.Next(); more && next <= limit {
 			d.mu.Lock()
 			alarm.Reset(time.Until(d.moment(next)))
@@ -74,6 +78,11 @@ func (m *Machine) Stream(ctx context.Context, deliver func(*frame.Frame)) error 
 
 // Refresh makes the stream deliver the present picture.
 func (m *Machine) Refresh() {
+	m.asked.Store(true)
+	m.rouse()
+}
+
+func (m *Machine) rouse() {
 	select {
 	case m.wake <- struct{}{}:
 	default:
@@ -117,10 +126,10 @@ func (*Machine) Insert(context.Context, string) error { return nil }
 // Eject does nothing.
 func (*Machine) Eject(context.Context) error { return nil }
 
-// Close stops the other nodes' films from waiting for this one's acts.
+// Close comes after the last Stream has ended.
 func (m *Machine) Close() error {
-	m.deck.mu.Lock()
-	defer m.deck.mu.Unlock()
-	m.gates = nil
+	m.film.Close()
+	m.deck.remove(m)
+	m.giveBack()
 	return nil
 }
