@@ -306,6 +306,23 @@ func (l *lab) withSecret(value string) *lab {
 	return l
 }
 
+func TestAChosenTestsRecordingStopsAtTheNextTestsInput(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const opens = `Keyboard.Press("Ctrl+F"); Screen.Wait(Pattern("search/title"))`
+		recorded := newLab(t, "pc=sim://agenda")
+		recorded.want(recorded.run(t.Context(), `Test "idles" do Keyboard.Press("a"); Time.Sleep(1s) endtest
+			Test "opens" do `+opens+`; Time.Sleep(1s) endtest
+			Test "closes" do Keyboard.Press("Esc"); Screen.WaitGone(Pattern("search/title")) endtest`), trace.Passed, trace.Passed, trace.Passed)
+		l := newLab(t, "pc=sim://agenda")
+		l.drivers["sim"] = func(context.Context, *url.URL, configs.Node) (runner.Rig, error) {
+			machine, err := new(replay.Shelf).Machine(recorded.options.Dir, "opens", "", "pc")
+			return runner.Rig{Devices: kernel.Devices{Video: machine, Input: machine}, Closer: machine}, err
+		}
+		l.want(l.run(t.Context(), `Test "a" do `+opens+` endtest
+			Test "b" do Screen.WaitGone(Pattern("search/title")) endtest`), trace.Passed, trace.Failed)
+	})
+}
+
 func TestARecordingStandsInForItsMachine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		recorded := newLab(t, "pc=sim://agenda?lag=30ms").withSecret("Smith")

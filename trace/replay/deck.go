@@ -42,15 +42,6 @@ type deck struct {
 	resumed  time.Time
 }
 
-// newDeck stands at the start of the log's first test.
-func newDeck(log *trace.Log) *deck {
-	d := &deck{}
-	if len(log.Tests) > 0 {
-		d.filmTime = log.Tests[0].Start
-	}
-	return d
-}
-
 // join adds a machine, unless the deck has started or already plays its node.
 func (d *deck) join(m *Machine) bool {
 	d.mu.Lock()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/lootrig/lootrig/trace"
 )
@@ -20,6 +21,7 @@ type choice struct{ path, test string }
 // recording is what all the players of a trace share.
 type recording struct {
 	log   *trace.Log
+	start time.Duration
 	gates map[string][]gate
 	films *trace.Films
 	users int
@@ -53,7 +55,7 @@ func (s *Shelf) Machine(path, test, named, asking string) (*Machine, error) {
 		s.giveBack(chosen)
 	})
 	for r.deck == nil || !r.deck.join(m) {
-		r.deck = newDeck(r.log)
+		r.deck = &deck{filmTime: r.start}
 	}
 	return m, nil
 }
@@ -83,15 +85,22 @@ func (s *Shelf) giveBack(chosen choice) {
 
 func load(chosen choice) (*recording, error) {
 	log, err := trace.Load(chosen.path)
-	if err == nil {
-		log, err = log.Only(chosen.test)
+	if err != nil {
+		return nil, err
 	}
+	named, err := log.Only(chosen.test)
 	if err != nil {
 		return nil, err
 	}
 	r := &recording{log: log, gates: map[string][]gate{}}
+	if len(named.Tests) > 0 {
+		r.start = named.Tests[0].Start
+	}
+	// Later tests keep their gates, or what their acts did would pass for the script's doing.
 	if err := log.Each(func(_ *trace.Test, entry trace.Entry) {
-		r.gates[entry.Node] = append(r.gates[entry.Node], gate{trace.Act{Name: gateName(entry), Position: entry.Point}, entry.At})
+		if entry.At >= r.start {
+			r.gates[entry.Node] = append(r.gates[entry.Node], gate{trace.Act{Name: gateName(entry), Position: entry.Point}, entry.At})
+		}
 	}, trace.Acts...); err != nil {
 		return nil, err
 	}
