@@ -20,12 +20,15 @@ test-arm64:
 race:
 	CGO_ENABLED=1 go test -race ./kernel ./runner ./trace/... ./loot/interp ./link/...
 
+# The folders that have files for other systems than this one.
+PER_SYSTEM = $(shell go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' -tags e2e,guest,fpga ./...)
 lint: build bin/golangci-lint node_modules
 	bin/loot fmt --check examples loot/library
 	go vet -tags e2e,guest,fpga ./...
 	bin/golangci-lint run
 	cd internal/vector/gen && $(CURDIR)/bin/golangci-lint run
 	npm run --silent lint
+	for system in windows/amd64 darwin/arm64; do GOOS=$${system%/*} GOARCH=$${system#*/} bin/golangci-lint run $(PER_SYSTEM) || exit; done
 
 # The code behind the build tag opencv, which needs cgo.
 opencv: bin/golangci-lint

@@ -91,8 +91,8 @@ func TestAKilledRunLeavesATraceUpToItsLastStep(t *testing.T) {
 	run := harness.StartLoot(t, dir, "run", "--on", "left", "--out", "out", "test.loot")
 	run.AwaitOutput("waiting")
 	harness.Eventually(t, "the last step in the trace", func() bool {
-		for entry := range trace.Read(filepath.Join(dir, "out"), trace.KindStep) {
-			if entry.Place.Line == 5 {
+		for entry, err := range trace.Read(filepath.Join(dir, "out"), trace.KindStep) {
+			if err == nil && entry.Place.Line == 5 {
 				return true
 			}
 		}
