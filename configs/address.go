@@ -32,6 +32,10 @@ const (
 func (a Address) String() string {
 	scheme, rest, _ := strings.Cut(a.URL, "://")
 	if at := strings.LastIndex(rest, "@"); at >= 0 && !strings.HasPrefix(rest, "/") {
+		// A ? before the @ is in a password, or else begins options that go on behind it.
+		if strings.Contains(rest[:at], "?") {
+			at = len(rest)
+		}
 		rest = redact.Mask + rest[at:]
 	}
 	shown := scheme

@@ -174,6 +174,7 @@ func TestAURLNamesItsPassword(t *testing.T) {
 		equal(t, []string{password, parsed.RawQuery}, []string{want, ""})
 	}
 	equal(t, Address{URL: "vnc://:hunter2@h:1?token=x"}.String(), "vnc://[secret]@h:1")
+	equal(t, Address{URL: "http://h/stream?user=a@b&token=hunter2"}.String(), "http://[secret]")
 }
 
 func TestOnlyALocalRunReadsUndeclaredSecrets(t *testing.T) {
