@@ -101,7 +101,7 @@ func (d *Doctor) Examine(ctx context.Context, node configs.Node) (Result, error)
 		}
 		d.say(node.Name, OK, "", "video is %dx%d", latest.Size.X, latest.Size.Y)
 		d.measureLevels(node, latest.Picture, &result)
-		d.askForNoSignal(node, s)
+		d.askForNoSignal(node, s, latest.Suspect)
 		if s.rig.Input == nil || d.Passive {
 			return nil
 		}
@@ -126,8 +126,8 @@ func (d *Doctor) measureLevels(node configs.Node, picture *image.YCbCr, result *
 	}
 }
 
-func (d *Doctor) askForNoSignal(node configs.Node, s *station) {
-	if video := *videoOf(&node); calibratable(video) && !correct.ReportsSignal(s.rig.Video) && !strings.Contains(video.URL, correct.NoSignalOption+"=") {
+func (d *Doctor) askForNoSignal(node configs.Node, s *station, suspect bool) {
+	if video := *videoOf(&node); suspect || calibratable(video) && !correct.ReportsSignal(s.rig.Video) && !strings.Contains(video.URL, correct.NoSignalOption+"=") {
 		d.say(node.Name, Note, "pull the video cable and run  loot doctor --on "+node.Name+" --no-signal --write",
 			"the grabber's own no-signal picture is not known, so nothing counts as gone or still on a plain screen")
 	}

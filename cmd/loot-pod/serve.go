@@ -11,13 +11,13 @@ import (
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
-	"go.bug.st/serial"
 
 	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/firmware/pod"
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/hid/evdev"
+	"github.com/lootrig/lootrig/internal/dial"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/link/pod/line"
 	"github.com/lootrig/lootrig/link/pod/wire"
@@ -148,9 +148,9 @@ func (s *settings) openCorrelator(ctx context.Context) (runner.Rig, error) {
 func (s *settings) doors(ctx context.Context) (doors []pod.Door, err error) {
 	log := zerolog.Ctx(ctx)
 	if s.serial != "" {
-		port, err := serial.Open(s.serial, &serial.Mode{BaudRate: s.baud})
+		port, err := dial.Serial(s.serial, s.baud)
 		if err != nil {
-			return nil, fmt.Errorf("--serial %s: %w", s.serial, err)
+			return nil, fmt.Errorf("--serial: %w", err)
 		}
 		doors = append(doors, line.Listen(port, s.baud))
 		log.Info().Msgf("serving on %s at %d baud", s.serial, s.baud)

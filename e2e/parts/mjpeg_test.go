@@ -41,7 +41,7 @@ func TestFfmpegsStreamIsFollowed(t *testing.T) {
 		"-filter_complex", "overlay=120:240:enable='gte(mod(t,2),1)',realtime", "-pix_fmt", "yuvj422p", "-q:v", "3", "-f", "mpjpeg", "-listen", "1", address))
 	var result harness.Result
 	harness.Eventually(t, "ffmpeg took the connection", func() bool {
-		result = harness.Loot(t, dir, "run", "--node", "film="+address, "test.loot")
+		result = harness.Loot(t, dir, "run", "--node", "film="+address+"?nosignal=none", "test.loot")
 		return !strings.Contains(result.Stdout+result.Stderr, "connection refused")
 	})
 	if out := result.Expect(t, 0).Stdout; !strings.Contains(out, "120, 240") || !strings.Contains(out, "800, 600") {
@@ -71,5 +71,5 @@ func TestUstreamersOwnPictureIsNoSignal(t *testing.T) {
 	if out := result.Stdout + result.Stderr; !strings.Contains(out, "connected") || !strings.Contains(out, "no video signal") || strings.Contains(out, "hunter2") {
 		t.Errorf("loot said %s", out)
 	}
-	harness.Loot(t, dir, "run", "--node", "kvm=http://me:wrong@"+address+"/stream", "test.loot").Expect(t, 3)
+	harness.Loot(t, dir, "run", "--node", "kvm=http://me:wrong@"+address+"/stream", "test.loot").Expect(t, 2)
 }

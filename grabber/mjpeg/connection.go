@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/lootrig/lootrig/internal/status"
 )
 
 // maxPart is several times the largest JPEG of a 4K screen.
@@ -64,6 +66,9 @@ func (c *connection) request(ctx context.Context, config Config) error {
 		return failure.Err // the URL's options may hold a token
 	}
 	c.body = response.Body
+	if response.StatusCode == http.StatusUnauthorized {
+		return status.Wrong.Errorf("the server answered %s; write USER@HOST and ?password_secret=NAME", response.Status)
+	}
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("the server answered %s", response.Status)
 	}

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"time"
 
-	"go.bug.st/serial"
-
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/dial"
 )
 
 const (
@@ -33,13 +31,7 @@ type Line interface {
 
 // Serial returns a Config.Dial for one of the host's serial ports.
 func Serial(path string, baud int) func() (Line, error) {
-	return func() (Line, error) {
-		port, err := serial.Open(path, &serial.Mode{BaudRate: baud})
-		if refused, ok := errors.AsType[*serial.PortError](err); ok && refused.Code() == serial.PermissionDenied {
-			return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrPermission}
-		}
-		return port, err
-	}
+	return func() (Line, error) { return dial.Serial(path, baud) }
 }
 
 // Probe asks for a chip's state, and sends nothing else.

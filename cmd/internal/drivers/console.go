@@ -8,9 +8,8 @@ import (
 	"net/url"
 	"strconv"
 
-	"go.bug.st/serial"
-
 	"github.com/lootrig/lootrig/configs"
+	"github.com/lootrig/lootrig/internal/dial"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/kernel"
 	"github.com/lootrig/lootrig/power"
@@ -40,9 +39,9 @@ func openSerialConsole(_ context.Context, address *url.URL, node configs.Node) (
 	if address.Path == "" {
 		path = address.Host // COM3
 	}
-	port, err := serial.Open(path, &serial.Mode{BaudRate: baud})
+	port, err := dial.Serial(path, baud)
 	if err != nil {
-		return runner.Rig{}, fmt.Errorf("serial console %s: %w", path, err)
+		return runner.Rig{}, fmt.Errorf("serial console: %w", err)
 	}
 	return consoleRig(port), nil
 }

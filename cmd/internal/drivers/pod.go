@@ -10,9 +10,8 @@ import (
 	"net/url"
 	"strconv"
 
-	"go.bug.st/serial"
-
 	"github.com/lootrig/lootrig/configs"
+	"github.com/lootrig/lootrig/internal/dial"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/link/pod"
 	"github.com/lootrig/lootrig/link/pod/line"
@@ -65,13 +64,7 @@ func openPod(ctx context.Context, address *url.URL, node configs.Node) (runner.R
 
 func podConnector(address *url.URL, node configs.Node, baud int) (func(context.Context) (io.ReadWriteCloser, error), error) {
 	if address.Host == "" && len(address.Path) > 1 {
-		return func(context.Context) (io.ReadWriteCloser, error) {
-			port, err := serial.Open(address.Path, &serial.Mode{BaudRate: baud})
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", address.Path, err)
-			}
-			return port, nil
-		}, nil
+		return func(context.Context) (io.ReadWriteCloser, error) { return dial.Serial(address.Path, baud) }, nil
 	}
 	server, err := endpoint(address, node, wire.DefaultPort)
 	if err != nil || server.Network != "tcp" || address.User != nil {
