@@ -1,5 +1,5 @@
 // Package capturetest has a person who works the simulated machine, and replays
-// what was recorded of that. It needs the fake clock of testing/synctest.
+// what was recorded of that. It is quick under the fake clock of testing/synctest.
 package capturetest
 
 import (
@@ -52,15 +52,35 @@ type Person struct {
 	Hasty bool
 	// Relative is a mouse that reports only its movement.
 	Relative bool
-	// Hands, if set, takes the person's input in place of the recorder's port.
+	// Hands takes the person's input.
 	Hands func(hid.Report)
 
 	t      testing.TB
-	input  hid.Device
 	sent   image.Point
 	layout *hid.Layout
 	at     image.Point
 	on     string
+}
+
+// NewPerson sits a person before a machine.
+func NewPerson(t testing.TB, machine *agenda.Machine, hands func(hid.Report)) *Person {
+	us, _ := hid.LayoutNamed("us")
+	at := machine.State().Pointer
+	return &Person{Machine: machine, Look: 1200 * time.Millisecond, Hands: hands, t: t, layout: us, at: at, sent: at}
+}
+
+// Operator is a pod's own keyboard and mouse, which make the reports of a channel.
+func Operator(touches <-chan hid.Report) func(context.Context, func(hid.Report)) error {
+	return func(ctx context.Context, deliver func(hid.Report)) error {
+		for {
+			select {
+			case report := <-touches:
+				deliver(report)
+			case <-ctx.Done():
+				return nil
+			}
+		}
+	}
 }
 
 // Record has a person work a machine through devices, and saves that as a script in dir.
@@ -73,9 +93,7 @@ func Record(t testing.TB, dir string, machine *agenda.Machine, devices kernel.De
 	var running sync.WaitGroup
 	running.Go(func() { _ = recorder.Video(devices.Video).Stream(ctx, func(*frame.Frame) {}) })
 	running.Go(func() { recorder.WatchOperator(ctx, devices.Input) })
-	us, _ := hid.LayoutNamed("us")
-	p := &Person{Machine: machine, Look: 1200 * time.Millisecond, t: t, input: recorder.Input(devices.Input), layout: us, at: machine.State().Pointer}
-	p.sent = p.at
+	p := NewPerson(t, machine, func(report hid.Report) { Must(t, recorder.Input(devices.Input).Send(t.Context(), report)) })
 	time.Sleep(p.Look)
 	work(p)
 	stop()
@@ -86,12 +104,7 @@ func Record(t testing.TB, dir string, machine *agenda.Machine, devices kernel.De
 }
 
 func (p *Person) send(report hid.Report, pause time.Duration) {
-	if p.Hands != nil {
-		p.Hands(report)
-	} else {
-		Must(p.t, p.input.Send(p.t.Context(), report))
-	}
-	if p.Hasty && pause != p.Look {
+	if p.Hands(report); p.Hasty && pause != p.Look {
 		pause = 5 * time.Millisecond
 	}
 	time.Sleep(pause)

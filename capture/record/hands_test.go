@@ -1,7 +1,6 @@
 package record_test
 
 import (
-	"context"
 	"image"
 	"io"
 	"net"
@@ -95,16 +94,7 @@ func (c cable) Close() error {
 
 // behindPod is the pod's firmware and the host's driver for it. What is sent to touches comes from the pod's own USB ports.
 func behindPod(t *testing.T, devices kernel.Devices, touches <-chan hid.Report) kernel.Devices {
-	options := firmware.Options{Key: wire.NewKey(), Operator: func(ctx context.Context, deliver func(hid.Report)) error {
-		for {
-			select {
-			case report := <-touches:
-				deliver(report)
-			case <-ctx.Done():
-				return nil
-			}
-		}
-	}}
+	options := firmware.Options{Key: wire.NewKey(), Operator: Operator(touches)}
 	hostEnd, podEnd := net.Pipe()
 	ends := make(chan io.ReadWriteCloser, 1)
 	ends <- podEnd

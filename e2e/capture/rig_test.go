@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -29,10 +30,11 @@ func findWindow(desktop *harness.Desktop, title string) string {
 }
 
 // view opens a viewer on a command's VNC port.
-func view(t *testing.T, loot *harness.Process, address string) tester {
+func view(t *testing.T, loot *harness.Process) tester {
 	desk := harness.StartXvnc(t, "-geometry", "1400x1100")
-	loot.AwaitOutput("Connect a VNC viewer")
-	desk.Start("xtigervncviewer", "-RemoteResize=0", "-AutoSelect=0", strings.Replace(address, ":", "::", 1))
+	loot.AwaitOutput("Ctrl-C here")
+	address := regexp.MustCompile(`127\.0\.0\.1::\d+`).FindString(loot.Stderr())
+	desk.Start("xtigervncviewer", "-RemoteResize=0", "-AutoSelect=0", address)
 	return tester{desk, findWindow(desk, "^Lootrig")}
 }
 
@@ -66,9 +68,9 @@ type recording struct {
 
 // recordSession runs loot record on a node while a tester works.
 func recordSession(t *testing.T, url string, work func(tester)) recording {
-	r, address := recording{dir: t.TempDir()}, harness.FreeAddress(t)
-	loot := harness.StartLoot(t, r.dir, "record", "--node", "sut="+url+"?timeout=2m", "--listen", address, "--out", ".")
-	person := view(t, loot, address)
+	r := recording{dir: t.TempDir()}
+	loot := harness.StartLoot(t, r.dir, "record", "--node", "sut="+url+"?timeout=2m", "--listen", "127.0.0.1:0", "--out", ".")
+	person := view(t, loot)
 	began := time.Now()
 	work(person)
 	person.look()
