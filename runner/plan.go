@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/status"
+	"github.com/lootrig/lootrig/trace"
 )
 
 // Job is cases of one script, and the nodes to run them on.
@@ -91,6 +93,23 @@ func (p Plan) verify(drivers Drivers, world World) error {
 		}
 	}
 	return nil
+}
+
+// Replays reports whether a node of the plan plays the trace in a run's folder.
+func (p Plan) Replays(dir string) bool {
+	recorded, err := os.Stat(trace.Locate(dir))
+	return err == nil && slices.ContainsFunc(slices.Concat(p...), func(job Job) bool {
+		for _, node := range job.Cast {
+			for _, role := range rolesOf(node) {
+				if address, err := node.URL(role.address); err == nil && address.Scheme == "trace" {
+					if played, err := os.Stat(trace.Locate(node.Path(address))); err == nil && os.SameFile(played, recorded) {
+						return true
+					}
+				}
+			}
+		}
+		return false
+	})
 }
 
 // Cases counts the cases in all lanes.

@@ -87,6 +87,9 @@ func (f *runFlags) prepare(paths []string) (plan runner.Plan, options runner.Opt
 }
 
 func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner.Options) (err error) {
+	if plan.Replays(f.out) {
+		return fmt.Errorf("--out: %s holds the trace that this run plays, which would be lost; choose another folder", f.out)
+	}
 	if options.Dir, err = f.makeFolders(); err != nil {
 		return err
 	}
