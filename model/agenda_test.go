@@ -115,6 +115,36 @@ func TestAGeneratedSuitePassesAndItsRunCoversTheModel(t *testing.T) {
 	}
 }
 
+func TestAModelFromARunDoesTheSameAgain(t *testing.T) {
+	r := newRig(t)
+	const typed = `Keyboard.Type("f(x) at Point(1, 2)")`
+	before := r.mustPass("delay=300ms", r.load(`Test "searches" do
+		Screen.Wait(Pattern("title/main"))
+		Keyboard.Press("Ctrl+F")
+		Screen.WaitAny(Pattern("title/error"), Pattern("title/search"))
+		`+typed+`
+		Keyboard.Press("Esc")
+		Screen.WaitGone(Pattern("title/search"))
+		Keyboard.Press("F1")
+		Mouse.Click(Screen.Wait(Pattern("title/about")))
+		Keyboard.Press("Esc")
+		Screen.Wait(Pattern("title/main"))
+	endtest`))
+	space := modeltest.Open(t, r.out())
+	space.Path = r.path()
+	if do := space.Transitions[0].Do; len(space.States) != 2 || !strings.Contains(do, "WaitAny") || !strings.Contains(do, typed) {
+		t.Errorf("got %v, starting with:\n%s", space.Transitions, do)
+	}
+	if executed, err := source.Cases(space.Model, r.out()); err != nil || len(coverage.Measure(space.Model, executed).Missed) > 0 {
+		t.Errorf("the run does not cover its own model: %v, %v", executed, err)
+	}
+	modeltest.Must(t, os.Remove(r.path()))
+	after := r.mustPass("delay=300ms", r.suite(space, modeltest.Generate(t, space, "edges", generate.Options{})))
+	if !slices.Contains(after.Events, "open about") || !slices.Equal(after.Events, before.Events) {
+		t.Errorf("the simulator saw %q, and then %q", before.Events, after.Events)
+	}
+}
+
 func TestAFailedStepIsNotCovered(t *testing.T) {
 	r := newRig(t)
 	tests := r.suite(r.space, modeltest.Cases(t, r.space, `{"events": ["Edit", "New contact", "Save", "Delete", "Yes"]}`))

@@ -80,7 +80,9 @@ func (c *Census) Add(values ...Value) {
 			case *List:
 				pending = append(pending, v.Items)
 			case *Object:
-				pending = append(pending, v.Fields, append(listOf(v.parts).Items, orNil(v.owner)))
+				if pending = append(pending, v.Fields); v.parts != nil || v.owner != nil {
+					pending = append(pending, append(listOf(v.parts).Items, orNil(v.owner)))
+				}
 			}
 		}
 	}

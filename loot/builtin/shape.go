@@ -221,11 +221,27 @@ func boxAround(picture *image.YCbCr, place image.Rectangle) (image.Rectangle, bo
 func nextMenu(_ Call, picture *image.YCbCr, anchor image.Rectangle) (Value, error) {
 	before := shapes.Beside(picture, anchor)
 	return PatternOf(kernel.FoundBy("the menu at "+Str(anchor.Min), derivation(func(s *scene) (places []patterns.Match) {
-		for _, now := range shapes.Beside(s.picture, anchor) {
-			if shapes.Redrawn(picture, s.picture, now) && !slices.ContainsFunc(before, func(old image.Rectangle) bool { return shapes.Alike(now, old) }) {
-				places = append(places, covering(now))
+		opened := func(in *image.YCbCr) {
+			for _, now := range shapes.Beside(in, anchor) {
+				if shapes.Redrawn(picture, s.picture, now) && !slices.ContainsFunc(before, func(old image.Rectangle) bool { return shapes.Alike(now, old) }) {
+					places = append(places, covering(now))
+				}
 			}
+		}
+		// Qt lines a menu up with the highlight of its title, so that the two have one side and the menu no corner.
+		if opened(s.picture); places == nil && picture.Rect == s.picture.Rect {
+			opened(restored(s.picture, picture, anchor))
 		}
 		return places
 	}))), nil
+}
+
+// restored returns a picture with the brightness that an area had in an earlier one.
+func restored(now, earlier *image.YCbCr, area image.Rectangle) *image.YCbCr {
+	mixed := *now
+	mixed.Y, area = slices.Clone(now.Y), area.Intersect(now.Rect)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		copy(mixed.Y[now.YOffset(area.Min.X, y):][:area.Dx()], earlier.Y[earlier.YOffset(area.Min.X, y):])
+	}
+	return &mixed
 }

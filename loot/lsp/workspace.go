@@ -3,6 +3,7 @@ package lsp
 import (
 	"errors"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -17,6 +18,8 @@ import (
 
 // patternLife is how long compiled patterns are trusted. Editors do not report changes to them.
 const patternLife = 3 * time.Second
+
+const largeText = 1 << 20
 
 // maxListed bounds the items of an answer.
 const maxListed = 5_000
@@ -50,7 +53,9 @@ func (w *workspace) load(doc *document, text string) (*check.Program, error) {
 		return w.latest.program, w.latest.err
 	}
 	w.latest = loaded{document: document{doc.path, text}}
-	w.loader.Forget()
+	if w.loader.Forget(); len(text) > largeText {
+		runtime.GC() // or the last tree would stand beside the next
+	}
 	w.loader.Sources = map[string]string{}
 	for _, open := range w.documents {
 		w.loader.Sources[project.Canonical(open.path)] = open.text

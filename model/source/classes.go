@@ -18,6 +18,8 @@ type classReader struct {
 	windows []*code.Var
 	states  map[*code.Var]*model.State
 	names   model.Names
+	// replacing are the events that close their own window as they open another.
+	replacing map[*model.Transition]bool
 }
 
 func descends(class *code.Class, ancestor string) bool {
@@ -29,7 +31,7 @@ func fromClasses(path string) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := classReader{m: &model.Model{Imports: []string{filepath.Base(path)}}, states: map[*code.Var]*model.State{}, names: model.Names{}}
+	r := classReader{m: &model.Model{Imports: []string{filepath.Base(path)}}, states: map[*code.Var]*model.State{}, names: model.Names{}, replacing: map[*model.Transition]bool{}}
 	for _, unit := range append(slices.Clip(program.Imports), program.Unit) {
 		for _, global := range unit.Globals {
 			if r.names.Distinct(global.Name, ""); global.Type.IsObject() && descends(global.Type.Class, "Application") {
@@ -86,7 +88,9 @@ func (r *classReader) events(window *code.Var) (closers []*code.Func) {
 			}
 			switch target, closes := r.outcome(window, f); {
 			case target != nil:
-				r.call(window, f, r.states[target])
+				if t := r.call(window, f, r.states[target]); t != nil && closes && target != window {
+					r.replacing[t], t.Expect = true, window.Name+".WaitGone()"
+				}
 			case closes:
 				closers = append(closers, f)
 			case f.Result == code.Type{} || f.Result.Name == "Instant":
@@ -145,12 +149,12 @@ func (r *classReader) outcome(window *code.Var, f *code.Func) (target *code.Var,
 }
 
 // call adds an operation as an event, if all that it must be given is text.
-func (r *classReader) call(window *code.Var, f *code.Func, to *model.State) {
+func (r *classReader) call(window *code.Var, f *code.Func, to *model.State) *model.Transition {
 	needed := slices.DeleteFunc(slices.Clone(f.Params), func(p *code.Param) bool { return p.Optional || p.Variadic })
 	if slices.ContainsFunc(needed, func(p *code.Param) bool {
 		return p.Type != code.Type{Name: "String"} && p.Type != code.Type{Name: "Secret"}
 	}) {
-		return
+		return nil
 	}
 	t := r.m.Connect(r.states[window], f.Name, to)
 	var args []string
@@ -159,16 +163,31 @@ func (r *classReader) call(window *code.Var, f *code.Func, to *model.State) {
 		r.m.Inputs, t.Takes, args = append(r.m.Inputs, input), append(t.Takes, model.Take{Input: input, Kind: "default"}), append(args, input.Name)
 	}
 	t.Do = fmt.Sprintf("%s.%s(%s)", window.Name, f.Name, strings.Join(args, ", "))
+	return t
 }
 
-// close leads a window's ways out back to the first window that opens it.
+// below returns the state that shows once a window has closed: that of the first window which opens it and stays, or nil.
+func (r *classReader) below(state *model.State) *model.State {
+	for range r.windows {
+		i := slices.IndexFunc(r.m.Transitions, func(t *model.Transition) bool { return t.To == state && t.From != state })
+		if i < 0 || state == r.m.Start {
+			break
+		}
+		opener := r.m.Transitions[i]
+		if state = opener.From; !r.replacing[opener] {
+			return state
+		}
+	}
+	return nil
+}
+
+// close leads a window's ways out back to the one below it.
 func (r *classReader) close(window *code.Var, closers []*code.Func) {
 	state := r.states[window]
-	opener := slices.IndexFunc(r.m.Transitions, func(t *model.Transition) bool { return t.To == state && t.From != state })
-	if opener < 0 || state == r.m.Start {
+	back, first := r.below(state), len(r.m.Transitions)
+	if back == nil {
 		return
 	}
-	back, first := r.m.Transitions[opener].From, len(r.m.Transitions)
 	for _, f := range closers {
 		r.call(window, f, back)
 	}

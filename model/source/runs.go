@@ -9,21 +9,43 @@ import (
 	"strings"
 
 	"github.com/lootrig/lootrig/internal/redact"
+	"github.com/lootrig/lootrig/loot/syntax"
 	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/trace"
 )
 
 // move is what a node was made to do, and the pattern that was then waited for.
-type move struct{ do, shows string }
+type move struct {
+	// do has the inputs with the other waits among them, and inputs has them alone.
+	do, inputs []string
+	shows      string
+}
+
+const stringLiteral = `"(?:[^"\\]|\\.)*"`
 
 var (
-	inputStep = regexp.MustCompile(`^(Keyboard\.(Type|Press|Down|Up|PressUntil|TapUntil)|Mouse\.(Move|Click\w*|DoubleClick|Drag|Scroll)|(Power|Media)\.\w+)\(`)
+	inputStep = regexp.MustCompile(`^(Keyboard\.(Type|Press|Down|Up|PressUntil|TapUntil)|Mouse\.(Move|Click\w*|DoubleClick|Drag|Scroll)|(Power|Media)\.\w+|Console\.Write)\(`)
 	waitStep  = regexp.MustCompile(`^Screen\.(?:Wait|WaitNew|Only)\((.*?)(?:, [0-9][0-9a-zµ.]*)?\)$`)
-	noteStep  = regexp.MustCompile(`^Note\((".*")\)$`)
-	// matchPlace follows a Match in a step; without it, the step aims at the pattern.
-	matchPlace = regexp.MustCompile(`(\)) at Point\(-?\d+, -?\d+\)`)
-	quoted     = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	// settingStep sends nothing, but later input relies on it.
+	settingStep = regexp.MustCompile(`^(Screen\.(Wait\w*|Only)|Time\.Sleep|Console\.Wait|Keyboard\.(Layout|Pace|Confirm))\(`)
+	noteStep    = regexp.MustCompile(`^Note\((".*")\)$`)
+	quoted      = regexp.MustCompile(stringLiteral)
+	// passing matches, outside strings, what held only in that run: where a Match was, the menu that an item was in, a secret.
+	passing = regexp.MustCompile(stringLiteral + `| at Point\(-?\d+, -?\d+\)|\.Inside\(the menu at Point\(-?\d+, -?\d+\)\)|` + regexp.QuoteMeta(redact.Mask))
 )
+
+// lasting rewrites a step so that it can be taken again.
+func lasting(step string) string {
+	return passing.ReplaceAllStringFunc(step, func(part string) string {
+		switch {
+		case part[0] == '"':
+			return part
+		case part == redact.Mask:
+			return `Secret("PASSWORD")`
+		}
+		return ""
+	})
+}
 
 // steps returns the text of the steps of each test and node that were carried out, apart from those of handlers.
 func steps(path string) (sessions [][]string, _ error) {
@@ -57,17 +79,22 @@ func steps(path string) (sessions [][]string, _ error) {
 
 // moves cuts steps at each first wait after input. The first move may have no input, and the last no wait.
 func moves(steps []string) (all []move) {
-	var inputs []string
+	var next move
 	for _, step := range steps {
-		step = matchPlace.ReplaceAllString(step, "$1")
-		if inputStep.MatchString(step) {
-			inputs = append(inputs, strings.Replace(step, "Type("+redact.Mask+")", `Type(Secret("PASSWORD"))`, 1))
-		} else if wait := waitStep.FindStringSubmatch(step); wait != nil && (inputs != nil || all == nil) {
-			all, inputs = append(all, move{strings.Join(inputs, "\n"), wait[1]}), nil
+		step = lasting(step)
+		switch wait := waitStep.FindStringSubmatch(step); {
+		case strings.Contains(quoted.ReplaceAllString(step, ""), "(the menu"):
+		case inputStep.MatchString(step):
+			next.do, next.inputs = append(next.do, step), append(next.inputs, step)
+		case wait != nil && (next.inputs != nil || all == nil && next.do == nil):
+			next.shows = wait[1]
+			all, next = append(all, next), move{}
+		case settingStep.MatchString(step):
+			next.do = append(next.do, step)
 		}
 	}
-	if inputs != nil {
-		all = append(all, move{do: strings.Join(inputs, "\n")})
+	if next.inputs != nil {
+		all = append(all, next)
 	}
 	return all
 }
@@ -95,19 +122,24 @@ func fromRuns(paths []string) (*model.Model, error) {
 		for _, session := range sessions {
 			at := m.Start
 			for _, move := range moves(session) {
-				if move.do == "" && m.Start.Shows == "" && states[move.shows] == nil {
+				do := strings.Join(move.do, "\n")
+				if _, _, err := syntax.ParseInput("", do+"\n"+move.shows); err != nil {
+					return nil, fmt.Errorf("%s: this cannot be written as LOOT again, as it uses what its script worked out, such as a learned font: %.200s", path, do+" "+move.shows)
+				}
+				if do == "" && m.Start.Shows == "" && states[move.shows] == nil {
 					m.Start.Shows, states[move.shows] = move.shows, m.Start
 				}
 				if states[move.shows] == nil {
 					states[move.shows] = m.AddState(names.Distinct(gist(move.shows, "end"), " "))
 					states[move.shows].Shows = move.shows
 				}
-				to, key := states[move.shows], [2]string{at.Name, move.do + "\n" + move.shows}
+				to, key := states[move.shows], [2]string{at.Name, do + "\n" + move.shows}
 				if t := known[key]; t != nil {
 					t.Weight++
-				} else if move.do != "" {
-					known[key] = m.Connect(at, gist(move.do, move.do[:strings.IndexByte(move.do, '(')]), to)
-					known[key].Do = move.do
+				} else if do != "" {
+					call, _, _ := strings.Cut(move.inputs[0], "(")
+					known[key] = m.Connect(at, gist(strings.Join(move.inputs, " "), call), to)
+					known[key].Do = do
 				}
 				at = to
 			}
@@ -164,9 +196,11 @@ func noted(session []string, byName map[string]*model.Transition) (c model.Case,
 // matched takes a move for the transition with that input from the state reached, or for the only one with it.
 func matched(session []string, at *model.State, byInput map[string][]*model.Transition) (c model.Case) {
 	for _, move := range moves(session) {
-		parts := []string{move.do}
-		if byInput[move.do] == nil {
-			parts = strings.Split(move.do, "\n")
+		parts := move.inputs
+		for _, whole := range []string{strings.Join(move.inputs, "\n"), strings.Join(move.do, "\n")} {
+			if byInput[whole] != nil {
+				parts = []string{whole}
+			}
 		}
 		for _, do := range parts {
 			alike := byInput[do]

@@ -46,7 +46,7 @@ func TestEachSourceGivesItsEvents(t *testing.T) {
 			"MainWindow/more -[colour]", "// system-interaction: MainWindow -[Apply]", "!Untitled",
 		},
 		"testdata/classes.loot": {
-			`book.Bar.WhoIs("View").WhoIs("Find contact").Choose()`, "search -[Fill]-> search", "search.Fill(searchName)", "search -[Submit]-> book",
+			`book.Bar.WhoIs("View").WhoIs("Find contact").Choose()`, "search -[Fill]-> search", "search.Fill(searchName)", "search -[Submit]-> missing", "missing -[Dismiss]-> book", "search -[Leave]-> book",
 			"book -[About]-> about", "about -[Dismiss]-> book", "!IsEmpty",
 		},
 		"testdata/version1.yaml": {`code := "007"`, `pin = "007"`, "count = 2\n", "count = 3\n    rate = 1.0\n    done = true\n", `pin = "a \"b\""`, "errorExpected = true"},
