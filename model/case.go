@@ -3,6 +3,7 @@ package model
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -65,6 +66,8 @@ func (m *Model) ReadCases(path string) ([]Case, error) {
 		var c Case
 		if err = decoder.Decode(&written); err == nil {
 			c, err = r.resolve(written)
+		} else if _, wrong := errors.AsType[*json.SyntaxError](err); wrong {
+			err = fmt.Errorf("this is not plain JSON, which has no comments and no comma before a bracket: %w", err)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: case %d: %w", path, len(cases)+1, err)

@@ -123,7 +123,7 @@ func (p Path) astray(i int, from *State) error {
 	case len(p.Events) == 0:
 		return fmt.Errorf("step %d: nothing leads from %s to %s%s", i+1, from.Name, p.States[i+1], suggest.Hint(p.States[i+1], targets))
 	case slices.Contains(events, p.Events[i]):
-		return fmt.Errorf("step %d: %s does not lead from %s to %s", i+1, p.Events[i], from.Name, p.States[i+1])
+		return fmt.Errorf("step %d: %s does not lead from %s to %q%s", i+1, p.Events[i], from.Name, p.States[i+1], suggest.Hint(p.States[i+1], targets))
 	}
 	return fmt.Errorf("step %d: %s has no event %s%s", i+1, from.Name, p.Events[i], suggest.Hint(p.Events[i], events))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,10 +60,31 @@ func Load(path string, needed []string) (*Table, error) {
 	if err == nil && len(t.Rows) == 0 {
 		err = fmt.Errorf("%s: there is no row below the header, so nothing would be tested", path)
 	}
+	if err == nil {
+		err = t.refuseRemarks()
+	}
 	if err != nil {
 		return nil, status.Wrong.Mark(err)
 	}
 	return t, nil
+}
+
+var (
+	totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|summe|gesamt):?$`)
+	unitLabel  = regexp.MustCompile(`^(|-|\(.*\)|\[.*\])$`)
+)
+
+// refuseRemarks reports a first row that looks like units, and a last that looks like a total. As a test, either would be typed into a machine.
+func (t *Table) refuseRemarks() error {
+	first, last := t.Rows[0], t.Rows[len(t.Rows)-1]
+	switch {
+	case len(t.Rows) == 1 || len(t.Columns) == 1:
+	case !slices.ContainsFunc(first.Cells, func(cell string) bool { return !unitLabel.MatchString(cell) }):
+		return fmt.Errorf("%s:%d: this row looks like units; remove it or, if it is a test, move it down", t.path, first.Line)
+	case totalLabel.MatchString(last.named()[0]):
+		return fmt.Errorf("%s:%d: this row looks like a total; remove it or, if it is a test, move it up", t.path, last.Line)
+	}
+	return nil
 }
 
 // Cell returns the text in a column, whose name may be in any case.

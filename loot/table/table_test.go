@@ -70,6 +70,12 @@ func TestOneColumnMayHoldSeparators(t *testing.T) {
 	}
 }
 
+func TestAMarkdownFenceIsNoRow(t *testing.T) {
+	if got := show(t, write(t, "t.csv", "```csv\nName\na\n```\n"), "Name"); got != `[["a"]]` {
+		t.Error(got)
+	}
+}
+
 func TestMistakesNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                               "empty",
@@ -81,6 +87,8 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		"Name,Code\n5\",1\n\"b,2\nc,3\n": ":3: a value in quotes",
 		"Name" + strings.Repeat(",x", maxColumns) + "\n":                "limit of 500000 rows, 16384 columns",
 		"Name" + strings.Repeat(",", 9999) + strings.Repeat("\na", 600): "or 5000000 cells",
+		"Name,Weight\n-,(kg)\na,1\n":                                    ":2: this row looks like units",
+		"Name,Weight\na,1\nTotal,1\n":                                   ":3: this row looks like a total",
 		"Name,Code\nZo\xeb,1\n":                                         ":2: the encoding",
 		strings.Repeat("a", maxFileSize+1):                              "larger than the limit",
 	} {

@@ -16,6 +16,8 @@ var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	// excelText is how exporters keep Excel from dropping the zeros of 007.
 	excelText = regexp.MustCompile(`^="([^"]*)"$`)
+	// codeFence is around a table that was copied from Markdown.
+	codeFence = regexp.MustCompile("(?s)^```\\w*(\\n.*\\n)```\\s*$")
 	// separatorLine is Excel's way to name the separator.
 	separatorLine = regexp.MustCompile(`^"?sep=(.)"?\n`)
 )
@@ -29,6 +31,9 @@ func loadText(path string, needed []string) (*Table, error) {
 	text, separators := lineEnds.Replace(text), ",;\t|"
 	if strings.Count(text, "\n") > maxRows {
 		return nil, fmt.Errorf("%s: longer than the limit of %d lines", path, maxRows)
+	}
+	if fenced := codeFence.FindStringSubmatch(text); fenced != nil {
+		text = fenced[1]
 	}
 	if named := separatorLine.FindStringSubmatch(text); named != nil {
 		text, separators = text[len(named[0])-1:], named[1]
