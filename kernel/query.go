@@ -220,7 +220,7 @@ func (s *Screen) signalNote() string {
 	return ""
 }
 
-var errSuspect = errors.New("this plain picture may be the grabber's own, with no video signal; pull the video cable and run loot doctor --no-signal --write")
+var errSuspect = errors.New("this plain picture may be the grabber's own, with no video signal; pull the video cable and run loot doctor --no-signal --write, or add ?nosignal=none to a stream that has no dongle")
 
 func rectangles(places []*appearance) []image.Rectangle {
 	var all []image.Rectangle

@@ -37,8 +37,8 @@ type Camera struct {
 	held   *frame.Frame
 	mirror frame.Mirror
 	alarm  *time.Timer
-	// dark means that the last frame recorded had no signal.
-	dark bool
+	// dark means that the last frame recorded had no signal, and suspect that it may have had none.
+	dark, suspect bool
 }
 
 // Camera starts recording a node.
@@ -118,9 +118,10 @@ func (c *Camera) record(f *frame.Frame) {
 	if moved := c.detector.Changed(); motion.Area(moved)*8 < motion.Area(f.Changed) || motion.Area(moved) > motion.Area(f.Changed) {
 		patch.Changed = moved
 	}
-	if c.dark = !f.Signal; f.Signal && len(patch.Changed) == 0 {
+	if c.dark = !f.Signal; f.Signal && len(patch.Changed) == 0 && f.Suspect == c.suspect {
 		return
 	}
+	c.suspect = f.Suspect
 	if rested := time.Now().Add(-burst); c.paidAt.Before(rested) {
 		c.paidAt = rested
 	}

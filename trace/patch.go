@@ -13,6 +13,9 @@ import (
 // largestSide bounds the pictures that a trace may claim to hold.
 const largestSide = 8192
 
+// suspect is added to the subsampling of a picture that may be the grabber's own.
+const suspect = 8
+
 var errDamaged = errors.New("a picture does not add up")
 
 // appendPatch encodes the changed areas of f. A size of zero is no signal.
@@ -22,7 +25,11 @@ func appendPatch(data []byte, node string, at time.Duration, f *frame.Frame) []b
 	if f.Picture == nil {
 		return appendNumbers(data, 0, 0, 0, 0)
 	}
-	data = appendNumbers(data, f.Size.X, f.Size.Y, int(f.Picture.SubsampleRatio), len(f.Changed))
+	form := int(f.Picture.SubsampleRatio)
+	if f.Suspect {
+		form += suspect
+	}
+	data = appendNumbers(data, f.Size.X, f.Size.Y, form, len(f.Changed))
 	length := 0
 	for _, area := range f.Changed {
 		length += 4 * binary.MaxVarintLen16
@@ -96,7 +103,8 @@ func (r *patchReader) head() Entry {
 // apply reads the rest, and brings the node's picture in screens up to date.
 func (r *patchReader) apply(screens map[string]*frame.Frame, node string) (*frame.Frame, error) {
 	size := r.point()
-	ratio := image.YCbCrSubsampleRatio(r.number(int64(image.YCbCrSubsampleRatio410)))
+	form := r.number(suspect + int64(image.YCbCrSubsampleRatio410))
+	ratio := min(image.YCbCrSubsampleRatio(form%suspect), image.YCbCrSubsampleRatio410)
 	areas := r.number(int64(len(r.data)))
 	f := screens[node]
 	if f == nil {
@@ -112,7 +120,7 @@ func (r *patchReader) apply(screens map[string]*frame.Frame, node string) (*fram
 	default:
 		*f = frame.Frame{Picture: image.NewYCbCr(bounds, ratio), Size: size, Signal: true}
 	}
-	f.Changed = f.Changed[:0]
+	f.Changed, f.Suspect = f.Changed[:0], form >= suspect
 	for range areas {
 		corner := r.point()
 		area := image.Rectangle{Min: corner, Max: corner.Add(r.point())}

@@ -47,7 +47,7 @@ func TestTheFilmShowsEachRecordedPicture(t *testing.T) {
 			picture.Y[picture.YOffset(x, y)] += 128
 			picture.Cb[picture.COffset(x, y)] += 50
 			f := frame.Of(picture, time.Now())
-			if i%40 == 39 {
+			if f.Suspect = i%7 == 0; i%40 == 39 {
 				f = &frame.Frame{Captured: time.Now()}
 			}
 			camera.Frame(mirror.Apply(f))
@@ -69,7 +69,7 @@ func TestTheFilmShowsEachRecordedPicture(t *testing.T) {
 			defer film.Close()
 			for _, i := range append(random.Perm(200)[:60], 0, 39, 40, 199) {
 				got, want := film.At(time.Duration(i)*time.Second), shown[i]
-				if got.Signal != want.Signal || want.Signal && (!bytes.Equal(got.Picture.Y, want.Picture.Y) || !bytes.Equal(got.Picture.Cb, want.Picture.Cb)) {
+				if got.Signal != want.Signal || got.Suspect != want.Suspect || want.Signal && (!bytes.Equal(got.Picture.Y, want.Picture.Y) || !bytes.Equal(got.Picture.Cb, want.Picture.Cb)) {
 					t.Fatalf("second %d differs (%v)", i, film.Err())
 				}
 			}
