@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 	"image/color"
+	"math/rand/v2"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -137,6 +138,20 @@ func TestAPictureEncodedBandByBandIsTheSameAsEncodedWhole(t *testing.T) {
 			got, err := jpeg.Decode(e.encode(picture))
 			if err != nil || !bytes.Equal(frame.ToRGBA(got, got.Rect).Pix, frame.ToRGBA(want, want.Rect).Pix) {
 				t.Errorf("with a spot at %v: %v", spot, err)
+			}
+		}
+	}
+}
+
+func TestScalingOnlyWhatChangedLeavesNothingStale(t *testing.T) {
+	d, random := New(nil, Options{}), rand.New(rand.NewPCG(1, 2))
+	for _, size := range []image.Point{{64, 250}, {64, 37}, {64, 99}} {
+		e, picture := d.newEncoder(size, d.packed(0)), frame.NewPicture(image.Pt(40, 100))
+		for range 300 {
+			picture = frame.Of(picture, time.Time{}).Clone().Picture
+			picture.Y[random.IntN(len(picture.Y))] ^= 0xff
+			if !bytes.Equal(e.encode(picture), d.newEncoder(size, d.packed(0)).encode(picture)) {
+				t.Fatalf("at %v", size)
 			}
 		}
 	}

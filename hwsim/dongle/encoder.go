@@ -8,6 +8,9 @@ import (
 	stdjpeg "image/jpeg"
 	"slices"
 
+	"github.com/lootrig/lootrig/frame"
+	"golang.org/x/image/draw"
+
 	"github.com/lootrig/lootrig/frame/jpeg"
 	"github.com/lootrig/lootrig/hwsim/fault"
 )
@@ -31,8 +34,8 @@ type encoder struct {
 	size  image.Point
 	noise *fault.Noise
 
-	// fitted is last at that size.
-	last, fitted *image.YCbCr
+	// source is last, or the dongle's own picture in place of none.
+	last, source *image.YCbCr
 	bands        [][]byte
 	data         []byte
 }
@@ -44,22 +47,42 @@ func (d *Dongle) newEncoder(size image.Point, f format) *encoder {
 // encode returns bytes that never change, and the same ones while the picture stays.
 func (e *encoder) encode(picture *image.YCbCr) []byte {
 	if e.data == nil || picture != e.last {
-		before, now := e.fitted, e.dongle.fit(picture, e.size)
-		if before == nil || before.Rect != now.Rect || before.SubsampleRatio != now.SubsampleRatio {
-			before, e.bands = nil, make([][]byte, (now.Rect.Dy()+bandHeight-1)/bandHeight)
+		before := e.source
+		if e.last, e.source = picture, picture; picture == nil {
+			e.source = e.dongle.ownPicture(cmp.Or(e.size, ownSize))
 		}
-		for i := range e.bands {
-			if band := bandOf(now, i); before == nil || !samePixels(band, bandOf(before, i)) {
-				e.bands[i] = e.band(band)
-			}
-		}
-		e.last, e.fitted, e.data = picture, now, e.join(now.Rect.Size(), e.bands)
+		e.update(before, e.source)
 	}
 	return e.noise.Apply(e.data)
 }
 
-func bandOf(picture *image.YCbCr, index int) *image.YCbCr {
-	return picture.SubImage(image.Rect(0, index*bandHeight, picture.Rect.Dx(), (index+1)*bandHeight)).(*image.YCbCr)
+func (e *encoder) update(before, now *image.YCbCr) {
+	from := now.Rect.Size()
+	to := cmp.Or(e.size, from)
+	if before == nil || before.Rect != now.Rect || before.SubsampleRatio != now.SubsampleRatio {
+		before, e.bands = nil, make([][]byte, (to.Y+bandHeight-1)/bandHeight)
+	}
+	for i := range e.bands {
+		band := image.Rect(0, i*bandHeight, to.X, min((i+1)*bandHeight, to.Y))
+		origin := band
+		if from != to { // scaling also reads the row on either side
+			origin = image.Rect(0, band.Min.Y*from.Y/to.Y-1, from.X, band.Max.Y*from.Y/to.Y+2)
+		}
+		switch {
+		case before != nil && samePixels(part(before, origin), part(now, origin)):
+		case from == to:
+			e.bands[i] = e.band(part(now, band))
+		default:
+			scaled := image.NewRGBA(band)
+			draw.ApproxBiLinear.Scale(scaled, image.Rectangle{Max: to}, now, now.Rect, draw.Src, nil)
+			e.bands[i] = e.band(frame.FromImage(scaled))
+		}
+	}
+	e.data = e.join(to, e.bands)
+}
+
+func part(picture *image.YCbCr, area image.Rectangle) *image.YCbCr {
+	return picture.SubImage(area).(*image.YCbCr)
 }
 
 func samePixels(a, b *image.YCbCr) bool {

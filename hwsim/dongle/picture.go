@@ -30,9 +30,12 @@ func squeeze(picture *image.YCbCr) {
 	}
 }
 
+// ownSize is that of the own picture of a dongle that does not scale.
+var ownSize = image.Pt(640, 480)
+
 // OwnPicture is what the dongle sends over HTTP when it has no signal.
 func (d *Dongle) OwnPicture() *image.YCbCr {
-	return d.ownPicture(cmp.Or(d.options.Size, image.Pt(640, 480)))
+	return d.ownPicture(cmp.Or(d.options.Size, ownSize))
 }
 
 func (d *Dongle) ownPicture(size image.Point) *image.YCbCr {
@@ -51,19 +54,4 @@ func (d *Dongle) ownPicture(size image.Point) *image.YCbCr {
 		draw.Draw(picture, logo, image.White, image.Point{}, draw.Src)
 	}
 	return frame.FromImage(picture)
-}
-
-// fit gives what the dongle makes of a picture, or of none, at a size. Zero keeps the size.
-func (d *Dongle) fit(picture *image.YCbCr, size image.Point) *image.YCbCr {
-	switch {
-	case picture == nil && size == image.Point{}:
-		return d.OwnPicture()
-	case picture == nil:
-		return d.ownPicture(size)
-	case size == image.Point{} || size == picture.Rect.Size():
-		return picture
-	}
-	scaled := image.NewRGBA(image.Rectangle{Max: size})
-	draw.ApproxBiLinear.Scale(scaled, scaled.Rect, picture, picture.Rect, draw.Src, nil)
-	return frame.FromImage(scaled)
 }
