@@ -14,8 +14,8 @@ type Found struct {
 	// Node is such as /dev/video0.
 	Node string
 	Name string
-	// USB is such as 534d:2109 and Port such as 1-2.4; both are empty for other buses.
-	USB, Port string
+	// USB is such as 534d:2109, and empty for other buses.
+	USB string
 }
 
 // Discover lists the first node of each video device, given os.DirFS("/"). It
@@ -51,7 +51,7 @@ func Discover(root fs.FS) ([]Found, error) {
 		target, _ := fs.ReadLink(root, dir) // without it there is no bus to find
 		for dir = path.Join(class, target); strings.HasPrefix(dir, "sys/devices/") && found.USB == ""; dir = path.Dir(dir) {
 			if vendor := read(dir, "idVendor"); vendor != "" {
-				found.USB, found.Port = vendor+":"+read(dir, "idProduct"), path.Base(dir)
+				found.USB = vendor + ":" + read(dir, "idProduct")
 			}
 		}
 		all = append(all, found)

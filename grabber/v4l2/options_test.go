@@ -73,7 +73,7 @@ func TestDiscoverNamesEachDeviceOnceByItsPort(t *testing.T) {
 	file("sys/devices/pci0/usb1/1-2/idProduct", "2109")
 	link("dev/v4l/by-path/pci-usb-0:2:1.0-video-index0", "../../video0")
 	want := []Found{
-		{Path: "/dev/v4l/by-path/pci-usb-0:2:1.0-video-index0", Node: "/dev/video0", Name: "USB Video", USB: "534d:2109", Port: "1-2"},
+		{Path: "/dev/v4l/by-path/pci-usb-0:2:1.0-video-index0", Node: "/dev/video0", Name: "USB Video", USB: "534d:2109"},
 		{Path: "/dev/video2", Node: "/dev/video2", Name: "unicam"},
 	}
 	if got, err := Discover(root); err != nil || !reflect.DeepEqual(got, want) {

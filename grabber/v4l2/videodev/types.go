@@ -199,11 +199,8 @@ type EDID struct {
 	Data                    *byte
 }
 
-// The types of event.
-const (
-	EventEndOfStream  = 2
-	EventSourceChange = 5
-)
+// EventSourceChange is the type of the event that a new signal raises.
+const EventSourceChange = 5
 
 // Subscription is struct v4l2_event_subscription. For a source change, ID is the input.
 type Subscription struct {
