@@ -68,7 +68,7 @@ func (s *session) learnArrow(moving func(time.Time) bool) (arrow, bool) {
 			// On a ground of the outline's colour, the mark is only what is inside that.
 			for _, inset := range []image.Point{{}, {1, 2}} {
 				tip := mark.Rect.Min.Sub(inset)
-				if head, clear := arrowAt(picture, tip, 11*mark.Rect.Dy()/20+inset.Y); clear && !head.isAt(s.film, c.at.Add(-time.Nanosecond), tip) {
+				if head, outlined := arrowAt(picture, tip, 11*mark.Rect.Dy()/20+inset.Y); outlined && !head.isAt(s.film, c.at.Add(-time.Nanosecond), tip) {
 					return head, true
 				}
 			}
@@ -78,7 +78,7 @@ func (s *session) learnArrow(moving func(time.Time) bool) (arrow, bool) {
 }
 
 // arrowAt also reports whether the wedge has an outline that stands out from its inside.
-func arrowAt(picture *image.YCbCr, tip image.Point, height int) (head arrow, clear bool) {
+func arrowAt(picture *image.YCbCr, tip image.Point, height int) (head arrow, outlined bool) {
 	const contrast = 96
 	for y := range height {
 		head.rows = append(head.rows, slices.Clone(picture.Y[picture.YOffset(tip.X, tip.Y+y):][:y+1]))

@@ -23,9 +23,15 @@ type Note struct {
 	queue.Note
 }
 
+// catchingUp is more changes at once than a lab's tests make.
+const catchingUp = 500
+
 // Record stores changes and the progress that they bring, all or nothing.
 func (s *Store) Record(progress Progress, changes []queue.Change) error {
 	w := &s.writer
+	if err := w.pace(len(changes) > catchingUp); err != nil {
+		return err
+	}
 	return w.transact(func() {
 		for _, change := range changes {
 			w.record(change)

@@ -50,7 +50,8 @@ func Open(path string) (*Store, error) {
 	}
 	file.Close()
 	// A power cut may cost the last commits, which the journal then repeats.
-	const options = "?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=temp_store(MEMORY)"
+	const options = "?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=temp_store(MEMORY)" +
+		"&_pragma=journal_size_limit(8000000)"
 	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+options)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 )
 
 // writer keeps its statements, which cost more to prepare than to run. In a
@@ -13,6 +14,21 @@ type writer struct {
 	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
 	err      error
+	bulk     bool
+}
+
+// pace spaces out the checkpoints, each of which waits for the disk, while there is much
+// to write. Otherwise the log stays short, so that a full disk needs little room for it.
+func (w *writer) pace(bulk bool) error {
+	if bulk == w.bulk {
+		return nil
+	}
+	pages := 1000
+	if w.bulk = bulk; bulk {
+		pages = 10_000
+	}
+	_, err := w.conn.ExecContext(context.Background(), fmt.Sprint("PRAGMA wal_autocheckpoint = ", pages))
+	return err
 }
 
 // transact does without sql.Tx, which would prepare a connection's statements anew.

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/journal"
@@ -76,6 +78,9 @@ func New(ctx context.Context, events *journal.Journal, past *history.Store, make
 	}
 	if err != nil {
 		return nil, err
+	}
+	if behind := extent.Last - state.Seq; behind > 10*snapshotEvery {
+		zerolog.Ctx(ctx).Info().Msgf("bringing the history up to date with %d events", behind)
 	}
 	return &Ledger{
 		journal: events, past: past, makeRoom: makeRoom, recorded: progress.Seq, snapshot: state.Seq, state: state,
