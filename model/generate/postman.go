@@ -20,6 +20,16 @@ type street struct {
 	times    int
 }
 
+func (s street) cost() int {
+	switch {
+	case s.Transition != nil:
+		return 1
+	case s.from == terminus:
+		return model.Far
+	}
+	return 0
+}
+
 // round is the streets that can be reached, with how often each is owed.
 type round struct {
 	streets []street
@@ -36,22 +46,13 @@ func postman(space *explore.Space, pairs bool) ([]model.Case, error) {
 	}
 	r := survey(space, pairs)
 	r.oweUses(len(space.Transitions))
-	net := newNetwork(r.vertices, space)
-	for _, s := range r.streets {
-		cost := 0
-		if s.Transition != nil {
-			cost = 1
-		} else if s.from == terminus {
-			cost = model.Far
-		}
-		net.add(int(s.from), int(s.to), cost)
-	}
+	surplus := make([]int, r.vertices)
 	streets := append(r.pairs, r.streets...)
 	for _, s := range streets {
-		net.surplus[s.to] += s.times
-		net.surplus[s.from] -= s.times
+		surplus[s.to] += s.times
+		surplus[s.from] -= s.times
 	}
-	for i, extra := range net.balance() {
+	for i, extra := range balance(space, r.streets, surplus) {
 		streets[len(r.pairs)+i].times += extra
 	}
 	cases, steps := 0, 0
