@@ -17,6 +17,24 @@ import (
 // capped gives a command 1 GiB of memory and 20 s of CPU time, which a busy host does not use up.
 const capped = `ulimit -d 1048576 && ulimit -t 20 && exec "$0" `
 
+// underCap runs loot, fails the test if it crashes, and returns its status and what it complained of.
+func underCap(t *testing.T, dir, command string) (status int, output string) {
+	t.Helper()
+	var complaints strings.Builder
+	cmd := exec.Command("sh", "-c", capped+command, harness.Binary(t, "loot"))
+	cmd.Dir, cmd.Stderr = dir, &complaints
+	if strings.HasPrefix(command, "run") && !strings.Contains(command, ">") {
+		cmd.Stdout = &complaints // where a test's failure is told
+	}
+	_ = cmd.Run() // the caller checks the status
+	status, output = cmd.ProcessState.ExitCode(), complaints.String()
+	t.Logf("%s: status %d after %.1f s of CPU: %.150q", command, status, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), output)
+	if strings.Contains(output, "goroutine ") {
+		t.Errorf("%s crashed", command)
+	}
+	return status, output
+}
+
 // kind is a file with the command that reads it.
 type kind struct {
 	file, command string
@@ -88,21 +106,15 @@ func TestDamagedFilesAreRefusedByName(t *testing.T) {
 				if form == "oversized" {
 					harness.Must(t, os.Truncate(path, 8<<30)) // a hole, which takes no room
 				}
-				cmd := exec.Command("sh", "-c", capped+k.command, harness.Binary(t, "loot"))
-				cmd.Dir = dir
-				output, _ := cmd.CombinedOutput() // the status is checked below
-				status := cmd.ProcessState.ExitCode()
-				t.Logf("status %d after %v of CPU: %.500s", status, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), output)
+				status, output := underCap(t, dir, k.command)
 				switch {
-				case bytes.Contains(output, []byte("goroutine ")):
-					t.Error("it crashed")
 				case form == "sound" || strings.Contains(k.taken, form):
 					if status != 0 {
 						t.Error("it was refused")
 					}
-				case status != 2 || !bytes.Contains(output, []byte(filepath.Base(k.file))):
+				case status != 2 || !strings.Contains(output, filepath.Base(k.file)):
 					t.Error("want status 2 and the file's name")
-				case form == "oversized" && !bytes.Contains(output, []byte("limit")):
+				case form == "oversized" && !strings.Contains(output, "limit"):
 					t.Error("the limit is not stated")
 				}
 			})

@@ -42,7 +42,10 @@ func extremes[T ~int64 | ~float64](lesser, greater, unsigned string) {
 	declare(
 		Func{Signature: t + " Min" + pair, Doc: lesser, Run: func(c Call) (Value, error) { return min(c.Args[0].(T), c.Args[1].(T)), nil }},
 		Func{Signature: t + " Max" + pair, Doc: greater, Run: func(c Call) (Value, error) { return max(c.Args[0].(T), c.Args[1].(T)), nil }},
-		function(t+" Abs(x: "+t+")", unsigned, func(x T) T { return max(x, -x) }),
+		Func{Signature: t + " Abs(x: " + t + ")", Doc: unsigned, Run: func(c Call) (Value, error) {
+			x := max(c.Args[0].(T), -c.Args[0].(T))
+			return unless(x, x < 0, errOverflow)
+		}},
 	)
 }
 

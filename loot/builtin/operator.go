@@ -88,7 +88,7 @@ func ordered[T any](compare func(a, b T) int) {
 
 func arithmetic[T ~int64]() {
 	declare(
-		prefix("-", func(a T) T { return -a }),
+		Func{Operator: "-", Signature: fmt.Sprintf("%s Op(a: %[1]s)", nameOf[T]()), Run: func(c Call) (Value, error) { return multiply(c.Args[0].(T), -1) }},
 		fallible("+", func(a, b T) (T, error) { return unless(a+b, (a+b > a) != (b > 0), errOverflow) }),
 		fallible("-", func(a, b T) (T, error) { return unless(a-b, (a-b < a) != (b > 0), errOverflow) }),
 		fallible("%", func(a, b T) (T, error) { return unless(a%cmp.Or(b, 1), b == 0, errByZero) }),
@@ -106,7 +106,12 @@ func multiply[T ~int64](a, b T) (T, error) {
 	return unless(a*b, a != 0 && (a*b/a != b || a == -1 && b == math.MinInt64), errOverflow)
 }
 
-func divide[T ~int64](a, b T) (T, error) { return unless(a/cmp.Or(b, 1), b == 0, errByZero) }
+func divide[T ~int64](a, b T) (T, error) {
+	if b == -1 {
+		return multiply(a, b)
+	}
+	return unless(a/cmp.Or(b, 1), b == 0, errByZero)
+}
 
 func quotient(a, b float64) (float64, error) {
 	if b == 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/lootrig/lootrig/loot/builtin"
 	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/internal/examples"
+	files "github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
@@ -69,7 +70,7 @@ func TestAProgramListsWhatItCanReach(t *testing.T) {
 -- tests/main.loot --
 import "../common/pages"
 nodes left, right: "client"
-Test "t" 3 times with row from "rows.csv" repeatable do
+Test "t" with row from "rows.csv" repeatable do
     page: Page = Login()
     OnNode left { page.Open(); Exec("reset", Param("a"), Param("b", "default"), row["Name"]) }
     OnNode right { Media.Insert("iso"); Screen.Wait(Pattern("only/" + "server")); Screen.Wait(Pattern(Node.Name)) }
@@ -107,7 +108,7 @@ picture
 		}
 	}
 	test := program.Tests[0]
-	if test.Times != 3 || !test.Repeatable || test.Table.Path != filepath.Join("tests", "rows.csv") || !slices.Equal(names(test.Table.Columns), []string{"Name"}) {
+	if !test.Repeatable || test.Table.Path != filepath.Join("tests", "rows.csv") || !slices.Equal(names(test.Table.Columns), []string{"Name"}) {
 		t.Errorf("got %+v with %+v", test, test.Table)
 	}
 	if len(program.OnNodes) != 2 || program.OnNodes[1].Label != "client" || program.ReadsText != nil || program.UsesDevice == nil {
@@ -185,6 +186,18 @@ program Screen.Wait(Pattern("above"))
 	}
 	if program, err := loader.Load("job/pattern.loot"); err != nil || len(program.Missing(nil)) != 1 {
 		t.Errorf("a pattern above the root was found: %v", err)
+	}
+}
+
+func TestScriptsShareOneLimitWhichIsReportedOnce(t *testing.T) {
+	loader, comment := &check.Loader{Sources: map[string]string{}}, "//"+strings.Repeat(" ", syntax.MaxFileSize-2)
+	var scripts []string
+	for i := range check.MaxSources/syntax.MaxFileSize + 3 {
+		scripts = append(scripts, filepath.Join(t.TempDir(), fmt.Sprint(i, ".loot")))
+		loader.Sources[files.Canonical(scripts[i])] = comment
+	}
+	if findings := loader.Review(scripts...); len(findings) != 1 || !strings.Contains(findings[0].Message, "8.loot: with this one, the scripts pass the limit") {
+		t.Errorf("got %v", findings)
 	}
 }
 

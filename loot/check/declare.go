@@ -50,7 +50,7 @@ func (u *Unit) add(files ...*syntax.File) {
 		u.pending[i] = nil
 		check()
 	}
-	u.pending, u.imported = nil, nil
+	u.pending, u.imported, u.chosen = nil, nil, nil
 	u.distinctTests()
 }
 
@@ -178,6 +178,9 @@ func (u *Unit) declareTest(file *syntax.File, written *syntax.Test) {
 		}
 	}
 	if written.Table != nil {
+		if written.Times != nil {
+			u.errorf(written.Times.Start(), "a Test has either rounds or rows, not both")
+		}
 		test.Table = &Table{Path: written.Table.Text, Pos: written.Table.Pos}
 		test.Func.Params = []*code.Param{{Var: code.Var{Decl: declared(file, *written.Row), Type: row}}}
 	}

@@ -195,7 +195,7 @@ func (b *body) operator(pos syntax.Pos, op string, operands ...typed) typed {
 	if anyInvalid(operands) {
 		return bad(pos)
 	}
-	fit := b.choose(builtins()[""][op], nothing, operands)
+	fit := b.choose(b.operators(op, operands), nothing, operands)
 	if fit != nil {
 		return typed{pos: pos, t: fit.result, code: fold(b.emit(pos, fit, nil))}
 	}
@@ -210,6 +210,34 @@ func (b *body) operator(pos syntax.Pos, op string, operands ...typed) typed {
 		b.errorf(pos, "%s does not apply to %s and %s", op, article(x), article(operands[1].t))
 	}
 	return bad(pos)
+}
+
+// operation is an operator with the types of its first two operands.
+type operation struct {
+	op       string
+	operands [2]code.Type
+}
+
+// operators returns the forms of an operator that can fit. Unless a list is written out, the types alone decide, so the choice is kept.
+func (b *body) operators(op string, operands []typed) []*code.Func {
+	key := operation{op: op}
+	for i, x := range operands {
+		if x.items != nil || i == len(key.operands) {
+			return builtins()[""][op]
+		}
+		key.operands[i] = x.t
+	}
+	chosen, known := b.chosen[key]
+	if !known {
+		if f := b.best(builtins()[""][op], nothing, operands); f != nil {
+			chosen = []*code.Func{f}
+		}
+		if b.chosen == nil {
+			b.chosen = map[operation][]*code.Func{}
+		}
+		b.chosen[key] = chosen
+	}
+	return chosen
 }
 
 // maxFolded keeps a long chain of joins from being copied again at each step.

@@ -53,6 +53,7 @@ type Unit struct {
 	globals  map[string]*code.Var
 	// imported remembers what names stand for in the Imports.
 	imported map[string]meanings
+	chosen   map[operation][]*code.Func
 	// pending checks the bodies, once all that they can name is declared.
 	pending []func()
 }

@@ -96,7 +96,8 @@ func parse[T any](filename, source string, begin func(*parser)) (node *T, o *out
 		err = o.mistake
 	}
 	// A bracket or a quote that is never closed explains whatever else went wrong.
-	for err != nil && tokens.scan() {
+	for more := err != nil; more; {
+		more = tokens.scan()
 	}
 	if tokens.err != nil {
 		err = tokens.err

@@ -30,8 +30,10 @@ type Token struct {
 // Tokens yields the tokens of a File's Source, comments included, but not the line ends that end nothing.
 func Tokens(filename, source string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		t := newTokenizer(filename, source)
-		for t.scan() && yield(t.token) {
+		for t := newTokenizer(filename, source); t.scan(); {
+			if !yield(t.token) {
+				return
+			}
 		}
 	}
 }

@@ -3,8 +3,10 @@ package table
 import (
 	"bytes"
 	"cmp"
+	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -29,11 +31,12 @@ func loadWorkbook(path string, needed []string) (*Table, error) {
 	var found *Table
 	var foundIn string
 	var firstErr error
+	plain := isPlain(book)
 	for _, sheet := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(sheet); !visible {
 			continue
 		}
-		rows, err := sheetRows(book, sheet)
+		rows, err := sheetRows(book, sheet, plain)
 		if err != nil {
 			return nil, fmt.Errorf("%s: sheet %q: %w", path, sheet, err)
 		}
@@ -55,8 +58,29 @@ func loadWorkbook(path string, needed []string) (*Table, error) {
 	return found, nil
 }
 
+// isPlain reports whether a workbook is sound and has no formula or merged cell.
+// Asking the library that makes it hold the whole sheet, in ten times its size.
+func isPlain(book *excelize.File) bool {
+	for _, part := range book.Pkg.Range {
+		data, _ := part.([]byte)
+		if !bytes.Contains(data, []byte("sheetData")) {
+			continue
+		}
+		for decoder := xml.NewDecoder(bytes.NewReader(data)); ; {
+			token, err := decoder.Token()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			if start, _ := token.(xml.StartElement); err != nil || start.Name.Local == "f" || start.Name.Local == "mergeCell" {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // sheetRows returns the cells as the sheet shows them, in rows of one width.
-func sheetRows(book *excelize.File, sheet string) ([]Row, error) {
+func sheetRows(book *excelize.File, sheet string, plain bool) ([]Row, error) {
 	grid, width, err := readGrid(book, sheet)
 	if err != nil {
 		return nil, err
@@ -65,13 +89,16 @@ func sheetRows(book *excelize.File, sheet string) ([]Row, error) {
 	for y, cells := range grid {
 		rows[y] = Row{Line: y + 1, Cells: make([]string, width)}
 		for x, cell := range cells {
-			if cell == "" {
+			if cell == "" && !plain {
 				if cell, err = calculate(book, sheet, x, y); err != nil {
 					return nil, err
 				}
 			}
 			rows[y].Cells[x] = strings.TrimSpace(lineEnds.Replace(cell))
 		}
+	}
+	if plain {
+		return rows, nil
 	}
 	return rows, fillMerged(book, sheet, rows)
 }

@@ -47,13 +47,14 @@ func postman(space *explore.Space, pairs bool) ([]model.Case, error) {
 	r := survey(space, pairs)
 	r.oweUses(len(space.Transitions))
 	surplus := make([]int, r.vertices)
-	streets := append(r.pairs, r.streets...)
+	streets, paired := slices.Concat(r.pairs, r.streets), len(r.pairs)
+	r.pairs = nil
 	for _, s := range streets {
 		surplus[s.to] += s.times
 		surplus[s.from] -= s.times
 	}
 	for i, extra := range balance(space, r.streets, surplus) {
-		streets[len(r.pairs)+i].times += extra
+		streets[paired+i].times += extra
 	}
 	cases, steps := 0, 0
 	for _, s := range streets {
