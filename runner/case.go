@@ -17,7 +17,7 @@ import (
 // released, the verdict and pictures are saved, and only then does Teardown run.
 func (s *session) run(ctx context.Context, c Case) trace.Result {
 	s.result = trace.Result{Script: s.script.Path(), Index: c.Index, Name: s.options.Redactor.Text(c.Name), Nodes: s.names, Started: time.Now()}
-	s.number = s.begin(s.result)
+	s.number, s.printed = s.begin(s.result), 0
 	for _, camera := range s.cameras {
 		camera.Begin(s.number)
 	}
@@ -75,7 +75,7 @@ func (s *session) tearDown(ctx context.Context, c Case) {
 	if err = cmp.Or(rigErr, err); err == nil {
 		return
 	}
-	message := s.options.Redactor.Text(err.Error())
+	message := s.shown(err.Error())
 	if s.result.Verdict.Status() == status.OK {
 		s.fail(err, broken)
 		s.result.Message = "in Teardown: " + s.result.Message
@@ -152,7 +152,7 @@ func (s *session) fail(err error, broken string) {
 }
 
 func (s *session) describe(err error) {
-	r, redact := &s.result, s.options.Redactor.Text
+	r, redact := &s.result, s.shown
 	r.Message, r.Stack = redact(err.Error()), nil
 	placed, ok := errors.AsType[*interp.Error](err)
 	if !ok {

@@ -89,3 +89,16 @@ func TestVerificationCountsWhatWasNotExecuted(t *testing.T) {
 		}
 	})
 }
+
+func TestAResultKeepsOnlySoMuchAndSaysWhatItLacks(t *testing.T) {
+	l := newLab(t)
+	result := l.run(t.Context(), `program
+		for i = 1 to 100 do Print("é".Repeat(10_000)) loop
+		for i = 1 to 10_005 do Metric("m", i) loop`)[0]
+	if kept := len(strings.Join(result.Output, "")); kept > 270<<10 || !strings.HasSuffix(result.Output[0], "é…") || len(l.printed[99]) != 20_000 {
+		t.Errorf("kept %d bytes", kept)
+	}
+	if len(result.Metrics) != 10_000 || !strings.HasSuffix(result.Notes()[0], "only in the trace: 5") {
+		t.Errorf("kept %d metrics: %q", len(result.Metrics), result.Notes())
+	}
+}

@@ -34,6 +34,9 @@ func NewPlan(scripts []*Script, drivers Drivers, world World, on, each string) (
 	if err != nil {
 		return nil, err
 	}
+	if plan.Cases() > mostCases {
+		return nil, tooMany("--each " + each)
+	}
 	return plan, plan.verify(drivers, world)
 }
 

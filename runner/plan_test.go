@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -56,5 +57,18 @@ func TestAScriptThatLeavesItsNodeOpenIsRefusedBeforeAnythingRuns(t *testing.T) {
 	l.must(err)
 	if _, err := runner.NewPlan(scripts, l.drivers, l.options.World, "", ""); status.Of(err) != status.Wrong || !strings.Contains(err.Error(), "t.loot:3:") || !strings.Contains(err.Error(), "--on; the lab has a, b") {
 		t.Error(err)
+	}
+}
+
+func TestARunPastItsLimitIsRefused(t *testing.T) {
+	l := newLab(t, "a=sim://agenda", "b=sim://agenda")
+	const half = `Test "t%d" 500001 times do Print(1) endtest` + "\n"
+	if _, err := runner.Load("", l.write("two.loot", fmt.Sprintf(half+half, 1, 2))); err == nil || !strings.Contains(err.Error(), "two.loot:2:") {
+		t.Errorf("two tests: %v", err)
+	}
+	scripts, err := runner.Load("", l.write("one.loot", fmt.Sprintf(half, 1)))
+	l.must(err)
+	if _, err := runner.NewPlan(scripts, l.drivers, l.options.World, "", "sim"); err == nil || !strings.Contains(err.Error(), "limit of 1000000") {
+		t.Errorf("two nodes: %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/lootrig/lootrig/trace"
@@ -65,6 +66,8 @@ type Run struct {
 	begun   int
 	// stored holds the scripts and patterns that are already in the trace.
 	stored map[string]bool
+	// printed is the bytes in all the results' Output.
+	printed atomic.Int64
 	// lost are the errors of evidence that could not be written.
 	lost []error
 }

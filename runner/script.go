@@ -5,12 +5,20 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/interp"
 	"github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/loot/table"
 	"github.com/lootrig/lootrig/trace"
 )
+
+// mostCases bounds a run, which holds each case and its result in memory.
+const mostCases = 1_000_000
+
+func tooMany(where any) error {
+	return status.Wrong.Errorf("%v: this takes the run past its limit of %d tests, rows and rounds; split it", where, mostCases)
+}
 
 // Script is a checked file of tests.
 type Script struct {
@@ -43,6 +51,7 @@ func Load(root string, paths ...string) ([]*Script, error) {
 	loader.Root = root
 	var scripts []*Script
 	var mistakes check.Errors
+	cases := 0
 	for _, file := range files {
 		program, err := loader.Load(file)
 		if found, ok := errors.AsType[check.Errors](err); ok {
@@ -55,6 +64,9 @@ func Load(root string, paths ...string) ([]*Script, error) {
 		script, err := NewScript(program)
 		if err != nil {
 			return nil, err
+		}
+		if cases += len(script.Cases); cases > mostCases {
+			return nil, tooMany(file)
 		}
 		scripts = append(scripts, script)
 	}
@@ -100,6 +112,10 @@ func NewScript(program *check.Program) (*Script, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(script.Cases)+len(cases) > mostCases {
+			return nil, tooMany(test.Pos)
+		}
+		script.Cases = slices.Grow(script.Cases, len(cases))
 		for _, c := range cases {
 			c.Index = len(script.Cases)
 			script.Cases = append(script.Cases, c)

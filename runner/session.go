@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 	"time"
@@ -18,9 +17,6 @@ import (
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/trace"
 )
-
-// outputKept bounds the printed lines in one result; the trace has them all.
-const outputKept = 1000
 
 // Machine is a node with its devices open.
 type Machine struct {
@@ -50,6 +46,8 @@ type session struct {
 	resultMu sync.Mutex
 	result   trace.Result
 	number   int
+	// printed is the bytes in its Output.
+	printed int
 }
 
 func (r *Run) newSession(ctx context.Context, script *Script, machines map[string]Machine) (*session, error) {
@@ -103,37 +101,6 @@ func (r *Run) storePattern(p *patterns.Pattern) {
 	if r.first(p.Name()) {
 		r.trace.AddPattern(p.Name(), p.Image())
 	}
-}
-
-// note adds to the result under way, and to the trace.
-func (s *session) note(entry trace.Entry, change func(*trace.Result)) {
-	s.resultMu.Lock()
-	defer s.resultMu.Unlock()
-	entry.Test = s.number
-	s.trace.Add(time.Now(), entry)
-	change(&s.result)
-}
-
-func (s *session) print(node, line string) {
-	line = s.options.Redactor.Text(line)
-	s.note(trace.Entry{Kind: trace.KindPrint, Node: node, Text: line}, func(r *trace.Result) {
-		if len(r.Output) < outputKept {
-			r.Output = append(r.Output, line)
-		}
-	})
-	if s.options.Print != nil {
-		s.options.Print(line)
-	}
-}
-
-func (s *session) metric(node, name string, value float64, unit string) {
-	if math.IsNaN(value) || math.IsInf(value, 0) {
-		return // neither JSON nor a trend can hold it
-	}
-	name = s.options.Redactor.Text(name)
-	s.note(trace.Entry{Kind: trace.KindMetric, Node: node, Text: name, Value: value}, func(r *trace.Result) {
-		r.Metrics = append(r.Metrics, trace.Metric{Name: name, Value: value, Unit: unit})
-	})
 }
 
 func (s *session) step(node string, pos syntax.Pos, text string) func(error) {

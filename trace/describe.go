@@ -61,6 +61,9 @@ func (r Result) Notes() []string {
 	if r.DroppedInputs > 0 {
 		lines = append(lines, fmt.Sprintf("inputs dropped because a handler's pattern had gone: %d", r.DroppedInputs))
 	}
+	if r.MetricsLeftOut > 0 {
+		lines = append(lines, fmt.Sprintf("metrics past the first %d, which are only in the trace: %d", len(r.Metrics), r.MetricsLeftOut))
+	}
 	if r.SkippedFrames > 0 {
 		lines = append(lines, fmt.Sprintf("frames skipped under load: %d", r.SkippedFrames))
 	}
@@ -69,14 +72,33 @@ func (r Result) Notes() []string {
 
 // Totals counts results by verdict, as in "3 passed, 1 failed".
 func Totals(results []Result) string {
-	counts, flaky := map[Verdict]int{}, 0
+	var tally Tally
 	for _, result := range results {
-		if result.Flaky {
-			flaky++
-		} else {
-			counts[result.Verdict]++
-		}
+		tally.Add(result)
 	}
+	return tally.String()
+}
+
+// Tally is Totals, a result at a time. The zero value is ready.
+type Tally struct {
+	counts map[Verdict]int
+	flaky  int
+}
+
+// Add counts a result.
+func (t *Tally) Add(result Result) {
+	if t.counts == nil {
+		t.counts = map[Verdict]int{}
+	}
+	if result.Flaky {
+		t.flaky++
+	} else {
+		t.counts[result.Verdict]++
+	}
+}
+
+func (t *Tally) String() string {
+	counts, flaky := t.counts, t.flaky
 	totals := fmt.Sprintf("%d passed, %d failed", counts[Passed], counts[Failed])
 	for _, other := range []struct {
 		count int
@@ -93,6 +115,15 @@ func Totals(results []Result) string {
 		}
 	}
 	return totals
+}
+
+// Clip cuts a text that is too long for evidence. It comes after redaction, which needs a secret whole.
+func Clip(text string) string {
+	const longest, mark = 8 << 10, "…"
+	if len(text) <= longest {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longest-len(mark)], "") + mark
 }
 
 // Brief rounds a duration for people.

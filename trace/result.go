@@ -72,6 +72,8 @@ type Result struct {
 
 	Output  []string `json:"output,omitempty"`
 	Metrics []Metric `json:"metrics,omitempty"`
+	// MetricsLeftOut are only in the trace.
+	MetricsLeftOut int `json:"metricsLeftOut,omitempty"`
 	// Pictures are files, relative to the run's folder.
 	Pictures      []string `json:"pictures,omitempty"`
 	SkippedFrames int      `json:"skippedFrames,omitempty"`

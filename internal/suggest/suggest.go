@@ -21,7 +21,7 @@ func Nearest(name string, known []string) (string, bool) {
 			continue
 		}
 		distance := slips(name, strings.ToLower(candidate))
-		if distance < len(candidate) && (distance < least || distance == least && best != "" && candidate < best) {
+		if (distance == 1 || 2*distance <= len(candidate)) && distance < len(candidate) && (distance < least || distance == least && best != "" && candidate < best) {
 			best, least = candidate, distance
 		}
 	}

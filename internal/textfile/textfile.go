@@ -52,8 +52,11 @@ func Decode(name string, data []byte) (string, error) {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	if at := bytes.IndexAny(text, string(utf8.RuneError)+"\x00"); at >= 0 {
-		line := 1 + bytes.Count(text[:at], []byte("\n"))
-		return "", fmt.Errorf("%s:%d: the encoding is not UTF-8 or UTF-16; save the file as UTF-8", name, line)
+		line, cause := 1+bytes.Count(text[:at], []byte("\n")), "the encoding is not UTF-8 or UTF-16"
+		if text[at] == 0 {
+			cause = "a NUL byte: this is not text, or its encoding is UTF-16 with no byte-order mark"
+		}
+		return "", fmt.Errorf("%s:%d: %s; save the file as UTF-8", name, line, cause)
 	}
 	return string(text), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/lootrig/lootrig/trace"
 )
@@ -13,6 +14,9 @@ const (
 	firstEvents, lastEvents = 2_000, 50_000
 	// Once the tests that passed have this many between them, later ones keep none. Failures have as many again.
 	eventBudget = 150_000
+	// The same for the tests themselves, of which later ones count only in the totals.
+	testBudget  = 20_000
+	longestText = 500
 )
 
 type event struct {
@@ -27,10 +31,10 @@ type event struct {
 	Engine  string          `json:"engine,omitempty"`
 }
 
-// eventRoom is what is left of the budgets.
-type eventRoom struct{ passed, failed int }
+// room is what is left of a pair of budgets.
+type room struct{ passed, failed int }
 
-func (r *eventRoom) of(verdict trace.Verdict) *int {
+func (r *room) of(verdict trace.Verdict) *int {
 	if verdict.Status() == 0 {
 		return &r.passed
 	}
@@ -52,6 +56,9 @@ func (e *events) begin(room *int) {
 }
 
 func (e *events) add(entry trace.Entry) {
+	if len(entry.Text) > longestText {
+		entry.Text = strings.ToValidUTF8(entry.Text[:longestText], "") + "…"
+	}
 	shown := event{toMillis(entry.At), entry.Kind, entry.Node, entry.Text, entry.Place, entry.Point, entry.Rect, entry.Pattern, entry.Engine}
 	switch {
 	case e.room == nil:

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/lootrig/lootrig/trace"
@@ -38,14 +39,22 @@ func toMillis(d time.Duration) millis { return millis(d.Microseconds()) / 1000 }
 func summarize(log *trace.Log) (*summary, *reels, error) {
 	reels := newReels(log)
 	s := &summary{Started: log.Started, Length: toMillis(log.Length), Tests: []*test{}, Sources: log.Sources, Patterns: map[string][]byte{}, Reels: reels.byNode}
-	tests, results := map[int]*test{}, make([]trace.Result, len(log.Tests))
-	for i, t := range log.Tests {
+	tests, listed := map[int]*test{}, room{testBudget, testBudget}
+	var tally trace.Tally
+	for _, t := range log.Tests {
+		tally.Add(t.Result)
+		left := listed.of(t.Verdict)
+		if *left--; *left < 0 {
+			continue
+		}
 		shown := &test{Result: t.Result, Start: toMillis(t.Start), End: toMillis(t.End), Notes: t.Notes(), recorded: t}
 		shown.Output, shown.Pictures = nil, nil // the page has events and stills in their place
-		s.Tests, tests[t.Number], results[i] = append(s.Tests, shown), shown, t.Result
+		s.Tests, tests[t.Number] = append(s.Tests, shown), shown
 	}
-	s.Totals = trace.Totals(results)
-	room := eventRoom{passed: eventBudget, failed: eventBudget}
+	if s.Totals = tally.String(); len(s.Tests) < len(log.Tests) {
+		s.Totals += fmt.Sprintf("; %d are not listed, see loot report --test", len(log.Tests)-len(s.Tests))
+	}
+	events := room{eventBudget, eventBudget}
 	for entry, err := range trace.Read(log.Path) {
 		switch t := tests[entry.Test]; {
 		case err != nil:
@@ -55,7 +64,7 @@ func summarize(log *trace.Log) (*summary, *reels, error) {
 		case t == nil:
 		case entry.Kind == trace.KindTest:
 			t.verifier = trace.Verifier{}
-			t.begin(room.of(t.Verdict))
+			t.begin(events.of(t.Verdict))
 		case t.verifier != nil:
 			t.take(entry, reels)
 			if picture := log.Patterns[entry.Pattern]; picture != nil {
