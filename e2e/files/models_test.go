@@ -58,7 +58,7 @@ func modelShapes() []shape {
 		}, generate+"edges", "import MODEL"+limit),
 		model("YAML of one list", "m.yaml", func() string { return "transitions: [{event: e, from: [" + strings.Repeat("a,", 1_000_000) + "a]}]" }, generate+"edges"+limit),
 		model("controls", "m.xml", func() string {
-			return "<gui>" + repeated(most/10-1, `<control name="w#" type="window">`+strings.Repeat(`<control name="b" type="button" text="B" opens="w#"/>`, 10)+"</control>") + "</gui>"
+			return "<gui>" + repeated(7000, `<control name="w#" type="window">`+strings.Repeat(`<control name="b" type="button" text="B" opens="w#"/>`, 10)+"</control>") + "</gui>"
 		}, generate+"edges"),
 		model("widgets", "m.ui", func() string {
 			return `<interface><object class="GtkWindow">` + repeated(most-1, `<child><object class="GtkEntry" id="e#"/></child>`) + "</object></interface>"

@@ -128,6 +128,7 @@ func init() {
 		deriving("Except", "other: Pattern", "$1", "Only the places that no place of another pattern overlaps.", except),
 		deriving("Through", "other: Pattern", "the span from $1 to $2", "The area from each place to the nearest place of another pattern that is straight below it or to its right.", through),
 		deriving("Best", "", "$1", "Of the places of some Text, those where it is most nearly the whole caption: Save, and not Save As.", best),
+		deriving("OrGreyed", "", "$1", "Accepts any Text in the pattern when it is greyed out too, as in a window without the focus.", orGreyed),
 		reshaping("Box", "the box around $1", "The closed frame around each place, such as a button's, or the place itself if it has none of its own.", boxAround),
 		reshaping("Field", "the box beside $1", "The box that each place labels: the first on its right, or else just below.", shapes.Field),
 		reshaping("LargestBox", "the largest box in $1", "The largest closed frame inside each place, such as the list of a window.", shapes.LargestBox),
@@ -190,6 +191,19 @@ func through(self, other kernel.Target) (derivation, error) {
 			}
 		}
 		return places
+	}, nil
+}
+
+func orGreyed(self, _ kernel.Target) (derivation, error) {
+	if self.Pattern() != nil {
+		return nil, nil
+	}
+	return func(s *scene) []patterns.Match {
+		if !text.AcceptsGreyed(s.ctx) {
+			// What stricter searches have found does not hold here.
+			s.ctx = context.WithValue(text.OrGreyed(s.ctx), findingsKey{}, findings{})
+		}
+		return s.find(self, s.area)
 	}, nil
 }
 

@@ -108,7 +108,7 @@ func (s *Space) run(script model.Script, values map[string]string) outcome {
 	known := len(scope.outcomes)
 	var result outcome
 	if result, s.Err = scope.run(script, cmp.Or(values[script.Scope], "{}")); len(scope.outcomes) > known {
-		s.Spend(scriptEffort + 10*byteEffort*len(result.after))
+		s.Spend(scriptEffort + byteEffort*len(result.after))
 	}
 	return result
 }

@@ -86,7 +86,7 @@ func (n *network) reprice() bool {
 	for i := 0; i < len(n.queue) && n.space.Err == nil; i++ {
 		v := n.queue[i]
 		queued[v] = false
-		n.space.Spend(1 + len(n.out(v)))
+		n.space.Spend(4 + 2*len(n.out(v)))
 		for _, a := range n.out(v) {
 			if a.room > 0 && distance[v]+a.cost < distance[a.to] {
 				if distance[a.to] = distance[v] + a.cost; !queued[a.to] {
@@ -100,7 +100,7 @@ func (n *network) reprice() bool {
 			n.out(int32(v))[i].cost += distance[v] - distance[a.to]
 		}
 	}
-	n.space.Spend(len(n.arcs))
+	n.space.Spend(2 * len(n.arcs))
 	return len(n.queue) > 0
 }
 
@@ -111,7 +111,7 @@ func (n *network) layer() (reached bool) {
 	for i := 0; i < len(n.queue); i++ {
 		v := n.queue[i]
 		reached = reached || n.surplus[v] < 0
-		n.space.Spend(2 * len(n.out(v))) // send looks at them again
+		n.space.Spend(4 + 2*len(n.out(v))) // send looks at them again
 		for _, a := range n.out(v) {
 			if a.cost == 0 && a.room > 0 && n.level[a.to] < 0 {
 				n.level[a.to], n.queue = n.level[v]+1, append(n.queue, a.to)
