@@ -55,6 +55,8 @@ func scriptShapes() []shape {
 		greedy("endless copies", "Class N end\nprogram o: N; While true do p: N; Adopt(p, o); Adopt(p, Adopt(N(), o)); o = p endwhile", holds),
 		greedy("endless timers", "program l: List of Timer; While true do l.Add(Time.Timer(1h)) endwhile", holds),
 		greedy("endless calls", "function Integer F() { return "+strings.Repeat("Abs(", 190)+"F()"+strings.Repeat(")", 190)+" }\nprogram F()", "run a.loot !without end"),
+		greedy("much output", `program s := "x".Repeat(100_000); for i = 1 to 12_000 do Print(s) loop`, run+" >/dev/null"),
+		greedy("many figures", `program for i = 1 to 3_000_000 do Metric(Str(i), i) loop`, run),
 	}
 }
 
