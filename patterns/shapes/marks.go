@@ -17,9 +17,9 @@ const (
 // Mark is a connected blot of ink: a letter, an icon or a border.
 type Mark struct {
 	Rect image.Rectangle
-	// Peak is its greatest contrast with the ground, and Pixels its area.
-	Peak   uint8
-	Pixels int
+	// Peak is its greatest contrast with the ground, Level the luma there, and Pixels its area.
+	Peak, Level uint8
+	Pixels      int
 	// Border is set if it has different grounds on its two sides.
 	Border bool
 
@@ -48,7 +48,7 @@ func Analyse(picture *image.YCbCr, area image.Rectangle) *Page {
 		return page
 	}
 	gaps := page.measure(picture, findGrounds(picture, area))
-	page.gather(gaps)
+	page.gather(picture, gaps)
 	return page
 }
 
@@ -152,7 +152,7 @@ func (p *Page) thresholds(gaps []gap) func(x, y int) uint8 {
 	}
 }
 
-func (p *Page) gather(gaps []gap) {
+func (p *Page) gather(picture *image.YCbCr, gaps []gap) {
 	var blots regions
 	var borders []bool
 	threshold, origin := p.thresholds(gaps), p.Ink.Rect.Min.X
@@ -175,8 +175,10 @@ func (p *Page) gather(gaps []gap) {
 		m := &p.Marks[numbers[i]]
 		m.Rect, m.Border, m.spans = m.Rect.Union(s.rect()), m.Border || borders[i], append(m.spans, s)
 		m.Pixels += int(s.right - s.left)
-		for _, ink := range p.inkRow(int(s.y))[int(s.left)-origin : int(s.right)-origin] {
-			m.Peak = max(m.Peak, ink)
+		for x, ink := range p.inkRow(int(s.y))[int(s.left)-origin : int(s.right)-origin] {
+			if ink > m.Peak {
+				m.Peak, m.Level = ink, picture.Y[picture.YOffset(int(s.left)+x, int(s.y))]
+			}
 		}
 	}
 	// On a steep gradient, a letter can part one ground in two.

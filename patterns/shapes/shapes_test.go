@@ -12,6 +12,7 @@ import (
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hwsim/agenda"
+	"github.com/lootrig/lootrig/patterns/screentest"
 	"github.com/lootrig/lootrig/patterns/shapes"
 )
 
@@ -82,6 +83,25 @@ func TestWindowsAndBoxesAreTracedFromTheirCaptions(t *testing.T) {
 			t.Errorf("%s: the dialog's button counts for the window under it", s.name)
 		}
 	})
+}
+
+func TestCompressionDoesNotJoinAFieldToTheOneAbove(t *testing.T) {
+	m, err := agenda.New("pc", "blink=off")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer m.Close()
+	u := &agenda.User{Machine: m}
+	u.Press("Ctrl+F")
+	u.Type("Mark")
+	for quality := 50; quality < 80; quality += 5 {
+		s := screen{t, fmt.Sprint("quality ", quality), frame.FromImage(screentest.JPEG(quality)(m.Screenshot())), m.Places(), 6}
+		for _, field := range []string{"search/name", "search/surname"} {
+			if box, found := shapes.Field(s.picture, s.at[field+"-label/text"]); found || quality >= 60 {
+				s.is(field)(box, found)
+			}
+		}
+	}
 }
 
 func TestThePointerOnAnEdgeDoesNotBreakAFrame(t *testing.T) {

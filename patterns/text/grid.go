@@ -134,7 +134,7 @@ func (g *Grid) Lines() (lines []Line) {
 				lines = append(lines, nil)
 			}
 			rect := image.Rect(first*g.Cell.X, y*g.Cell.Y, x*g.Cell.X, (y+1)*g.Cell.Y).Add(g.Origin)
-			lines[len(lines)-1], previous = append(lines[len(lines)-1], Word{string(row[first:x]), rect, true}), x
+			lines[len(lines)-1], previous = append(lines[len(lines)-1], Word{Text: string(row[first:x]), Rect: rect, Sure: true}), x
 		}
 	}
 	return lines

@@ -1,5 +1,5 @@
-// Package text reads the text on a screen: any text through Tesseract, and
-// character-cell screens exactly, through a Font.
+// Package text reads the text on a screen: any text on which a small network
+// and Tesseract agree, and character-cell screens exactly, through a Font.
 package text
 
 import (
@@ -19,6 +19,8 @@ type Word struct {
 	Rect image.Rectangle
 	// Sure is false for a best guess, which no search accepts.
 	Sure bool
+	// rival is the other reader's guess.
+	rival string
 }
 
 // Line is words that follow each other closely: a caption, a cell or a line of a paragraph.

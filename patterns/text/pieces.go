@@ -19,18 +19,16 @@ type piece struct {
 	peak  uint8
 	// ink is the piece alone, with a rim of a pixel: 0 is ground and 255 full ink.
 	ink *image.Gray
-	// level is set if all the letters are of one height; the others if the
-	// first or the last is one of the tall ones.
-	level, tallStart, tallEnd bool
 }
 
 func (p *piece) add(m *shapes.Mark) {
 	p.rect, p.marks, p.peak = p.rect.Union(m.Rect), append(p.marks, m), max(p.peak, m.Peak)
 }
 
-// findPieces groups a page's marks into lines. Tesseract's own layout analysis
+// piecesIn groups an area's marks into lines. Tesseract's own layout analysis
 // is made for paper, and loses text on buttons and on mixed grounds.
-func findPieces(page *shapes.Page) []*piece {
+func piecesIn(picture *image.YCbCr, area image.Rectangle) []*piece {
+	page := shapes.Analyse(picture, area)
 	var pieces []*piece
 	var specks []*shapes.Mark
 	for i := range page.Marks {
@@ -58,7 +56,7 @@ func findPieces(page *shapes.Page) []*piece {
 			owner.add(speck)
 		}
 	}
-	return slices.DeleteFunc(chain(pieces), func(p *piece) bool { return !p.cut(page.Ink) })
+	return slices.DeleteFunc(chain(pieces), func(p *piece) bool { return !p.cut(picture, page.Ink) })
 }
 
 // isRule recognises a line, or the rounded top or bottom of a box.
@@ -138,47 +136,23 @@ func ownerOf(speck *shapes.Mark, pieces []*piece) (owner *piece) {
 }
 
 // cut fills in ink, and reports whether there is anything to read.
-func (p *piece) cut(page *image.Gray) bool {
+func (p *piece) cut(picture *image.YCbCr, page *image.Gray) bool {
 	p.ink = image.NewGray(p.rect.Inset(-1))
 	for _, m := range p.marks {
 		m.Each(func(row image.Rectangle) {
 			rim := row.Inset(-1).Intersect(page.Rect)
 			for y := rim.Min.Y; y < rim.Max.Y; y++ {
 				for x := rim.Min.X; x < rim.Max.X; x++ {
-					p.ink.Pix[p.ink.PixOffset(x, y)] = uint8(min(int(page.GrayAt(x, y).Y)*255/int(p.peak), 255))
+					// What lies on the far side of the ground is a shadow, or ringing.
+					if level := picture.Y[picture.YOffset(x, y)]; max(level, m.Level)-min(level, m.Level) <= m.Peak {
+						p.ink.Pix[p.ink.PixOffset(x, y)] = uint8(min(int(page.GrayAt(x, y).Y)*255/int(p.peak), 255))
+					}
 				}
 			}
 		})
 	}
 	p.dropCaret()
-	p.measureHeights()
 	return p.rect.Dx() >= 3 && p.rect.Dy() > minLetter && p.rect.Dy() <= 2*maxLetter
-}
-
-func (p *piece) measureHeights() {
-	// waist is the top of the smallest letter.
-	waist := p.rect.Min.Y
-	for _, m := range p.marks {
-		if 5*m.Rect.Dy() >= 2*p.rect.Dy() && m.Rect.Dy() >= minLetter {
-			waist = max(waist, m.Rect.Min.Y)
-		}
-	}
-	// Letters that touch are one mark, so look too for stretches a letter wide with nothing tall.
-	tops := make([]int, p.rect.Dx())
-	for x := range tops {
-		for tops[x] = p.rect.Min.Y; tops[x] < p.rect.Max.Y && !p.inked(p.rect.Min.X+x, tops[x]); {
-			tops[x]++
-		}
-	}
-	for x, width := 0, p.rect.Dy(); x+width <= len(tops); x++ {
-		if top := slices.Min(tops[x : x+width]); 3*(top-p.rect.Min.Y) <= p.rect.Dy() {
-			waist = max(waist, top)
-		}
-	}
-	p.level = waist <= p.rect.Min.Y+1
-	if end := max(p.rect.Dy()*2/5, 4); end <= len(tops) {
-		p.tallStart, p.tallEnd = slices.Min(tops[:end]) <= waist-2, slices.Min(tops[len(tops)-end:]) <= waist-2
-	}
 }
 
 func (p *piece) inked(x, y int) bool { return p.ink.GrayAt(x, y).Y >= 100 }

@@ -10,16 +10,13 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/lootrig/lootrig/patterns"
-	"github.com/lootrig/lootrig/patterns/shapes"
 )
 
 const (
 	// groundMargin is how far around an area its ground is looked for.
 	groundMargin = 32
-	// maxRemembered bounds the memory of lines, each of which takes about a kilobyte.
-	maxRemembered = 20000
+	// maxRemembered bounds the bytes of remembered lines, which are their pixels and about perLine more.
+	maxRemembered, perLine = 32 << 20, 512
 	// An engine takes about 40 MB, and is worth starting only for many lines.
 	maxEngines, linesPerEngine = 4, 40
 )
@@ -32,31 +29,30 @@ type Reader struct {
 	known map[uint64]*memo
 	// placed has the latest line at each place, to recognise it through noise.
 	placed map[image.Point]*memo
+	// held estimates the bytes of known.
+	held int
 	// recognised counts the pictures given to Tesseract.
 	recognised int
 }
 
-// memo is what is known of one line's picture. The Reader's mutex guards readings.
+// memo is what is known of one line's picture.
 type memo struct {
-	piece    *piece
+	piece *piece
+	// words are the network's.
+	words func() []guess
+	// readings are Tesseract's, and the Reader's mutex guards them.
 	readings [][]guess
 }
 
 // Read returns the words whose middle is in an area. Text in the PC's
-// text-mode font is read exactly, and the rest by Tesseract.
+// text-mode font is read exactly, and the rest by the network and Tesseract.
 func (r *Reader) Read(ctx context.Context, picture *image.YCbCr, area image.Rectangle) ([]Line, error) {
 	return r.ReadIf(ctx, picture, area, func(string) bool { return true })
 }
 
 // ReadIf is Read for only the lines whose first, rough reading is wanted.
 func (r *Reader) ReadIf(ctx context.Context, picture *image.YCbCr, area image.Rectangle, wanted func(rough string) bool) ([]Line, error) {
-	lines, err := r.read(ctx, picture, area, func(first []guess) bool {
-		rough := make([]string, len(first))
-		for i, g := range first {
-			rough[i] = g.text
-		}
-		return wanted(strings.Join(rough, " "))
-	})
+	lines, err := r.read(ctx, picture, area, wanted)
 	for i := range lines {
 		lines[i] = slices.DeleteFunc(lines[i], func(w Word) bool { return !middle(w.Rect).In(area) })
 	}
@@ -66,50 +62,32 @@ func (r *Reader) ReadIf(ctx context.Context, picture *image.YCbCr, area image.Re
 	}), err
 }
 
-// Phrase returns a search for whole words, in the same case, within one line.
-// The Score of a match is 1 when the phrase is all of its line.
-func (r *Reader) Phrase(phrase string) patterns.Finder { return finder{r, plain(phrase)} }
-
-type finder struct {
-	reader *Reader
-	phrase string
-}
-
-func (f finder) Find(ctx context.Context, picture *image.YCbCr) ([]patterns.Match, error) {
-	return f.FindIn(ctx, picture, picture.Rect)
-}
-
-// FindIn reads only the lines that touch an area.
-func (f finder) FindIn(ctx context.Context, picture *image.YCbCr, area image.Rectangle) ([]patterns.Match, error) {
-	lines, err := f.reader.read(ctx, picture, area, func(first []guess) bool { return resembles(first, f.phrase) })
-	return search(lines, f.phrase), err
-}
-
-// read returns the lines that touch an area and whose first reading is wanted.
-func (r *Reader) read(ctx context.Context, picture *image.YCbCr, area image.Rectangle, wanted func([]guess) bool) ([]Line, error) {
+// read returns the lines that touch an area and whose rough reading is wanted.
+func (r *Reader) read(ctx context.Context, picture *image.YCbCr, area image.Rectangle, wanted func(rough string) bool) ([]Line, error) {
 	around := area.Inset(-groundMargin).Intersect(picture.Rect)
 	lines := PCFont().certainLines(picture, around)
-	pieces := slices.DeleteFunc(findPieces(shapes.Analyse(picture, around)), func(p *piece) bool {
+	pieces := slices.DeleteFunc(piecesIn(picture, around), func(p *piece) bool {
 		return !p.rect.Overlaps(area) || slices.ContainsFunc(lines, func(l Line) bool { return l.Rect().Overlaps(p.rect) })
 	})
-	memos := r.recall(pieces)
-	if err := r.study(ctx, memos, 1); err != nil {
-		return nil, err
-	}
 	var chosen []*memo
 	var places []image.Rectangle
-	for i, m := range memos {
-		if wanted(r.readings(m)[0]) {
+	for i, m := range r.recall(pieces) {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		var rough []string
+		for _, word := range m.words() {
+			rough = append(rough, word.text)
+		}
+		if rough != nil && wanted(strings.Join(rough, " ")) {
 			chosen, places = append(chosen, m), append(places, pieces[i].rect)
 		}
 	}
-	if err := r.study(ctx, chosen, len(renderings)); err != nil {
+	if err := r.study(ctx, chosen); err != nil {
 		return nil, err
 	}
 	for i, m := range chosen {
-		if line := agree(r.readings(m), places[i]); line != nil {
-			lines = append(lines, line)
-		}
+		lines = append(lines, lineOf(agree(m.words(), r.readings(m)), places[i]))
 	}
 	return lines, nil
 }
@@ -126,8 +104,8 @@ var hashSeed = maphash.MakeSeed()
 func (r *Reader) recall(pieces []*piece) []*memo {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.known == nil || len(r.known)+len(r.placed) > maxRemembered {
-		r.known, r.placed = map[uint64]*memo{}, map[image.Point]*memo{}
+	if r.known == nil || r.held+perLine*len(r.placed) > maxRemembered {
+		r.known, r.placed, r.held = map[uint64]*memo{}, map[image.Point]*memo{}, 0
 	}
 	memos := make([]*memo, len(pieces))
 	for i, p := range pieces {
@@ -138,8 +116,8 @@ func (r *Reader) recall(pieces []*piece) []*memo {
 		case before != nil && differsByNoise(before.piece.ink, p.ink):
 			m = before
 		default:
-			m, p.marks = &memo{piece: p}, nil
-			r.known[key] = m
+			m, p.marks = &memo{piece: p, words: sync.OnceValue(func() []guess { return spell(p) })}, nil
+			r.known[key], r.held = m, r.held+len(p.ink.Pix)+perLine
 		}
 		memos[i], r.placed[p.rect.Min] = m, m
 	}
@@ -152,13 +130,15 @@ func differsByNoise(a, b *image.Gray) bool {
 	return a.Rect.Size() == b.Rect.Size() && slices.EqualFunc(a.Pix, b.Pix, func(x, y uint8) bool { return max(x, y)-min(x, y) <= noise })
 }
 
-// study brings each memo up to a number of readings.
-func (r *Reader) study(ctx context.Context, memos []*memo, count int) error {
-	for depth := range count {
+// study has Tesseract read each line once, and again while that could make another word sure.
+func (r *Reader) study(ctx context.Context, memos []*memo) error {
+	unsettled := func(v verdict) bool { return !v.sure && v.couldBeSure() }
+	for depth := range renderings {
 		var unread []*memo
+		listed := map[*memo]bool{}
 		for _, m := range memos {
-			if len(r.readings(m)) == depth && !slices.Contains(unread, m) {
-				unread = append(unread, m)
+			if readings := r.readings(m); len(readings) == depth && !listed[m] && (depth == 0 || slices.ContainsFunc(agree(m.words(), readings), unsettled)) {
+				unread, listed[m] = append(unread, m), true
 			}
 		}
 		engines := min(len(unread)/linesPerEngine+1, runtime.GOMAXPROCS(0), maxEngines)

@@ -97,8 +97,20 @@ func TestOnlyNewTextIsReadAgain(t *testing.T) {
 		t.Errorf("a moved window cost %d readings", count)
 	}
 	u.Type("was 42")
-	if count := read("Name was 42\nSurname\nFind Cancel"); count != len(renderings) {
+	if count := read("Name was 42\nSurname\nFind Cancel"); count < 1 || count > len(renderings) {
 		t.Errorf("one new line cost %d readings", count)
+	}
+}
+
+func TestLongLinesAreNotRememberedWithoutBound(t *testing.T) {
+	var reader Reader
+	for i := range 100 {
+		ink := image.NewGray(image.Rect(0, i, 1<<14, i+64))
+		ink.Pix[i] = 255
+		reader.recall([]*piece{{rect: ink.Rect, ink: ink}})
+	}
+	if len(reader.known) > 1+maxRemembered>>20 {
+		t.Errorf("%d lines of a megabyte are kept", len(reader.known))
 	}
 }
 
@@ -134,7 +146,7 @@ func TestAPhraseMustStandApart(t *testing.T) {
 	} {
 		var line Line
 		for i, word := range strings.Fields(c.line) {
-			line = append(line, Word{word, image.Rect(i*100, 0, i*100+90, 10), word != "guess?"})
+			line = append(line, Word{Text: word, Rect: image.Rect(i*100, 0, i*100+90, 10), Sure: word != "guess?"})
 		}
 		if got := search([]Line{line}, c.phrase); len(got) != c.want {
 			t.Errorf("%q in %q: %v", c.phrase, c.line, got)

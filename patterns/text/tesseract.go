@@ -30,12 +30,12 @@ func Available() error {
 	return nil
 }
 
-// guess is a word as Tesseract read it, between two columns of the picture it was given.
+// guess is a word as one reader saw it, between two columns.
 type guess struct {
 	text        string
 	left, right int
-	// confidence runs from 0 to 100.
-	confidence float64
+	// The network's chances of the least likely letter, and of the less likely of the spaces beside it.
+	confidence, apart float32
 }
 
 // mode is one of Tesseract's page segmentation modes.
@@ -89,6 +89,18 @@ func takeEngine(mode mode) (*engine, error) {
 	return e, e.cmd.Start()
 }
 
+// shelve keeps the engine, and ends the longest idle of too many.
+func (e *engine) shelve() {
+	idle.Lock()
+	defer idle.Unlock()
+	if idle.engines = append(idle.engines, e); len(idle.engines) > 2*maxEngines {
+		oldest := idle.engines[0]
+		idle.engines = idle.engines[1:]
+		oldest.names.Close()
+		go oldest.cmd.Wait() //nolint:errcheck // nothing more is wanted of it
+	}
+}
+
 // withEngine lends an engine, and a private folder through which pictures reach it.
 func withEngine(mode mode, use func(*engine) error) error {
 	dir, err := os.MkdirTemp("", "loot-text")
@@ -108,9 +120,7 @@ func withEngine(mode mode, use func(*engine) error) error {
 	kept := e.pages > 0
 	switch err = use(e); {
 	case e.cmd.ProcessState == nil:
-		idle.Lock()
-		defer idle.Unlock()
-		idle.engines = append(idle.engines, e)
+		e.shelve()
 	case kept:
 		// Ctrl-C at a terminal ends the kept engines too, and a Teardown may still need one.
 		return withEngine(mode, use)
@@ -145,21 +155,21 @@ func writePNG(path string, picture image.Image) error {
 
 // words parses Tesseract's table up to the start of the latest blank page.
 func (e *engine) words() (words []guess, err error) {
-	const level, page, left, width, confidence, text, columns = 0, 1, 6, 8, 10, 11, 12
+	const level, page, left, width, text, columns = 0, 1, 6, 8, 11, 12
 	for e.results.Scan() {
 		row := strings.SplitN(e.results.Text(), "\t", columns)
 		if len(row) < columns {
 			continue
 		}
-		number := func(column int) float64 {
-			value, _ := strconv.ParseFloat(row[column], 64) // the heading counts as zeros
+		number := func(column int) int {
+			value, _ := strconv.Atoi(row[column]) // the heading counts as zeros
 			return value
 		}
 		switch word := strings.TrimSpace(row[text]); {
-		case int(number(page)) == e.pages:
+		case number(page) == e.pages:
 			return words, nil
-		case int(number(page)) == e.pages-1 && row[level] == "5" && word != "":
-			words = append(words, guess{word, int(number(left)), int(number(left) + number(width)), number(confidence)})
+		case number(page) == e.pages-1 && row[level] == "5" && word != "":
+			words = append(words, guess{text: word, left: number(left), right: number(left) + number(width)})
 		}
 	}
 	return nil, errors.Join(io.ErrUnexpectedEOF, e.results.Err())
