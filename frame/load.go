@@ -24,20 +24,9 @@ const (
 	MaxFileBytes = 160 << 20
 )
 
-func tooLarge(width, height int) bool {
-	return max(width, height) > MaxSide || width*height > MaxPixels
-}
-
 // Load reads a picture file as a frame's picture.
 func Load(path string) (*image.YCbCr, error) {
-	data, err := textfile.ReadBytes(path, MaxFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	if picture := decodeScreenshot(data); picture != nil {
-		return picture, nil
-	}
-	img, err := Decode(path, data)
+	img, err := LoadImage(path)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +57,7 @@ func Decode(name string, data []byte) (image.Image, error) {
 		return nil, fmt.Errorf("%s: cannot read the picture: %w", name, err)
 	case config.Width < 1 || config.Height < 1:
 		return nil, fmt.Errorf("%s: the picture has no pixels", name)
-	case tooLarge(config.Width, config.Height):
+	case max(config.Width, config.Height) > MaxSide || config.Width*config.Height > MaxPixels:
 		return nil, fmt.Errorf("%s: %dx%d is past the limit of %d pixels a side and %d megapixels",
 			name, config.Width, config.Height, MaxSide, MaxPixels/1_000_000)
 	}
