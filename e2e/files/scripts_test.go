@@ -32,8 +32,10 @@ func scriptShapes() []shape {
 	return []shape{
 		script("calls", "program\n", 930_000, "Len(\"\");\n", "", "*"+check, spreads, run, lsp),
 		script("assignments", "program x := 0\n", 838_000, "x = x + 1\n", "", check, spreads, run, lsp),
-		script("conversions", "program r := 1.0; i := 0\n", 2090, "r=r"+strings.Repeat("+i", 1000)+"\n", "", check, format, run, lsp),
-		script("signs", "program x := 0\n", 27_000, "x="+strings.Repeat("-", 150)+"x\n", "", check, format, run),
+		script("conversions", "instantiation r := 1.0; i := 0\nprogram\n", 1390, "r=r"+strings.Repeat("+i", 1000)+"\n", "", check, run, lsp),
+		script("too many conversions", "instantiation r := 1.0; i := 0\nprogram\n", 2090, "r=r"+strings.Repeat("+i", 1000)+"\n", "", check+" !tokens"),
+		script("sums", "instantiation i := 0\nprogram\n", 2090, "i=i"+strings.Repeat("+i", 1000)+"\n", "", check, format, run, lsp),
+		script("signs", "program x := 0\n", 27_000, "x="+strings.Repeat("-", 150)+"x\n", "", check, format, run, lsp),
 		script("nested lists", "program\n", 10_900, "Len("+strings.Repeat("[", 190)+"1"+strings.Repeat("]", 190)+")\n", "", check, format),
 		script("variables", "program\n", 230_000, "a#,b#,c#,d#:Real\n", "", check, run, lsp),
 		script("classes", "", 349_000, "Class C# end\n", "program", check, format, run, lsp),

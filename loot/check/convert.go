@@ -3,8 +3,11 @@ package check
 import (
 	"sync"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/lootrig/lootrig/loot/builtin"
 	"github.com/lootrig/lootrig/loot/code"
+	"github.com/lootrig/lootrig/loot/syntax"
 )
 
 // asPattern is the operation through which an object stands for a pattern.
@@ -76,7 +79,7 @@ func (b *body) convert(x typed, t code.Type) code.Expr {
 		return list
 	}
 	switch f := conversion(x.t, t); {
-	case f == nil:
+	case f == nil || !b.countConversion(x.pos):
 		return x.code
 	case f.Builtin != nil:
 		return fold(&code.Call{Pos: x.pos, Func: f, Args: []code.Expr{x.code}})
@@ -85,6 +88,14 @@ func (b *body) convert(x typed, t code.Type) code.Expr {
 		call.Virtual = x.t.Class
 		return b.convert(typed{pos: x.pos, t: pattern, code: call}, t)
 	}
+}
+
+// countConversion counts one as a token, since it takes as much memory, and reports whether there is room for it.
+func (u *Unit) countConversion(pos syntax.Pos) bool {
+	if u.tokens++; u.tokens == syntax.MaxSize+1 {
+		u.errorf(pos, "with their conversions, the scripts pass the limit of %s tokens here; take fewer at a time", humanize.Comma(syntax.MaxSize))
+	}
+	return u.tokens <= syntax.MaxSize
 }
 
 // fit converts x to a t, or reports that what, a phrase, cannot be given it.

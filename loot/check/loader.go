@@ -148,7 +148,9 @@ func (l *Loader) add(unit *Unit, file *syntax.File) {
 	}
 	if !unit.unread {
 		unit.refuseClashes()
+		unit.tokens = l.tokens
 		unit.add(file)
+		l.tokens = unit.tokens
 		unit.locateTables(&l.Files)
 	}
 }

@@ -42,6 +42,8 @@ type Unit struct {
 	// Refs has every declaration and use of a name, if the Loader's KeepRefs is set.
 	Refs     []Ref
 	keepRefs bool
+	// tokens is what its loader holds, while the unit is checked.
+	tokens int
 	// hinted counts the names that have been searched for a hint.
 	hinted int
 	// Completions is what could stand in place of the name that holds Cursor.
