@@ -100,3 +100,21 @@ func TestARecordingThatCouldNotBeSavedDoesNotStart(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestOnePersonsSaveDoesNotUndoAnothers(t *testing.T) {
+	l := newLab(t, twoNodes).start()
+	put := func(text string, headers ...string) (int, string) {
+		headers = append(headers, "Authorization", "Bearer "+l.token(access.ControlFile))
+		code, answered := l.answer("PUT", "/api/drafts/d/files/a.loot", strings.NewReader(text), headers...)
+		return code, answered.Get("ETag")
+	}
+	_, first := put("program Print(1)", "If-None-Match", "*")
+	for i, want := range []int{http.StatusOK, http.StatusPreconditionFailed} {
+		if code, _ := put(fmt.Sprint("program Print(2) // ", i), "If-Match", first); code != want {
+			t.Errorf("save %d got %d", i, code)
+		}
+	}
+	if code, _ := put("program", "If-None-Match", "*"); code != http.StatusPreconditionFailed {
+		t.Errorf("adding it again got %d", code)
+	}
+}

@@ -24,7 +24,7 @@ import (
 func serveCommand() *cobra.Command {
 	var options lab.Options
 	var nodes nodeFlags
-	options.Quota, options.EventQuota = host.DefaultQuota, host.DefaultEventQuota
+	options.Quota = host.DefaultQuota
 	cmd := &cobra.Command{
 		Use:   "serve --data DIR",
 		Short: "Share the lab's machines: a queue, schedules, a history and a web console",
@@ -50,7 +50,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&options.Key, "tls-key", "", "the `FILE` of the certificate's key")
 	flags.StringVar(&options.URL, "url", "", "the console's `URL` for links in webhooks (default: from --listen)")
 	flags.Var((*quota)(&options.Quota), "quota", "the most evidence to keep, as a `SIZE`")
-	flags.Var((*quota)(&options.EventQuota), "history-quota", "the most events to keep, as a `SIZE`; the oldest runs then leave the history")
+	flags.Var((*quota)(&options.EventQuota), "history-quota", "the most events to keep, as a `SIZE`; the oldest runs then leave the history (default: keep them all)")
 	flags.StringVar(&options.Name, "name", "", "this host's `NAME` in the lab (default: the machine's)")
 	flags.StringVar(&options.NATS.URL, "nats", "", "join other hosts through the NATS servers at `URL,...` (default: an embedded one)")
 	flags.StringVar(&options.NATS.Credentials, "nats-creds", "", "a NATS credentials `FILE`")

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"strconv"
+	"syscall"
 
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/access"
@@ -117,6 +119,7 @@ func (s *Server) fail(w http.ResponseWriter, err error) {
 	code := http.StatusBadRequest
 	_, isRefusal := errors.AsType[ledger.Refusal](err)
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	_, isSystems := errors.AsType[syscall.Errno](err)
 	switch own, isCoded := errors.AsType[coded](err); {
 	case isCoded:
 		code = own.code
@@ -130,6 +133,8 @@ func (s *Server) fail(w http.ResponseWriter, err error) {
 		code = http.StatusGone
 	case status.Of(err) == status.Broken:
 		code = http.StatusServiceUnavailable
+	case isSystems && !errors.Is(err, fs.ErrNotExist):
+		code = http.StatusInternalServerError
 	}
 	writeJSON(w, code, Failure{s.host.Redactor.Text(err.Error())})
 }

@@ -1,12 +1,15 @@
 package api
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"image"
 	"io"
 	"io/fs"
 	"net/http"
 	"os"
 	"path"
+	"strings"
 
 	"github.com/lootrig/lootrig/lab/node"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -54,6 +57,7 @@ func (s *Server) draftFile(c *call, _ queue.Draft, files fs.FS) error {
 		kind = "image/png"
 	}
 	c.w.Header().Set("Content-Type", kind)
+	c.w.Header().Set("ETag", etag(data))
 	_, _ = c.w.Write(data) // the client has gone
 	return nil
 }
@@ -63,12 +67,28 @@ func (s *Server) putDraftFile(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(s.studio.Put(c.ctx, c.user.Name, c.r.PathValue("name"), c.r.PathValue("file"), text))
+	draft, err := s.replaceDraftFile(c, text)
+	if err == nil {
+		c.w.Header().Set("ETag", etag(text))
+	}
+	return c.reply(draft, err)
 }
 
-func (s *Server) deleteDraftFile(c *call) error {
-	return c.reply(s.studio.Put(c.ctx, c.user.Name, c.r.PathValue("name"), c.r.PathValue("file"), nil))
+func (s *Server) deleteDraftFile(c *call) error { return c.reply(s.replaceDraftFile(c, nil)) }
+
+// replaceDraftFile honours If-Match and If-None-Match, so that one person's save does not undo another's.
+func (s *Server) replaceDraftFile(c *call, text []byte) (queue.Draft, error) {
+	file, expected, unexpected := c.r.PathValue("file"), c.r.Header.Get("If-Match"), c.r.Header.Get("If-None-Match")
+	return s.studio.Put(c.ctx, c.user.Name, c.r.PathValue("name"), file, text, func(old []byte) error {
+		names := func(tags string) bool { return old != nil && (tags == "*" || strings.Contains(tags, etag(old))) }
+		if expected != "" && !names(expected) || names(unexpected) {
+			return refused(http.StatusPreconditionFailed, "somebody else has saved or deleted %s meanwhile; copy your text, and load the page again", file)
+		}
+		return nil
+	})
 }
+
+func etag(data []byte) string { return fmt.Sprintf(`"%x"`, sha256.Sum256(data)) }
 
 func (s *Server) runDraft(c *call) error {
 	var asked struct {

@@ -37,9 +37,8 @@ import (
 
 // The defaults of Options.
 const (
-	DefaultQuota      = 10_000_000_000
-	DefaultEventQuota = 2_000_000_000
-	DefaultPatience   = 30 * time.Second
+	DefaultQuota    = 10_000_000_000
+	DefaultPatience = 30 * time.Second
 )
 
 // askLimit is how long a person waits for a queue that does not answer.
@@ -58,7 +57,7 @@ type Options struct {
 	Drivers  runner.Drivers
 	Redactor *redact.Redactor
 	NATS     journal.Server
-	// Quota is in bytes, for evidence. EventQuota is for the events, and so bounds the history.
+	// Quota is in bytes, for evidence. EventQuota is for the events, and so bounds the history; 0 keeps it all.
 	Quota, EventQuota int64
 	// Patience is how long another host may be silent before its leases end.
 	Patience time.Duration
@@ -99,8 +98,7 @@ type Host struct {
 // Open starts a host and joins the lab.
 func Open(ctx context.Context, options Options) (_ *Host, err error) {
 	h := &Host{Options: options, session: rand.Text(), nodes: map[string]*node.Node{}}
-	h.Quota, h.EventQuota = cmp.Or(h.Quota, DefaultQuota), cmp.Or(h.EventQuota, DefaultEventQuota)
-	h.Patience = cmp.Or(h.Patience, DefaultPatience)
+	h.Quota, h.Patience = cmp.Or(h.Quota, DefaultQuota), cmp.Or(h.Patience, DefaultPatience)
 	if h.Name == "" {
 		if h.Name, err = os.Hostname(); err != nil {
 			return nil, err

@@ -1,8 +1,10 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -28,7 +30,7 @@ func (h *Host) tidy(ctx context.Context) error {
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("could not delete old projects")
 		}
 		// A refusal means that the oldest run is still going.
-		err := h.Ledger.Trim(ctx, h.Name, h.EventQuota)
+		err := h.Ledger.Trim(ctx, h.Name, cmp.Or(h.EventQuota, math.MaxInt64))
 		if _, refused := errors.AsType[ledger.Refusal](err); err != nil && !refused && ctx.Err() == nil {
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("could not delete old events")
 		}

@@ -24,8 +24,16 @@ func (f Folder) Explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return status.Of(err).Errorf("%s", f.Hide(err.Error()))
+	return status.Wrong.Mark(reworded{err, f.Hide(err.Error())})
 }
+
+type reworded struct {
+	cause error
+	text  string
+}
+
+func (r reworded) Error() string { return r.text }
+func (r reworded) Unwrap() error { return r.cause }
 
 // Name is what the queue and the history call one of the project's files.
 func (f Folder) Name(path string) string { return filepath.ToSlash(f.Hide(path)) }

@@ -93,7 +93,8 @@ func (s *Studio) Delete(ctx context.Context, by, name string) error {
 }
 
 // Put writes a script into a draft or, if text is nil, deletes any of its files.
-func (s *Studio) Put(ctx context.Context, by, name, file string, text []byte) (queue.Draft, error) {
+// replaces may refuse, given what the file holds now, or nil if there is none.
+func (s *Studio) Put(ctx context.Context, by, name, file string, text []byte, replaces func(old []byte) error) (queue.Draft, error) {
 	if !fs.ValidPath(file) || text != nil && (checkName("script", file) != nil || filepath.Ext(file) != ".loot") {
 		return queue.Draft{}, errors.New("a script's name is letters, digits, - and _, and ends in .loot")
 	}
@@ -103,6 +104,10 @@ func (s *Studio) Put(ctx context.Context, by, name, file string, text []byte) (q
 			return err
 		}
 		defer root.Close()
+		old, _ := root.ReadFile(file) // one that cannot be read cannot be written either
+		if err := replaces(old); err != nil {
+			return err
+		}
 		if text == nil {
 			return root.Remove(file)
 		}

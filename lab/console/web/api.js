@@ -7,16 +7,19 @@ export class Refusal extends Error {
 }
 
 /**
- * Calls the API, and returns its JSON or its text.
- * @param {string} method @param {string} path @param {unknown} [body] @param {RequestInit} [more]
- * @returns {Promise<any>}
+ * Calls the API, and returns its JSON or its text, with the version that it names.
+ * @param {string} method @param {string} path @param {RequestInit} request
+ * @returns {Promise<{answer: any, etag: string}>}
  */
-export async function call(method, path, body, more) {
-  const response = await fetch(`api/${path}`, { method, body: body === undefined ? null : JSON.stringify(body), ...more });
+export async function exchange(method, path, request) {
+  const response = await fetch(`api/${path}`, { method, ...request });
   const answer = response.headers.get("Content-Type") === "application/json" ? await response.json() : await response.text();
   if (!response.ok) throw new Refusal(response.status, answer?.error ?? response.statusText);
-  return answer;
+  return { answer, etag: response.headers.get("ETag") ?? "" };
 }
+
+/** @param {string} method @param {string} path @param {unknown} [body] @param {RequestInit} [more] */
+export const call = async (method, path, body, more) => (await exchange(method, path, { body: body === undefined ? null : JSON.stringify(body), ...more })).answer;
 
 /** @param {string} path @param {AbortSignal} [signal] */
 export const get = (path, signal) => call("GET", path, undefined, { signal });

@@ -1,4 +1,4 @@
-import { call, complain, follow, get } from "./api.js";
+import { call, complain, exchange, follow } from "./api.js";
 import { button, card, el, faint, fill, link, prompt, row, table, when } from "./dom.js";
 import { draftPath } from "./studio.js";
 
@@ -55,8 +55,9 @@ export function draftPage({ signal, id: name, query, user }) {
   function editor(file) {
     const text = el("textarea", { spellcheck: false, ariaLabel: file, readOnly: user.role === "view", disabled: true });
     const state = faint();
-    let saved = "";
-    get(fileAt(file), signal).then((source) => {
+    let [saved, version] = ["", ""];
+    exchange("GET", fileAt(file), { signal }).then(({ answer: source, etag }) => {
+      version = etag;
       Object.assign(text, { value: source, disabled: false, rows: Math.min(source.split("\n").length + 1, 30) });
       saved = text.value; // with the line ends that a text area gives
     }, complain);
@@ -65,8 +66,8 @@ export function draftPage({ signal, id: name, query, user }) {
     const save = async () => {
       const body = text.value;
       if (!dirty()) return;
-      await call("PUT", fileAt(file), undefined, { body });
-      [saved, state.textContent] = [body, "saved"];
+      const { etag } = await exchange("PUT", fileAt(file), { body, headers: { "If-Match": version } });
+      [saved, version, state.textContent] = [body, etag, "saved"];
     };
     const actions = el("span", "push row", remove(file), button("Save", save, "control"), button("Replay", () => run([file]), "control"));
     return { dirty, save, element: card(file, [state, actions], text) };
@@ -92,7 +93,7 @@ export function draftPage({ signal, id: name, query, user }) {
 
   const add = prompt({ placeholder: "New script" }, "Add", async (script) => {
     const file = script.endsWith(".loot") ? script : `${script}.loot`;
-    if (!editors.has(file)) await call("PUT", fileAt(file), undefined, { body: "program\n    \n" }).then(refresh);
+    if (!editors.has(file)) await call("PUT", fileAt(file), undefined, { body: "program\n    \n", headers: { "If-None-Match": "*" } }).then(refresh);
   });
   return [
     row(el("h1", {}, `Draft ${name}`), origin, el("span", "push row", el("label", "row control", faint("Run on"), on), button("Run all", () => run([]), "control primary"),
