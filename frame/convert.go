@@ -17,7 +17,10 @@ func NewPicture(size image.Point) *image.YCbCr {
 }
 
 // FromImage converts any image to a frame's picture. What is transparent comes out black.
-func FromImage(img image.Image) *image.YCbCr {
+func FromImage(img image.Image) *image.YCbCr { return Convert(nil, img) }
+
+// Convert is FromImage, and overwrites a spare picture in place of making one if it fits.
+func Convert(spare *image.YCbCr, img image.Image) *image.YCbCr {
 	bounds := img.Bounds()
 	whole := image.Rectangle{Max: bounds.Size()}
 	var rgba *image.RGBA
@@ -37,9 +40,11 @@ func FromImage(img image.Image) *image.YCbCr {
 		rgba = image.NewRGBA(whole)
 		draw.Draw(rgba, whole, img, bounds.Min, draw.Src)
 	}
-	picture := image.NewYCbCr(whole, image.YCbCrSubsampleRatio444)
-	Paint(picture, rgba, whole)
-	return picture
+	if spare == nil || spare.Rect != whole || spare.SubsampleRatio != image.YCbCrSubsampleRatio444 {
+		spare = image.NewYCbCr(whole, image.YCbCrSubsampleRatio444)
+	}
+	Paint(spare, rgba, whole)
+	return spare
 }
 
 // Paint converts one area of src into the same area of dst, which must come

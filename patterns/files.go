@@ -50,10 +50,11 @@ type FileResult struct {
 // other cores decode the next files.
 func SearchFiles(wanted []*Pattern, paths []string, report func(FileResult) error) error {
 	type decoded struct {
-		picture *image.YCbCr
+		picture image.Image
 		err     error
 	}
 	var ahead []chan decoded
+	var picture *image.YCbCr
 	watcher := NewWatcher()
 	for _, p := range wanted {
 		watcher.Watch(p)
@@ -64,7 +65,7 @@ func SearchFiles(wanted []*Pattern, paths []string, report func(FileResult) erro
 			done, path := make(chan decoded, 1), paths[len(ahead)]
 			ahead = append(ahead, done)
 			go func() {
-				picture, err := frame.Load(path)
+				picture, err := frame.LoadImage(path)
 				done <- decoded{picture, err}
 			}()
 		}
@@ -72,7 +73,8 @@ func SearchFiles(wanted []*Pattern, paths []string, report func(FileResult) erro
 		if file.err != nil {
 			return file.err
 		}
-		f := frame.Of(file.picture, time.Time{})
+		picture = frame.Convert(picture, file.picture)
+		f := frame.Of(picture, time.Time{})
 		watcher.Update(f)
 		for _, p := range wanted {
 			matches, _ := watcher.Matches(p)

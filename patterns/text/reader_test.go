@@ -154,6 +154,16 @@ func TestAPhraseMustStandApart(t *testing.T) {
 	}
 }
 
+func BenchmarkSearchOfANewScreen(b *testing.B) {
+	needTesseract(b)
+	screen := shot(simulator(b, "size=1920x1080"))
+	for b.Loop() {
+		if found, err := new(Reader).Phrase("Bruno Keller").Find(b.Context(), screen); len(found) != 1 {
+			b.Fatal(found, err)
+		}
+	}
+}
+
 func BenchmarkSearchOfAScreenAlreadyRead(b *testing.B) {
 	needTesseract(b)
 	screen, finder := shot(simulator(b, "size=1920x1080")), new(Reader).Phrase("Bruno Keller")
