@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -16,7 +17,9 @@ const (
 )
 
 // shown is a script's text as evidence holds it.
-func (s *session) shown(text string) string { return trace.Clip(s.options.Redactor.Text(text)) }
+func (s *session) shown(text string) string {
+	return clip.To(s.options.Redactor.Text(text), trace.LongestText)
+}
 
 // note adds to the result under way, and to the trace.
 func (s *session) note(entry trace.Entry, change func(*trace.Result)) {
@@ -29,7 +32,7 @@ func (s *session) note(entry trace.Entry, change func(*trace.Result)) {
 
 func (s *session) print(node, line string) {
 	line = s.options.Redactor.Text(line)
-	kept := trace.Clip(line)
+	kept := clip.To(line, trace.LongestText)
 	s.note(trace.Entry{Kind: trace.KindPrint, Node: node, Text: kept}, func(r *trace.Result) {
 		if len(r.Output) < linesKept && s.printed < outputKept && s.Run.printed.Add(int64(len(kept))) <= runOutputKept {
 			r.Output, s.printed = append(r.Output, kept), s.printed+len(kept)

@@ -117,15 +117,6 @@ func (t *Tally) String() string {
 	return totals
 }
 
-// Clip cuts a text that is too long for evidence. It comes after redaction, which needs a secret whole.
-func Clip(text string) string {
-	const longest, mark = 8 << 10, "…"
-	if len(text) <= longest {
-		return text
-	}
-	return strings.ToValidUTF8(text[:longest-len(mark)], "") + mark
-}
-
 // Brief rounds a duration for people.
 func Brief(d time.Duration) time.Duration {
 	if d < time.Second {

@@ -17,6 +17,9 @@ const FileName = "run.trace"
 // Version is the version of the format that this release writes.
 const Version = 1
 
+// LongestText is the most bytes that evidence keeps of any one text.
+const LongestText = 8 << 10
+
 // Kind sorts entries. Besides these, every kernel.EventKind is one.
 type Kind string
 

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/lootrig/lootrig/internal/clip"
 )
 
 const (
@@ -66,7 +68,7 @@ func (w *Writer) RelativeTo(root string) {
 // Add records an entry that happened at a moment. A Result must be redacted already.
 func (w *Writer) Add(at time.Time, entry Entry) {
 	entry.At = max(at.Sub(w.started), 0).Truncate(time.Microsecond)
-	entry.Text, entry.Place.Source = Clip(w.redact(entry.Text)), ""
+	entry.Text, entry.Place.Source = clip.To(w.redact(entry.Text), LongestText), ""
 	if entry.Kind == KindSource {
 		entry.Data = []byte(w.redact(string(entry.Data)))
 	}

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"syscall"
 
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/history"
@@ -88,7 +89,7 @@ func (c *call) number(name string) (int64, error) {
 	text := cmp.Or(c.r.PathValue(name), c.query(name), "0")
 	value, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || value < 0 {
-		return 0, fmt.Errorf("%s must be a whole number, not %q", name, queue.Clip(text, 40))
+		return 0, fmt.Errorf("%s must be a whole number, not %q", name, clip.To(text, 40))
 	}
 	return value, nil
 }

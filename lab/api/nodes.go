@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/lab/host"
 	"github.com/lootrig/lootrig/lab/leases"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -104,7 +105,7 @@ func (s *Server) setAside(c *call) error {
 	if err := c.read(&asked); err != nil {
 		return err
 	}
-	_, err := s.ask(c, queue.Event{Aside: &queue.Aside{Node: c.r.PathValue("node"), Reason: queue.Clip(cmp.Or(asked.Reason, "by "+c.user.Name), 500)}})
+	_, err := s.ask(c, queue.Event{Aside: &queue.Aside{Node: c.r.PathValue("node"), Reason: clip.To(cmp.Or(asked.Reason, "by "+c.user.Name), 500)}})
 	return c.done(err)
 }
 
@@ -142,7 +143,7 @@ func (s *Server) reserve(c *call) error {
 	if err != nil {
 		return err
 	}
-	reserve := &queue.Reserve{For: asked.For, Note: queue.Clip(asked.Note, 500)}
+	reserve := &queue.Reserve{For: asked.For, Note: clip.To(asked.Note, 500)}
 	for _, word := range asked.Nodes {
 		reserve.Needs = append(reserve.Needs, leases.Need{On: word})
 	}

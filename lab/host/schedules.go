@@ -9,6 +9,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/suggest"
 	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -68,7 +69,7 @@ func (h *Host) fire(ctx context.Context, by string, s schedule.Schedule, due tim
 			return 0, context.Cause(ctx)
 		}
 		if err != nil {
-			run.Jobs, run.Verdict, run.Message = nil, queue.Wrong, queue.Clip(h.Redactor.Text(err.Error()), 4000)
+			run.Jobs, run.Verdict, run.Message = nil, queue.Wrong, clip.To(h.Redactor.Text(err.Error()), 4000)
 		}
 	}
 	return h.Ask(ctx, by, queue.Event{Submit: submit})

@@ -3,9 +3,9 @@ package queue
 import (
 	"fmt"
 	"path"
-	"strings"
 	"time"
 
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -51,32 +51,24 @@ func (j *Job) Shortfall(run int64) Result {
 	return Result{Run: run, Job: j.Index, File: j.File, Each: j.Each, Test: j.Tests, Name: name, Outcome: Outcome{Verdict: j.Fault, Message: j.Message}}
 }
 
-// Clip shortens text from a script to a size that is fit to store.
-func Clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}
-
 func first[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
 // OutcomeOf keeps as much of a result as always fits in one event.
 func OutcomeOf(r trace.Result) Outcome {
 	const line, text = 200, 4000
 	o := Outcome{
-		Verdict: Verdict(r.Verdict), Duration: SecondsOf(r.Duration), Message: Clip(r.Message, text), Node: r.Node, Miss: r.Miss,
-		Teardown: Clip(r.Teardown, text), Pictures: first(r.Pictures, 50), SkippedFrames: r.SkippedFrames, DroppedInputs: r.DroppedInputs,
+		Verdict: Verdict(r.Verdict), Duration: SecondsOf(r.Duration), Message: clip.To(r.Message, text), Node: r.Node, Miss: r.Miss,
+		Teardown: clip.To(r.Teardown, text), Pictures: first(r.Pictures, 50), SkippedFrames: r.SkippedFrames, DroppedInputs: r.DroppedInputs,
 	}
 	for _, place := range first(r.Stack, 20) {
-		place.Source = Clip(place.Source, line)
+		place.Source = clip.To(place.Source, line)
 		o.Stack = append(o.Stack, place)
 	}
 	for _, printed := range first(r.Output, 50) {
-		o.Output = append(o.Output, Clip(printed, line))
+		o.Output = append(o.Output, clip.To(printed, line))
 	}
 	for _, metric := range first(r.Metrics, 200) {
-		metric.Name = Clip(metric.Name, line)
+		metric.Name = clip.To(metric.Name, line)
 		o.Metrics = append(o.Metrics, metric)
 	}
 	return o

@@ -18,6 +18,7 @@ import (
 	"unicode"
 
 	"github.com/lootrig/lootrig/capture/repair"
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/host"
 	"github.com/lootrig/lootrig/lab/project"
@@ -54,7 +55,7 @@ func checkName(what, name string) error {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.@/", r)
 	}
 	if !fs.ValidPath(name) || len(name) > 200 || strings.ContainsFunc(name, odd) || strings.Contains("/"+name, "/.") {
-		return fmt.Errorf("%q cannot name a %s: use letters, digits, - and _", queue.Clip(name, 40), what)
+		return fmt.Errorf("%q cannot name a %s: use letters, digits, - and _", clip.To(name, 40), what)
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/internal/clip"
 )
 
 const (
@@ -46,7 +46,7 @@ func (p *printer) print(line string) {
 	if len(p.waiting) == 0 {
 		p.timer.Reset(printEvery)
 	}
-	line = queue.Clip(line, longestLine)
+	line = clip.To(line, longestLine)
 	p.waiting, p.lines, p.bytes = append(p.waiting, line), p.lines+1, p.bytes+len(line)
 	if full() {
 		p.waiting = append(p.waiting, "(the rest of this script's output is only in its report)")

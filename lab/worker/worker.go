@@ -15,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/configs"
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/evidence"
@@ -112,7 +113,7 @@ func (a *attempt) ask(event queue.Event) error {
 
 // public makes text fit to be stored.
 func (a *attempt) public(text string) string {
-	return queue.Clip(a.Redactor.Text(a.dir.Hide(text)), 4000)
+	return clip.To(a.Redactor.Text(a.dir.Hide(text)), 4000)
 }
 
 // stopping returns the verdict and the message of a run that is being stopped.
@@ -260,7 +261,7 @@ func (a *attempt) start(started runner.Started) error {
 		return errHalted
 	}
 	c := started.Case
-	start := &queue.Start{Attempt: a.id, Test: a.positions[c.Index], Name: queue.Clip(a.public(c.Name), 300), Repeatable: c.Test.Repeatable}
+	start := &queue.Start{Attempt: a.id, Test: a.positions[c.Index], Name: clip.To(a.public(c.Name), 300), Repeatable: c.Test.Repeatable}
 	return status.Broken.Mark(a.ask(queue.Event{Start: start}))
 }
 

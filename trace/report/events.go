@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"image"
 	"slices"
-	"strings"
 
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -15,7 +15,8 @@ const (
 	// Once the tests that passed have this many between them, later ones keep none. Failures have as many again.
 	eventBudget = 150_000
 	// The same for the tests themselves, of which later ones count only in the totals.
-	testBudget  = 20_000
+	testBudget = 20_000
+	// longestText is what a row of the page has room for.
 	longestText = 500
 )
 
@@ -56,10 +57,7 @@ func (e *events) begin(room *int) {
 }
 
 func (e *events) add(entry trace.Entry) {
-	if len(entry.Text) > longestText {
-		entry.Text = strings.ToValidUTF8(entry.Text[:longestText], "") + "…"
-	}
-	shown := event{toMillis(entry.At), entry.Kind, entry.Node, entry.Text, entry.Place, entry.Point, entry.Rect, entry.Pattern, entry.Engine}
+	shown := event{toMillis(entry.At), entry.Kind, entry.Node, clip.To(entry.Text, longestText), entry.Place, entry.Point, entry.Rect, entry.Pattern, entry.Engine}
 	switch {
 	case e.room == nil:
 		e.Left++
