@@ -45,7 +45,9 @@ func chooseGauges(t *Template, p *probes, rim []int16) (gauges []gauge) {
 	for i := t.margin; i < t.margin+t.length; i++ {
 		if rim[i] == 0 {
 			across, down := int(pixels[i+1])-int(pixels[i-1]), int(pixels[i+t.stride])-int(pixels[i-t.stride])
-			if max(across, -across, down, -down) >= sharp {
+			// A chequer has no slope at all, but every pixel of it is an edge.
+			bend := int(pixels[i+1]) + int(pixels[i-1]) - 2*int(pixels[i])
+			if max(across, -across, down, -down) >= sharp || max(bend, -bend) >= 2*t.contrast[p.channel] {
 				return nil
 			}
 		}
