@@ -23,7 +23,9 @@ race:
 # The folders that have files for other systems than this one.
 PER_SYSTEM = $(shell go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' -tags e2e,guest,fpga ./...)
 lint: build bin/golangci-lint node_modules
+	.ci/packages lint
 	bin/loot fmt --check examples loot/library
+	pyflakes3 patterns e2e
 	go vet -tags e2e,guest,fpga ./...
 	bin/golangci-lint run
 	cd internal/vector/gen && $(CURDIR)/bin/golangci-lint run
