@@ -39,8 +39,10 @@ func echoLines(before, after *frame.Frame, known []echoLine) (lines []echoLine, 
 	if len(spots) == 1 && new(motion.Carets).Blink(spots[0]) {
 		return nil, true
 	}
-	followed, all := echoesIn(after, known), true
-	for _, area := range rows(spots) {
+	followed, areas := echoesIn(after, known), rows(spots)
+	tooFaint := func(spot motion.Spot) bool { return !slices.ContainsFunc(areas, spot.Rect.Overlaps) }
+	all = len(areas) <= echoesKept && !slices.ContainsFunc(spots, tooFaint)
+	for _, area := range areas {
 		if slices.ContainsFunc(followed, area.In) {
 			continue
 		}
