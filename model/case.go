@@ -14,6 +14,7 @@ import (
 // The limits of a suite.
 const (
 	MaxCasesSize = 64 << 20
+	MaxCases     = 100_000
 	MaxSteps     = 5_000_000
 )
 
@@ -54,6 +55,10 @@ func (m *Model) ReadCases(path string) ([]Case, error) {
 	text, err := textfile.Read(path, MaxCasesSize)
 	if err != nil {
 		return nil, err
+	}
+	// Counted before it is decoded, as one case may have them all. A step has two names, and a case up to three more.
+	if names := strings.Count(text, `"`) - strings.Count(text, `\"`); names/2 > 2*MaxSteps+3*MaxCases {
+		return nil, fmt.Errorf("%s: past the limit of %d steps", path, MaxSteps)
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	if strings.HasPrefix(strings.TrimSpace(text), "[") {

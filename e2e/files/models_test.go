@@ -68,7 +68,8 @@ func modelShapes() []shape {
 			return map[string]string{
 				"m.yaml":    "transitions: [{from: a, event: e}]",
 				"most.json": `{"events": [` + strings.Repeat(`"e",`, 4_999_999) + `"e"]}`, "more.json": `{"events": [` + strings.Repeat(`"e",`, 16_000_000) + `"e"]}`,
+				"over.json": `{"events": [` + strings.Repeat(`"e",`, 10_200_000) + `"e"]}`,
 			}
-		}, []string{"model coverage m.yaml most.json", "model order m.yaml most.json", "model coverage m.yaml more.json" + limit}},
+		}, []string{"model coverage m.yaml most.json", "model order m.yaml most.json", "model coverage m.yaml more.json" + limit, "model coverage m.yaml over.json" + limit}},
 	}
 }

@@ -18,7 +18,7 @@ import (
 const (
 	DefaultCount  = 100
 	DefaultLength = 30
-	MaxCases      = 100_000
+	MaxCases      = model.MaxCases
 	MaxSteps      = model.MaxSteps
 )
 
