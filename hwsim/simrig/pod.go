@@ -2,7 +2,9 @@ package simrig
 
 import (
 	"context"
+	"errors"
 	"image"
+	"io/fs"
 	"time"
 
 	"github.com/lootrig/lootrig/grabber/correct"
@@ -11,6 +13,7 @@ import (
 	"github.com/lootrig/lootrig/hwsim/fault"
 	"github.com/lootrig/lootrig/hwsim/fpga"
 	"github.com/lootrig/lootrig/hwsim/simpod"
+	"github.com/lootrig/lootrig/internal/dial"
 	"github.com/lootrig/lootrig/link/pod/line"
 	"github.com/lootrig/lootrig/link/pod/wire"
 )
@@ -27,7 +30,10 @@ func (s *site) pod() error {
 	// A real pod was running long before a script asks it for a picture. One whose frames are all dropped never warms.
 	const longestWarmUp = 10 * time.Second
 	fault.Sleep(capture.Warm(), longestWarmUp)
-	grabber, err := v4l2.Open(s.life, capture.Open, v4l2.Options{})
+	// The grabber's first outage may have begun already.
+	grabber, err := dial.Retry(s.life, longestWarmUp+s.kit.Faults.Unplug.Length, func(ctx context.Context) (*v4l2.Grabber, error) {
+		return v4l2.Open(ctx, capture.Open, v4l2.Options{})
+	}, func(err error) bool { return errors.Is(err, fs.ErrNotExist) })
 	if err != nil {
 		return err
 	}
