@@ -13,6 +13,7 @@ import (
 
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/internal/suggest"
@@ -127,10 +128,8 @@ func (d Drivers) assemble(ctx context.Context, node configs.Node, secrets *redac
 		defer stop()
 		if taken {
 			// If the command was to listen there it fails now, before another machine is taken for this one.
-			select {
-			case <-ctx.Done():
-				return devices, context.Cause(ctx)
-			case <-time.After(timeToFail):
+			if err := pause.For(ctx, timeToFail); err != nil {
+				return devices, err
 			}
 		}
 	}

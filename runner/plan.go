@@ -101,18 +101,30 @@ func (p Plan) verify(drivers Drivers, world World) error {
 // Replays reports whether a node of the plan plays the trace in a run's folder.
 func (p Plan) Replays(dir string) bool {
 	recorded, err := os.Stat(trace.Locate(dir))
-	return err == nil && slices.ContainsFunc(slices.Concat(p...), func(job Job) bool {
-		for _, node := range job.Cast {
-			for _, role := range rolesOf(node) {
-				if address, err := node.URL(role.address); err == nil && address.Scheme == "trace" {
-					if played, err := os.Stat(trace.Locate(node.Path(address))); err == nil && os.SameFile(played, recorded) {
-						return true
-					}
-				}
-			}
-		}
+	if err != nil {
 		return false
-	})
+	}
+	nodes := map[string]configs.Node{}
+	for _, job := range slices.Concat(p...) {
+		for _, node := range job.Cast {
+			nodes[node.Name] = node
+		}
+	}
+	for _, node := range nodes {
+		if slices.ContainsFunc(rolesOf(node), func(r role) bool { return plays(node, r.address, recorded) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func plays(node configs.Node, address configs.Address, recorded os.FileInfo) bool {
+	parsed, err := node.URL(address)
+	if err != nil || parsed.Scheme != "trace" {
+		return false
+	}
+	played, err := os.Stat(trace.Locate(node.Path(parsed)))
+	return err == nil && os.SameFile(played, recorded)
 }
 
 // Cases counts the cases in all lanes.

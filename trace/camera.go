@@ -58,7 +58,7 @@ func (c *Camera) Event(e kernel.Event) {
 		return
 	}
 	if e.Kind == kernel.EventMatch || e.Kind == kernel.EventHandler {
-		c.matched.Store(&e.Time)
+		c.matched.Store(new(e.Time))
 	}
 	if e.Pattern != nil {
 		entry.Pattern = e.Pattern.Name()

@@ -15,9 +15,12 @@ func Nearest(name string, known []string) (string, bool) {
 	const longest = 100
 	name = strings.ToLower(name)
 	length := utf8.RuneCountInString(name)
+	if length > longest {
+		return "", false
+	}
 	best, least := "", max(2, 2*length/5)+1
 	for _, candidate := range known {
-		if gap := utf8.RuneCountInString(candidate) - length; max(gap, -gap) > least || length > longest {
+		if gap := utf8.RuneCountInString(candidate) - length; max(gap, -gap) > least {
 			continue
 		}
 		distance := slips(name, strings.ToLower(candidate))

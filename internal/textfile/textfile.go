@@ -29,9 +29,8 @@ func ReadBytes(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	tooLarge := fmt.Errorf("%s: larger than the limit of %s", path, humanize.IBytes(uint64(limit)))
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
-		return nil, tooLarge
+		return nil, tooLarge(path, limit)
 	}
 	// A pipe has no size.
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
@@ -39,9 +38,13 @@ func ReadBytes(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if int64(len(data)) > limit {
-		return nil, tooLarge
+		return nil, tooLarge(path, limit)
 	}
 	return data, nil
+}
+
+func tooLarge(path string, limit int64) error {
+	return fmt.Errorf("%s: larger than the limit of %s", path, humanize.IBytes(uint64(limit)))
 }
 
 // Decode turns UTF-8, or UTF-16 with a byte-order mark, into text. Other bytes

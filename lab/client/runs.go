@@ -10,6 +10,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/api"
 	"github.com/lootrig/lootrig/lab/history"
@@ -43,7 +44,7 @@ func (c *Client) Follow(ctx context.Context, id int64, show func(api.Feed)) (que
 	var failing time.Time
 	for {
 		feed, err := Get[api.Feed](ctx, c, "/api/runs/%d/feed?from=%d&after=%d&limit=%d", id, from, after, history.MaxPage)
-		pause := 50 * time.Millisecond
+		gap := 50 * time.Millisecond
 		switch {
 		case err == nil:
 			show(feed)
@@ -51,7 +52,7 @@ func (c *Client) Follow(ctx context.Context, id int64, show func(api.Feed)) (que
 				from = feed.Items[len(feed.Items)-1].ID
 			}
 			if len(feed.Items) == history.MaxPage {
-				after, pause = 0, 0
+				after, gap = 0, 0
 			} else if feed.Run.Stage == queue.Done {
 				return feed.Run, nil
 			}
@@ -63,12 +64,10 @@ func (c *Client) Follow(ctx context.Context, id int64, show func(api.Feed)) (que
 		case time.Since(failing) > outage:
 			return feed.Run, err
 		default:
-			pause = time.Second / 2
+			gap = time.Second / 2
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return feed.Run, context.Cause(ctx)
+		if err := pause.For(ctx, gap); err != nil {
+			return feed.Run, err
 		}
 	}
 }

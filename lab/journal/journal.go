@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 )
 
@@ -80,7 +81,7 @@ func Open(ctx context.Context, where Server) (_ *Journal, err error) {
 		if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, nats.ErrNoResponders) && len(j.Conn.ConnectedClusterName()) == 0 {
 			return nil, status.Wrong.Errorf("--nats: the server has no JetStream; start it with -js")
 		}
-		if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.Code != 503 && j.Conn.ConnectedClusterName() == "" || pause(ctx) != nil {
+		if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.Code != 503 && j.Conn.ConnectedClusterName() == "" || pause.For(ctx, retry) != nil {
 			return nil, status.Broken.Errorf("open the queue: %w", err)
 		}
 	}
@@ -138,7 +139,7 @@ func (j *Journal) Append(ctx context.Context, id string, data []byte) error {
 		if err == nil {
 			return nil
 		}
-		if j.Conn.IsClosed() || pause(ctx) != nil {
+		if j.Conn.IsClosed() || pause.For(ctx, retry) != nil {
 			return status.Broken.Errorf("the queue did not answer: %w", err)
 		}
 	}
@@ -165,7 +166,7 @@ func (j *Journal) Follow(ctx context.Context, after int64, apply func([]Entry) e
 			after += int64(len(batch))
 		}
 		stop()
-		if err := pause(ctx); err != nil {
+		if err := pause.For(ctx, retry); err != nil {
 			return err
 		}
 	}
@@ -208,13 +209,4 @@ func (j *Journal) read(ctx context.Context, after int64) (<-chan Entry, context.
 		}
 	}()
 	return entries, stop
-}
-
-func pause(ctx context.Context) error {
-	select {
-	case <-time.After(retry):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 )
 
@@ -42,7 +43,7 @@ func (j *Journal) Project(ctx context.Context, name string) ([]byte, error) {
 		if errors.Is(err, jetstream.ErrObjectNotFound) {
 			return nil, ErrNoProject
 		}
-		if err == nil || try == fetchTries || j.Conn.IsClosed() || pause(ctx) != nil {
+		if err == nil || try == fetchTries || j.Conn.IsClosed() || pause.For(ctx, retry) != nil {
 			return packed, status.Broken.Mark(err)
 		}
 	}

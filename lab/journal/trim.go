@@ -6,6 +6,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 )
 
@@ -25,7 +26,7 @@ func (j *Journal) Extent(ctx context.Context) (Extent, error) {
 			state := stream.CachedInfo().State
 			return Extent{max(int64(state.FirstSeq)-1, 0), int64(state.LastSeq), int64(state.Bytes)}, nil
 		}
-		if pause(ctx) != nil {
+		if pause.For(ctx, retry) != nil {
 			return Extent{}, status.Broken.Errorf("the queue did not answer: %w", err)
 		}
 	}
