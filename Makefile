@@ -30,7 +30,7 @@ PER_SYSTEM = $(shell go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' -tags e2
 lint: build bin/golangci-lint bin/python-lint node_modules
 	bin/loot fmt --check examples loot/library
 	bin/python-lint/bin/ruff check --no-cache .
-	for source in scene/text/train bench/gadgets bench/words; do bin/python-lint/bin/mypy --cache-dir bin/mypy --ignore-missing-imports $$source || exit; done
+	for source in scene/*/train bench/gadgets bench/words; do MYPYPATH=scene/convnet/train bin/python-lint/bin/mypy --cache-dir bin/mypy --ignore-missing-imports $$source || exit; done
 	go vet -tags e2e,guest,fpga ./...
 	bin/golangci-lint run
 	cd internal/vector/gen && $(CURDIR)/bin/golangci-lint run
@@ -90,8 +90,9 @@ overnight:
 # Trains the reader of text, and writes scene/text/weights.bin. Fonts, tools and the checkpoint are kept in READER_WORK.
 export READER_WORK ?= $(CURDIR)/bin/reader
 READER_TOOLS = $(READER_WORK)/tools/bin
+reader: export PYTHONPATH = scene/convnet/train
 reader:
-	[ -d $(READER_TOOLS) ] || micromamba create -y -p $(READER_WORK)/tools -f scene/text/train/environment.yml
+	[ -d $(READER_TOOLS) ] || micromamba create -y -p $(READER_WORK)/tools -f scene/convnet/train/environment.yml
 	$(READER_TOOLS)/python -B scene/text/train/train.py --minutes $(or $(MINUTES),90)
 	$(READER_TOOLS)/python -B scene/text/train/export.py scene/text
 

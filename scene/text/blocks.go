@@ -4,6 +4,8 @@ import (
 	"image"
 	"iter"
 	"slices"
+
+	"github.com/lootrig/lootrig/scene/convnet"
 )
 
 // Pictures are compared in blocks of this size.
@@ -17,8 +19,8 @@ type blocks struct {
 }
 
 func newBlocks(picture image.Rectangle) blocks {
-	across := roundUp(picture.Dx(), blockWidth) / blockWidth
-	return blocks{picture, across, make([]bool, across*roundUp(picture.Dy(), blockHeight)/blockHeight)}
+	across := convnet.RoundUp(picture.Dx(), blockWidth) / blockWidth
+	return blocks{picture, across, make([]bool, across*convnet.RoundUp(picture.Dy(), blockHeight)/blockHeight)}
 }
 
 // under gives the columns and rows of the blocks that an area touches.

@@ -3,6 +3,8 @@ package text
 import (
 	"image"
 	"math"
+
+	"github.com/lootrig/lootrig/scene/convnet"
 )
 
 // The detector answers for each cell of a block: whether it is on the core of a line, how far
@@ -39,8 +41,8 @@ func detect(luma *image.Gray, area image.Rectangle) (found []geometry) {
 		if small.Rect.Empty() {
 			break
 		}
-		size := image.Pt(roundUp(small.Rect.Dx(), blockSide), roundUp(small.Rect.Dy(), blockSide))
-		trained().Detector.run(size, func(in *tensor) { writeEdges(in, small) }, func(answers *tensor) {
+		size := image.Pt(convnet.RoundUp(small.Rect.Dx(), blockSide), convnet.RoundUp(small.Rect.Dy(), blockSide))
+		trained().Detector.Run(size, func(in *convnet.Tensor) { writeEdges(in, small) }, func(answers *convnet.Tensor) {
 			for _, g := range cores(answers) {
 				g = g.scaled(float64(r.factor)).moved(window.Min)
 				if g.cap >= r.leastCap {
@@ -88,11 +90,11 @@ var companded = func() (table [1024]byte) {
 }()
 
 // writeEdges gives the detector each pixel against its left and upper neighbours.
-func writeEdges(in *tensor, luma *image.Gray) {
+func writeEdges(in *convnet.Tensor, luma *image.Gray) {
 	size := luma.Rect.Size()
 	for y := range size.Y {
-		row, above, edges := luma.Pix[y*luma.Stride:][:size.X], luma.Pix[max(y-1, 0)*luma.Stride:][:size.X], in.row(y)
-		fill(edges[size.X:], detectorZero)
+		row, above, edges := luma.Pix[y*luma.Stride:][:size.X], luma.Pix[max(y-1, 0)*luma.Stride:][:size.X], in.Row(y)
+		convnet.Fill(edges[size.X:], detectorZero)
 		edges = edges[:len(row)]
 		left := int(row[0])
 		for x, level := range row {
@@ -100,23 +102,23 @@ func writeEdges(in *tensor, luma *image.Gray) {
 			left = int(level)
 		}
 	}
-	for y := size.Y; y < in.size.Y; y++ {
-		fill(in.row(y), detectorZero)
+	for y := size.Y; y < in.Size.Y; y++ {
+		convnet.Fill(in.Row(y), detectorZero)
 	}
 }
 
 // cellAt returns a cell's three answers, which lie cellsInBlock apart.
-func cellAt(answers *tensor, p image.Point) []byte {
-	return answers.from(p.X/cellsAcross, p.Y/cellsDown)[p.Y%cellsDown*cellsAcross+p.X%cellsAcross:]
+func cellAt(answers *convnet.Tensor, p image.Point) []byte {
+	return answers.From(p.X/cellsAcross, p.Y/cellsDown)[p.Y%cellsDown*cellsAcross+p.X%cellsAcross:]
 }
 
 func answer(level byte) float64 { return (float64(level) - detectorZero) / detectorOne }
 
 // cores gathers neighbouring cells that tell of the same line. It uses the answers up.
-func cores(answers *tensor) (found []geometry) {
-	for y := range answers.size.Y {
-		for x := range answers.size.X {
-			block := answers.from(x, y)[:cellsInBlock]
+func cores(answers *convnet.Tensor) (found []geometry) {
+	for y := range answers.Size.Y {
+		for x := range answers.Size.X {
+			block := answers.From(x, y)[:cellsInBlock]
 			for i := range block {
 				if block[i] > atPeak {
 					found = append(found, flood(answers, image.Pt(x*cellsAcross+i%cellsAcross, y*cellsDown+i/cellsAcross)))
@@ -127,13 +129,13 @@ func cores(answers *tensor) (found []geometry) {
 	return found
 }
 
-func flood(answers *tensor, start image.Point) geometry {
+func flood(answers *convnet.Tensor, start image.Point) geometry {
 	// Two lines whose cores touch are told apart by their middles, which differ by more pixels than this.
 	const sameMiddle = 2.5
 	middleAt := func(p image.Point) float64 {
 		return (float64(p.Y)+0.5)*cellHeight + 4*answer(cellAt(answers, p)[cellsInBlock])
 	}
-	bounds := image.Rect(0, 0, answers.size.X*cellsAcross, answers.size.Y*cellsDown)
+	bounds := image.Rect(0, 0, answers.Size.X*cellsAcross, answers.Size.Y*cellsDown)
 	var g geometry
 	var waiting []image.Point
 	left, right := start.X, start.X

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/lootrig/lootrig/scene/convnet"
 )
 
 // Besides characters, the recogniser answers blank between two, and captionBreak between two captions.
@@ -67,7 +69,7 @@ func chancesIn(found []classChance, answers []byte, classes []rune) []classChanc
 // slots reads a strip that starts at a column.
 func (s *strip) slots(from int) (slots []slot) {
 	classes := trained().classes
-	s.recognise(func(answers *tensor) {
+	s.recognise(func(answers *convnet.Tensor) {
 		var previous, current []classChance
 		beam := []hypothesis{{ended: 1}}
 		finish := func() {
@@ -76,13 +78,13 @@ func (s *strip) slots(from int) (slots []slot) {
 			}
 			beam = append(beam[:0], hypothesis{ended: 1})
 		}
-		for frame := range answers.size.X {
-			previous, current = current, chancesIn(previous[:0], answers.from(frame, 0), classes)
+		for frame := range answers.Size.X {
+			previous, current = current, chancesIn(previous[:0], answers.From(frame, 0), classes)
 			if !mayRepeat(previous, current) {
 				finish()
 			}
 			if len(current) > 1 || len(current) == 1 && current[0].char != blank {
-				beam = advance(beam, current, s.measure(answers.from(frame, 0)[len(classes):], frame, from))
+				beam = advance(beam, current, s.measure(answers.From(frame, 0)[len(classes):], frame, from))
 			}
 		}
 		finish()

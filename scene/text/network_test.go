@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/scene/convnet"
 )
 
 // The files testdata/reference* are what PyTorch computes, in floating point, with the weights that train/export.py wrote beside them.
@@ -23,7 +24,7 @@ func reference(t *testing.T, name string) *image.Gray {
 
 func TestTheDetectorComputesWhatTrainingDoes(t *testing.T) {
 	screen, want := reference(t, ""), reference(t, "-cores")
-	trained().Detector.run(screen.Rect.Size(), func(in *tensor) { writeEdges(in, screen) }, func(answers *tensor) {
+	trained().Detector.Run(screen.Rect.Size(), func(in *convnet.Tensor) { writeEdges(in, screen) }, func(answers *convnet.Tensor) {
 		for i, level := range want.Pix {
 			at := image.Pt(i%want.Stride, i/want.Stride)
 			if got := 1 / (1 + math.Exp(-answer(cellAt(answers, at)[0]))); math.Abs(got-float64(level)/255) > 0.25 {
@@ -56,10 +57,10 @@ func TestTheRecogniserComputesWhatTrainingDoes(t *testing.T) {
 		}
 	}
 	s.Gray = pixels
-	s.recognise(func(answers *tensor) {
+	s.recognise(func(answers *convnet.Tensor) {
 		for i, class := range want.Classes {
 			got := 0.0
-			for _, c := range chancesIn(nil, answers.from(i, 0), trained().classes) {
+			for _, c := range chancesIn(nil, answers.From(i, 0), trained().classes) {
 				if c.char == trained().classes[class] {
 					got = c.chance
 				}

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"golang.org/x/image/draw"
+
+	"github.com/lootrig/lootrig/scene/convnet"
 )
 
 // render draws a caption alone, black on white, and says which area of the page that stands for.
@@ -16,7 +18,7 @@ func (p *Page) render(s *segment, c span, capHeight, height float64) (*image.Gra
 	}
 	sh, _ := p.shadeOf(s, c)
 	line, inked := image.NewGray(box(2*beside, height/2)), box(beside, above).Intersect(p.luma.Rect)
-	fill(line.Pix, 255)
+	convnet.Fill(line.Pix, 255)
 	for y := inked.Min.Y; y < inked.Max.Y; y++ {
 		for x, level := range rowOf(p.luma, inked, y) {
 			rowOf(line, inked, y)[x] = uint8(255 * min(max((float64(level)-sh.ink)/(sh.ground-sh.ink+0.5), 0), 1))

@@ -3,6 +3,8 @@ package text
 import (
 	"image"
 	"math"
+
+	"github.com/lootrig/lootrig/scene/convnet"
 )
 
 // The recogniser reads a strip, in which capitals have one height and place. train/samples.py defines it.
@@ -23,7 +25,7 @@ type strip struct {
 // cutStrip resamples a line from a column on. Beside the picture there is bare ground.
 func cutStrip(luma *image.Gray, from, to int, middle, capHeight float64) strip {
 	scale := capHeight / stripCap
-	columns := roundUp(max(int(float64(to-from)/scale), 2*stripCap+1), frameWidth)
+	columns := convnet.RoundUp(max(int(float64(to-from)/scale), 2*stripCap+1), frameWidth)
 	s := strip{Gray: image.NewGray(image.Rect(0, 0, columns, stripRows)), scale: scale}
 	across := newTaps(columns, float64(from-luma.Rect.Min.X), scale, luma.Rect.Dx())
 	down := newTaps(stripRows, middle-capHeight-float64(luma.Rect.Min.Y), scale, luma.Rect.Dy())
@@ -52,8 +54,8 @@ func cutStrip(luma *image.Gray, from, to int, middle, capHeight float64) strip {
 	column := func(x int) int { return min(max(int(float64(x-from)/scale+0.5), 0), columns) }
 	for y := range stripRows {
 		row := rowOf(s.Gray, s.Rect, y)
-		fill(row[:column(luma.Rect.Min.X)], groundLevel)
-		fill(row[column(luma.Rect.Max.X):], groundLevel)
+		convnet.Fill(row[:column(luma.Rect.Min.X)], groundLevel)
+		convnet.Fill(row[column(luma.Rect.Max.X):], groundLevel)
 	}
 	return s
 }
@@ -129,11 +131,11 @@ func (s *strip) normalise() {
 }
 
 // recognise lends the recogniser's answers for each frame to read.
-func (s *strip) recognise(read func(*tensor)) {
-	trained().Recogniser.run(image.Pt(s.Stride+2*stripGap, stripRows), func(in *tensor) {
+func (s *strip) recognise(read func(*convnet.Tensor)) {
+	trained().Recogniser.Run(image.Pt(s.Stride+2*stripGap, stripRows), func(in *convnet.Tensor) {
 		for y := range stripRows {
-			clear(in.row(y))
-			copy(in.row(y)[stripGap:], rowOf(s.Gray, s.Rect, y))
+			clear(in.Row(y))
+			copy(in.Row(y)[stripGap:], rowOf(s.Gray, s.Rect, y))
 		}
 	}, read)
 }

@@ -1,19 +1,13 @@
 package text
 
 import (
-	"bytes"
 	_ "embed"
-	"encoding/binary"
-	"encoding/json"
-	"fmt"
 	"sync"
-	"unsafe"
 
-	"github.com/lootrig/lootrig/internal/vector"
+	"github.com/lootrig/lootrig/scene/convnet"
 )
 
-// weights is written by train/export.py: a line with the format's version, a line of JSON that
-// describes the networks, and then the factors and weights of each block of each layer.
+// weights is written by train/export.py.
 //
 //go:embed weights.bin
 var weights []byte
@@ -26,7 +20,7 @@ type model struct {
 	Classes string
 	// Folds maps a character to those that it is read as, such as Cyrillic А to Latin A.
 	Folds                map[string]string
-	Detector, Recogniser network
+	Detector, Recogniser convnet.Network
 
 	classes []rune
 }
@@ -40,26 +34,8 @@ var trained = sync.OnceValue(func() *model {
 })
 
 func parseModel(file []byte) (*model, error) {
-	parts := bytes.SplitN(file, []byte("\n"), 3)
-	if len(parts) < 3 || string(parts[0]) != weightsVersion {
-		return nil, fmt.Errorf("the weights do not start with %q", weightsVersion)
-	}
-	m, data := new(model), bytes.NewBuffer(parts[2])
-	if err := json.Unmarshal(parts[1], m); err != nil {
-		return nil, err
-	}
+	m := new(model)
+	err := convnet.Load(file, weightsVersion, m, &m.Detector, &m.Recogniser)
 	m.classes = []rune(m.Classes)
-	for _, l := range append(m.Detector.Layers, m.Recogniser.Layers...) {
-		for range l.Outputs / vector.Channels {
-			var factors vector.Factors
-			err := binary.Read(data, binary.LittleEndian, &factors)
-			groups := len(l.offsets(0))
-			size := groups * vector.Channels * vector.Group
-			if err != nil || data.Len() < size {
-				return nil, fmt.Errorf("the weights end early")
-			}
-			l.blocks = append(l.blocks, vector.NewFilters(factors, unsafe.Slice((*vector.Weights)(unsafe.Pointer(&data.Next(size)[0])), groups)))
-		}
-	}
-	return m, nil
+	return m, err
 }

@@ -1,44 +1,13 @@
-"""The two networks. Each is a plain stack of convolutions, which is all that the Go code runs."""
+"""The two networks."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 import alphabet
+from layers import Layer, Network
 
-Pair = tuple[int, int]
 # After the recogniser's classes come a glyph's left and right edge, its ink and its ground, and how far off its strip's size and middle are.
 MEASURES = 6
-
-
-class Layer(nn.Module):
-    """A convolution and a rectifier. One that keeps its input's shape also adds its input."""
-
-    def __init__(self, inputs: int, outputs: int, kernel: Pair, stride: Pair = (1, 1), padding: Pair | None = None, dilation: int = 1) -> None:
-        super().__init__()
-        padding = padding or (kernel[0] // 2, kernel[1] // 2 * dilation)
-        self.conv = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, dilation), bias=False)
-        self.norm = nn.BatchNorm2d(outputs, momentum=.03)
-        self.residual = inputs == outputs and stride == (1, 1)
-        if self.residual:
-            nn.init.constant_(self.norm.weight, .4)
-
-    def forward(self, x: Tensor) -> Tensor:
-        y = self.norm(self.conv(x))
-        return F.relu(y + x if self.residual else y, inplace=True)
-
-
-class Network(nn.Module):
-    zero: int  # the input byte that stands for nothing, and pads it
-    layers: nn.Sequential
-
-    def head(self) -> tuple[Tensor, Tensor]:
-        raise NotImplementedError
-
-    def forward(self, pixels: Tensor) -> Tensor:
-        """From bytes by sample, row and column to answers by sample, row, column and channel."""
-        x = ((pixels.float() - self.zero) / 64)[:, None].contiguous(memory_format=torch.channels_last)
-        return F.linear(self.layers(x).permute(0, 2, 3, 1), *self.head()).float()
 
 
 class Detector(Network):

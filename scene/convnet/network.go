@@ -1,4 +1,5 @@
-package text
+// Package convnet runs small convolutional networks on bytes. The folder train has what their training shares.
+package convnet
 
 import (
 	"image"
@@ -8,8 +9,8 @@ import (
 	"github.com/lootrig/lootrig/internal/vector"
 )
 
-// network is a stack of convolutions on bytes.
-type network struct {
+// Network is a stack of convolutions on bytes.
+type Network struct {
 	// Zero is the input that stands for nothing.
 	Zero   byte
 	Layers []*layer
@@ -36,38 +37,40 @@ func (l *layer) offsets(stride int) (offsets []int32) {
 	return offsets
 }
 
-// tensor is a picture of many channels, with a border for the layer that will read it.
-type tensor struct {
+// Tensor is a picture of many channels, with a border for the layer that will read it.
+type Tensor struct {
 	bytes            []byte
-	size, border     image.Point
+	Size, border     image.Point
 	channels, stride int
 }
 
 // shape gives the tensor a new size and border, and keeps its memory.
-func (t *tensor) shape(size, border image.Point, channels int) {
+func (t *Tensor) shape(size, border image.Point, channels int) {
 	// Layers work on whole runs of pixels, so they read and write beyond a row's end.
 	const spare = 5 * vector.Pixels
-	t.size, t.border, t.channels, t.stride = size, border, channels, (size.X+2*border.X)*channels
+	t.Size, t.border, t.channels, t.stride = size, border, channels, (size.X+2*border.X)*channels
 	length := t.stride*(size.Y+2*border.Y) + spare*channels
 	t.bytes = slices.Grow(t.bytes[:0], length)[:length]
 }
 
-// from returns the bytes from a pixel on.
-func (t *tensor) from(x, y int) []byte {
+// From returns the bytes from a pixel on.
+func (t *Tensor) From(x, y int) []byte {
 	return t.bytes[(y+t.border.Y)*t.stride+(x+t.border.X)*t.channels:]
 }
 
-func (t *tensor) row(y int) []byte { return t.from(0, y)[:t.size.X*t.channels] }
+// Row returns the bytes of a row.
+func (t *Tensor) Row(y int) []byte { return t.From(0, y)[:t.Size.X*t.channels] }
 
-func (t *tensor) fillBorder(level byte) {
-	fill(t.bytes[:len(t.bytes)-len(t.from(0, 0))], level)
-	for y := range t.size.Y - 1 {
-		fill(t.from(t.size.X, y)[:2*t.border.X*t.channels], level)
+func (t *Tensor) fillBorder(level byte) {
+	Fill(t.bytes[:len(t.bytes)-len(t.From(0, 0))], level)
+	for y := range t.Size.Y - 1 {
+		Fill(t.From(t.Size.X, y)[:2*t.border.X*t.channels], level)
 	}
-	fill(t.from(t.size.X, t.size.Y-1), level)
+	Fill(t.From(t.Size.X, t.Size.Y-1), level)
 }
 
-func fill(bytes []byte, level byte) {
+// Fill sets all bytes to one level.
+func Fill(bytes []byte, level byte) {
 	if level == 0 {
 		clear(bytes)
 		return
@@ -77,11 +80,11 @@ func fill(bytes []byte, level byte) {
 	}
 }
 
-var workspaces = sync.Pool{New: func() any { return new([2]tensor) }}
+var workspaces = sync.Pool{New: func() any { return new([2]Tensor) }}
 
-// run has write fill an input of some size, and lends the answers to read.
-func (n *network) run(size image.Point, write, read func(*tensor)) {
-	pair := workspaces.Get().(*[2]tensor)
+// Run has write fill an input of some size, and lends the answers to read.
+func (n *Network) Run(size image.Point, write, read func(*Tensor)) {
+	pair := workspaces.Get().(*[2]Tensor)
 	defer workspaces.Put(pair)
 	in, out := &pair[0], &pair[1]
 	in.shape(size, n.Layers[0].Padding, 1)
@@ -98,26 +101,27 @@ func (n *network) run(size image.Point, write, read func(*tensor)) {
 	read(in)
 }
 
-func (l *layer) apply(out, in *tensor, border image.Point) {
+func (l *layer) apply(out, in *Tensor, border image.Point) {
 	// So many pixels at a time stay in the cache while each block of filters passes over them.
 	const run = 8 * vector.Pixels
-	room := in.size.Add(l.Padding.Mul(2)).Sub(image.Pt((l.Kernel.X-1)*l.Dilation+1, l.Kernel.Y))
+	room := in.Size.Add(l.Padding.Mul(2)).Sub(image.Pt((l.Kernel.X-1)*l.Dilation+1, l.Kernel.Y))
 	out.shape(image.Pt(room.X/l.Stride.X+1, room.Y/l.Stride.Y+1), border, l.Outputs)
 	offsets := l.offsets(in.stride)
-	for y := range out.size.Y {
-		for x := 0; x < out.size.X; x += run {
-			src := in.from(x*l.Stride.X-l.Padding.X, y*l.Stride.Y-l.Padding.Y)
+	for y := range out.Size.Y {
+		for x := 0; x < out.Size.X; x += run {
+			src := in.From(x*l.Stride.X-l.Padding.X, y*l.Stride.Y-l.Padding.Y)
 			for b, block := range l.blocks {
 				var residual []byte
 				if l.Residual {
-					residual = in.from(x, y)[b*vector.Channels:]
+					residual = in.From(x, y)[b*vector.Channels:]
 				}
-				vector.Convolve(out.from(x, y)[b*vector.Channels:], residual, l.Outputs, src, l.Stride.X*l.Inputs, offsets, block,
-					roundUp(min(run, out.size.X-x), vector.Pixels))
+				vector.Convolve(out.From(x, y)[b*vector.Channels:], residual, l.Outputs, src, l.Stride.X*l.Inputs, offsets, block,
+					RoundUp(min(run, out.Size.X-x), vector.Pixels))
 			}
 		}
 	}
 	out.fillBorder(0)
 }
 
-func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
+// RoundUp gives the least multiple of a unit that is at least n.
+func RoundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

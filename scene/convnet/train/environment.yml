@@ -1,4 +1,4 @@
-# The tools that made weights.bin. packages.txt has the versions of the fonts, icons and words, which are Debian 12's.
+# The tools that train the networks.
 channels: [conda-forge]
 dependencies:
   - freetype=2.14.3
