@@ -75,11 +75,10 @@ class Strike:
         self.filter = (GREY if self.sharp else choice(FILTERS)).astype(np.float32)
         self.gamma = np.float32(1.0 if self.sharp else np.exp(uniform(-.45, .3)))
         self.tracking = 0 if self.sharp or chance() < .75 else uniform(-.03, .05) * self.size
-        self.stretch = 1 if chance() < .7 else uniform(.88, 1.15)
-        # Changing the weight, the height of small letters and each letter's width makes fonts that do not exist.
-        self.altered = not self.sharp and chance() < .35
-        self.weight, self.small = (uniform(-.015, .035) * self.size, uniform(.92, 1.06)) if self.altered else (0., 1.)
-        self.flags = ft.FT_LOAD_NO_HINTING | ft.FT_LOAD_NO_BITMAP if self.altered else self.flags
+        self.stretch = 1 if chance() < .85 else uniform(.88, 1.15)
+        # Changing the weight makes fonts that do not exist. Heights and widths stay, as they tell l from I and 0 from O.
+        self.weight = uniform(-.015, .035) * self.size if not self.sharp and chance() < .12 else 0
+        self.flags = ft.FT_LOAD_NO_HINTING | ft.FT_LOAD_NO_BITMAP if self.weight else self.flags
         self.slant = .2 if chance() < .02 else 0
         self.glyphs: dict[str, Glyph | None] = {}
         capital, space = self.glyph("H"), self.glyph(" ")
@@ -101,12 +100,11 @@ class Strike:
         else:
             self.face.select_size(0)
         wide = 1 if self.sharp else THIRDS * self.stretch
-        wide *= uniform(.93, 1.07) if self.altered and char.isalpha() and char != "O" else 1
-        matrix = (wide, 0 if self.sharp else wide * self.slant, 0, self.small if char.islower() else 1)
+        matrix = (wide, 0 if self.sharp else wide * self.slant, 0, 1)
         self.face.set_transform(ft.Matrix(*(int(factor * 65536) for factor in matrix)), ft.Vector(0, 0))
-        self.face.load_glyph(index, self.flags if self.altered else self.flags | ft.FT_LOAD_RENDER)
+        self.face.load_glyph(index, self.flags if self.weight else self.flags | ft.FT_LOAD_RENDER)
         slot = self.face.glyph
-        if self.altered:
+        if self.weight:
             ft.FT_Outline_EmboldenXY(ctypes.byref(slot._FT_GlyphSlot.contents.outline), ft.FT_Pos(int(self.weight * 64 * THIRDS)), ft.FT_Pos(0))
             slot.render(ft.FT_RENDER_MODE_NORMAL)
         cover, left, advance = bitmap(slot), slot.bitmap_left, slot.advance.x / 64

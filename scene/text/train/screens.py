@@ -140,8 +140,9 @@ class Painter:
         """Draws a run with its first glyph at x, and perhaps what editors and links put on it."""
         x -= int(run.marks[0][1])
         top, size, kind = baseline - run.baseline, style.strike.size, chance()
-        first = randrange(len(run.marks))
-        start, end = round(x + run.marks[first][1]), round(x + choice(run.marks[first:])[2])
+        inked = [mark for mark in run.marks if mark[0] != SPACE]  # an underlined space alone would be an underscore
+        first = randrange(len(inked))
+        start, end = round(x + inked[first][1]), round(x + choice(inked[first:])[2])
         left, right, pen = x + run.marks[0][1], x + run.marks[-1][2] + 1, max(1, round(size / 16))
         inks, below = np.full(run.cover.shape, ink, np.float32), baseline + randint(1, 1 + int(size / 9)) - (chance() < .1)
         if kind < .04:  # a selection, or a block cursor
@@ -160,7 +161,7 @@ class Painter:
         if .11 < kind < .18:
             self.fill(*choice([(left, below, right), (left, below, right), (start, below, end)]), below + pen, ink)
         elif .18 < kind < .23:
-            self.fill(start, below, x + run.marks[first][2] + 1, below + pen, ink)
+            self.fill(start, below, x + inked[first][2] + 1, below + pen, ink)
         elif .23 < kind < .25:
             self.fill(left, baseline - int(size * .33), right, baseline - int(size * .33) + pen, ink)
         elif .25 < kind < .30:

@@ -1,13 +1,15 @@
-"""The fonts, icons and words to draw with. They are the work of their Debian packages' authors."""
+"""The fonts, icons and words to draw with. They are the work of their packages' authors."""
 
 import os
 import re
 import subprocess
+import tempfile
 from functools import cache
 from pathlib import Path
 
 WORK = Path(os.environ.get("READER_WORK", "work"))
-PINS = dict(line.split("=") for line in (Path(__file__).parent / "packages.txt").read_text().split())
+# The versions of Debian 12's packages, and of the npm packages that hold Google Fonts.
+DEBIAN, NPM = (dict(line.split("=") for line in (Path(__file__).parent / name).read_text().split()) for name in ("packages.txt", "web-fonts.txt"))
 
 # How often each family is drawn, its package, and its files. The families of bench/words are in neither list.
 Family = tuple[float, str, str]
@@ -46,6 +48,8 @@ TRAINING: list[Family] = [
     (.7, "fonts-mph-2b-damase", ""), (.7, "fonts-averia-sans-gwf", r"-(Regular|Bold)\."), (.5, "fonts-gemunu-libre", "Regular|Medium"),
     (3, "xfonts-base", r"^(6x1[023]|[789]x1[3458]|10x20)B?\.pcf"), (1, "xfonts-terminus", r"ter-u(1[2468]|2[04])._unicode"),
     (2, "xfonts-75dpi", r"^(helv[RB]|lu[RB]S|cour[RB]|timR)1[0248]\.pcf"),
+    *((2 if re.search("ubuntu|red-hat|source|plex|mono", package) else 1, package, r"_(400Regular|[57]00[A-Za-z]+|400Regular_Italic)\.") for package in NPM),
+    *((.25, package, r"_[3-7]00") for package in NPM),
 ]
 VALIDATION: list[Family] = [
     (2, "fonts-cabin", r"-(Regular|Bold|Italic)\."), (2, "fonts-manrope", r"-(Regular|Medium|Bold)\."), (2, "fonts-mononoki", "Regular|Bold"),
@@ -65,14 +69,21 @@ ICON_THEMES = ["adwaita-icon-theme", "tango-icon-theme", "oxygen-icon-theme"]
 FONT_FILE = r"\.(ttf|otf|ttc|fon|pcf\.gz)$"
 
 
+def unpack(package: str, folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        fetch = ["npm", "pack", "--silent", f"{package}@{NPM[package]}"] if package in NPM else ["apt-get", "download", f"{package}={DEBIAN[package]}"]
+        subprocess.run(fetch, cwd=scratch, check=True)
+        archive = next(Path(scratch).iterdir())
+        folder.mkdir(parents=True)
+        subprocess.run(["tar", "xf", archive, "-C", folder] if package in NPM else ["dpkg", "-x", archive, folder], check=True)
+
+
 @cache
 def files(package: str, *patterns: str) -> list[Path]:
     """A package's files whose names match. The package is unpacked, not installed."""
     folder = WORK / "packages" / package
     if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["apt-get", "download", f"{package}={PINS[package]}"], cwd=folder.parent, check=True)
-        subprocess.run(["dpkg", "-x", next(folder.parent.glob(package + "_*.deb")), folder], check=True)
+        unpack(package, folder)
     found = sorted(f for f in folder.rglob("*") if all(re.search(p, f.name) for p in patterns) and f.is_file() and not f.is_symlink())
     if not found:
         raise FileNotFoundError(f"{package} has no file like {patterns}")

@@ -127,7 +127,7 @@ def main() -> None:
         progress = begun + (1 - begun) * (time.time() - start) / (args.minutes * 60)
         rate, step = min((step - first + 1) / 50, 1, max(.01, (1 - progress) / .8)), step + 1
         times = [time.time()]
-        stream.make(3)
+        stream.make(4)
         times.append(time.time())
         if step % args.detector_every == 0:
             optimisers[0].step(detector_loss(detector, random.choices(stream.screens, k=SCREENS)), rate)

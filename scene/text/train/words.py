@@ -6,6 +6,7 @@ import re
 import string
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from random import choice, randint
 from random import random as chance
@@ -13,10 +14,12 @@ from random import random as chance
 import alphabet
 import sources
 
-LANGUAGES = ("de de de fr fr fr es es pt it nl pl pl cs cs sk hu ro tr tr sv da nb fi et lv lt hr sl is ca eo cy "
+LANGUAGES = ("de de de fr fr fr es es es pt it nl pl pl cs cs cs sk hu ro tr tr sv da nb fi et lv lt hr sl is ca eo cy "
              "ru ru ru ru uk uk bg sr be mk el el el el").split()
 LOOK_ALIKES = ["1lI|i!jtT7", "0OoQD", "5Ss", "8B36", "2Zz", "9gq", "6bG", "ce", "ao", "uvy", "nh", "ft", "Cc", "Vv", "Ww", "Xx", "Uu", "Pp", "Kk", "EF",
                ("rn", "m"), ("cl", "d"), ("vv", "w"), ".,", ":;", "-_~=", "([{", ")]}"]
+# Letters that differ by a small mark.
+MARKED = ["iííîïìı", "iíî", "uüúùû", "lłt", "eéèêëě", "aáàâäã", "oóöôő", "nñńň", "zżźž", "IİÍÎ", "UÚÜ", "AÀÁÄ", "ГҐ", "ЗЭ", "ий", "шщ", "φψ", "ιί", "αά"]
 PRINTABLE = string.ascii_letters + string.digits + string.punctuation
 UNITS = ["%", " %", " GiB", " MB", " kB", "GB", " ms", "s", " m", "°C", "°", " €", " MHz", "px", " pt", "K", "M", "x", " V", " ₽", "‰", " m²"]
 
@@ -106,14 +109,15 @@ def code() -> str:
         lambda: word() + choice("@=.:_(") + word() + choice(["", ".com", ")", "$", "#", ";"]),
         lambda: choice(["Ctrl+", "Alt+", "Shift+Ctrl+", "F"]) + some(string.ascii_uppercase + string.digits, 1, 1),
         lambda: choice(["[%s]", "(%s)", "<%s>", '"%s"', "'%s'", "{%s}", "“%s”", "[ %s ]", "«%s»", "*%s"]) % word(),
+        lambda: word()[:4] + some("0O1l", 1, 2), lambda: word().upper()[:3] + some("0O1I", 1, 2), lambda: word() + choice("._-") + word()[:3],
         lambda: some(string.ascii_letters + string.digits * 4, 1, 1), lambda: some(string.ascii_lowercase, 2, 4),
         lambda: choice([choice("•●*") * randint(3, 10), f"{word()} {choice(alphabet.SIGNS + '&|/-—=+')} {word()}", word() + choice(alphabet.SIGNS)]),
     ])()
 
 
-def misspell(text: str) -> str:
+def misspell(text: str, groups: Sequence[Sequence[str]]) -> str:
     """A look-alike in a word keeps the network from trusting its spelling."""
-    group = choice([g for g in LOOK_ALIKES if any(c in text for c in g)] or [text[0]])
+    group = choice([g for g in groups if any(c in text for c in g)] or [text[0]])
     old = choice([c for c in group if c in text])
     at = choice([m.start() for m in re.finditer(re.escape(old), text)])
     return text[:at] + choice(group) + text[at + len(old):]
@@ -135,13 +139,13 @@ def caption() -> str:
     kind = chance()
     if kind < .05:
         return choice([some(string.digits, 1, 1), some(string.digits, 1, 2), some(string.digits, 1, 3), some(string.ascii_letters, 1, 2)])
-    if kind < .18:
+    if kind < .16:
         return number()
-    if kind < .40:
+    if kind < .44:
         return " ".join(code() for _ in range(choice([1, 1, 2])))
-    if kind < .58:
+    if kind < .60:
         text = excerpt("en")
-    elif kind < .65:
+    elif kind < .66:
         text = " ".join(random.choices(dictionary(), k=randint(1, 3)))
     elif kind < .91:
         text = excerpt(choice(LANGUAGES))
@@ -153,7 +157,9 @@ def caption() -> str:
     if chance() < .25:
         text = choice([str.upper, str.title, str.title, str.capitalize])(text)
     if chance() < .06:
-        text = misspell(text)
+        text = misspell(text, LOOK_ALIKES)
+    if not text.isascii() and chance() < .3:
+        text = misspell(text, MARKED)
     if chance() < .15:
         text += choice([":", ":", " - " + excerpt("en"), "...", "…", " " + number(), " " + code(), ".", "?", "!", ","])
     return text
