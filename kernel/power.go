@@ -21,12 +21,13 @@ func (p *Power) Do(ctx context.Context, action power.Action) (Instant, error) {
 	if err := n.begin(ctx, n.devices.Power != nil, "power control"); err != nil {
 		return Instant{}, err
 	}
-	started := time.Now()
+	started, err := n.Screen.expectPower(ctx)
+	if err != nil {
+		return Instant{}, err
+	}
 	n.locked(func() {
 		n.lastPower, n.Mouse.sure = started, false
 		n.Console.forget()
-		n.Screen.beforePower.mark(started)
-		n.Screen.beforePower.witnesses = new(witnesses)
 	})
 	if err := n.control(ctx, "power "+string(action), n.devices.Power.Power(ctx, action)); err != nil {
 		return Instant{}, err

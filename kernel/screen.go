@@ -71,7 +71,9 @@ func (s *Screen) deliver(f *frame.Frame) {
 	})
 
 	// Only this goroutine writes the pixels, so the rest needs no lock and delays no handler.
-	sincePower.update(s.current)
+	if sincePower != nil && !sincePower.fetched {
+		sincePower.update(s.current)
+	}
 	if newMode {
 		n.report(Event{Time: f.Captured, Kind: EventSignal, Text: describeMode(f)})
 	}

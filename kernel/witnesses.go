@@ -1,17 +1,22 @@
 package kernel
 
 import (
+	"context"
 	"image"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/frame/motion"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // witnesses keeps the pictures that had lost most of what an earlier one showed, such as the cleared screen of a reboot.
 type witnesses struct {
-	// Only the video's goroutine uses these. lost has each tile that was not plain in before, and whether it differs now.
+	// fetched means that the frames have no pixels, so that fetchWitnesses calls update and the video's goroutine does not.
+	fetched bool
+	// Only update uses these. lost has each tile that was not plain in before, and whether it differs now.
 	before *image.YCbCr
 	lost   map[image.Point]bool
 	// count is of the tiles that differ now, and most of those that did in the last witness.
@@ -21,9 +26,52 @@ type witnesses struct {
 	kept []*still
 }
 
+// expectPower starts to remember the picture for a power operation, and returns the moment at which that begins.
+func (s *Screen) expectPower(ctx context.Context) (at time.Time, err error) {
+	n, w := s.node, new(witnesses)
+	var before *frame.Frame
+	n.locked(func() { w.fetched = s.current.Signal && s.current.Picture == nil })
+	if w.fetched {
+		if before, err = s.pixels(ctx); err != nil {
+			return at, err
+		}
+	}
+	at = time.Now()
+	n.locked(func() {
+		s.beforePower.mark(at)
+		s.beforePower.witnesses = w
+		if before != nil {
+			s.beforePower.before, w.before = &still{Frame: before}, before.Picture
+			n.workers.Go(func() { s.fetchWitnesses(w) })
+		}
+	})
+	return at, nil
+}
+
+// fetchWitnesses asks for each new picture after a power operation, until the signal drops or the machine must have cleared its screen.
+func (s *Screen) fetchWitnesses(w *witnesses) {
+	const every, longest = 200 * time.Millisecond, 30 * time.Second
+	n := s.node
+	defer n.recoverAs("video")
+	ctx, cancel := context.WithTimeout(n.life, longest)
+	defer cancel()
+	for taken, wanted := 0, true; wanted && pause.For(ctx, every) == nil; {
+		var changes int
+		n.locked(func() { changes, wanted = s.reader.changes, s.beforePower.witnesses == w })
+		if !wanted || changes == taken {
+			continue
+		}
+		taken = changes
+		if picture, _ := s.pixels(ctx); picture != nil { // a link that broke has ended the node
+			picture.Changed = []image.Rectangle{picture.Bounds()}
+			w.update(picture)
+		}
+	}
+}
+
 func (w *witnesses) update(f *frame.Frame) {
 	const mostWitnesses = 3
-	if w == nil || w.before == nil || f.Picture == nil || f.Picture.Rect != w.before.Rect || f.Picture.SubsampleRatio != w.before.SubsampleRatio {
+	if w.before == nil || f.Picture == nil || f.Picture.Rect != w.before.Rect || f.Picture.SubsampleRatio != w.before.SubsampleRatio {
 		return
 	}
 	if w.lost == nil {

@@ -72,7 +72,8 @@ var undecided = regexp.MustCompile(`cannot tell|could not be judged|second place
 // Odd seeds have faults. Under them a script may be unable to tell, but no answer may be wrong.
 func TestNoAnswerOfAGeneratedScriptIsWrong(t *testing.T) {
 	answers, refusals := 0, 0
-	seeds := []uint64{1444, 1641} // the pointer hides nearly all of a short word
+	// In the first two a pod without pixels is reset. In the others the pointer hides nearly all of a short word.
+	seeds := []uint64{660, 1880, 1444, 1641}
 	for seed := range *runs {
 		seeds = append(seeds, *first+seed)
 	}
