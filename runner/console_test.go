@@ -42,7 +42,7 @@ func (b bytewise) Write(p []byte) (int, error) {
 
 // shells runs a test with each real shell as the console of the node pc. It works in the folder home.
 func shells(t *testing.T, test func(t *testing.T, l *lab, home string)) {
-	for _, shell := range []string{"bash --norc", "dash", "zsh -f", "busybox sh"} {
+	for _, shell := range []string{"bash --norc", "dash", "zsh -f", "busybox sh", "mksh", "ksh93", "yash --norcfile"} {
 		for _, c := range []struct {
 			term  string
 			width uint16
@@ -98,6 +98,7 @@ func TestCommandsRunOnRealShells(t *testing.T) {
 			Console.Run("mkdir sub && cd sub; kept=yes")
 			Expect(Console.Run("echo $kept > state").Output == "")
 			Expect(Console.Run("if then").Code != 0)
+			Expect(Console.Run("echo $((1/0))").Code != 0 and Console.Run(". ./missing").Code != 0)
 			Expect(Console.Run("no-such-program").Code == 127)
 			Console.Run("cat > awkward <<'END'\n" + `+strconv.Quote(awkward)+` + "\nEND")
 			Console.Run("echo `+long+` > long")

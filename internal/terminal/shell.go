@@ -18,12 +18,15 @@ type Command struct {
 // longestLine, with the marks, stays within the 255 bytes that POSIX promises for a line of a terminal.
 const longestLine = 100
 
+// catcher prints the word before eval that keeps an error from dropping the rest of the line. POSIX has command for
+// that. zsh needs none, and its command runs only programs. mksh and the other heirs of pdksh need a function.
+const catcher = `$(case ${ZSH_VERSION+zsh}${KSH_VERSION-} in (zsh*) ;; (*\ KSH\ *) echo loot_try;; (*) echo command;; esac)`
+
 // NewCommand wraps a command, which then runs in the shell itself, so that cd and export last.
 func NewCommand(command string) Command {
 	const markLength = 8
 	mark := rand.Text()[:markLength]
-	// A syntax error in a plain eval makes dash drop the rest of the line, and zsh's command runs only programs.
-	typed := `echo loot""` + mark + `; $([ "${ZSH_VERSION-}" ] || echo command) eval '` + quote(command) + `'; echo "loot""` + mark + `:$?:"` + "\n"
+	typed := `loot_try() { "$@"; }; echo loot""` + mark + `; ` + catcher + " \\\neval '" + quote(command) + `'; echo "loot""` + mark + `:$?:"` + "\n"
 	return Command{typed, regexp.MustCompile(`loot` + mark + `\n`), regexp.MustCompile(`loot` + mark + `:(\d+):\n`)}
 }
 

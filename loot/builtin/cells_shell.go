@@ -19,13 +19,14 @@ func (t *TypedCommand) String() string { return "TypedCommand(" + Source(t.line)
 
 func init() {
 	Types["TypedCommand"] = Type{Doc: "A command that is followed on a console of character cells. ScrollTextual is built on it."}
-	following := func(signature, doc string, see func(*shell.Command, *cells.Grid) bool) Func {
-		return Func{Signature: signature, Doc: doc, Run: onCells(func(c Call, grid *cells.Grid, _ *image.YCbCr) (Value, error) {
+	following := func(signature, doc string, see func(*shell.Command, shell.Screen) bool) Func {
+		return Func{Signature: signature, Doc: doc, Run: onCells(func(c Call, grid *cells.Grid, picture *image.YCbCr) (Value, error) {
 			command, given := c.Args[1].(*TypedCommand)
 			if !given {
 				return nil, errors.New("the command is nil")
 			}
-			return see(command.Command, grid), nil
+			colours := func(row int) []cells.Colours { return grid.Colours(picture, row) }
+			return see(command.Command, shell.Screen{Grid: grid, Colours: colours}), nil
 		})}
 	}
 	declare(
@@ -34,9 +35,12 @@ func init() {
 				command, err := shell.New(c.Args[0].(string))
 				return &TypedCommand{command, c.Args[0].(string)}, err
 			}},
-		following("Boolean Screen.Echoes(font: Font, command: TypedCommand)", "Whether the screen ends with a command's line now.", (*shell.Command).Echoed),
+		following("Boolean Screen.Echoes(font: Font, command: TypedCommand)", "Whether the screen ends with what has been typed of a command.", (*shell.Command).Echoed),
 		following("Boolean Screen.Ends(font: Font, command: TypedCommand)", "Adds what shows now to a command's output, and says whether a prompt has come back.", (*shell.Command).Ended),
 
+		Func{Signature: "String TypedCommand.NextKeys()", Doc: `The next piece of the line to type, or "" once there is no more.`,
+			Run: func(c Call) (Value, error) { return c.Self.(*TypedCommand).NextKeys(), nil }},
+		property("Boolean TypedCommand.Refused()", "Whether the shell waits for the rest of the line, or for a correction.", (*TypedCommand).Refused),
 		property("String TypedCommand.Prompt()", "The latest prompt.", (*TypedCommand).Prompt),
 		property("String TypedCommand.CodeQuery()", "The line that makes this shell print the last exit code.", (*TypedCommand).CodeQuery),
 		property("Boolean TypedCommand.HasMessages()", "Whether the kernel may have printed some of the output's lines.", (*TypedCommand).HasMessages),

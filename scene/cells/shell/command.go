@@ -4,7 +4,6 @@ package shell
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,12 +11,24 @@ import (
 	"github.com/lootrig/lootrig/scene/cells"
 )
 
-// Command is one line typed at a prompt. Give it each picture: to Echoed until
-// the line shows, and then, once Enter has been pressed, to Ended.
+// Screen is one picture of a console.
+type Screen struct {
+	Grid    *cells.Grid
+	Colours func(row int) []cells.Colours
+}
+
+// Command is one line typed at a prompt. Type each piece that NextKeys gives, and give each picture
+// to Echoed until the piece shows. Then, once Enter has been pressed, give them to Ended.
 type Command struct {
 	line, prompt string
 	margin       int
 	width        int
+	// typed counts the characters of the line that have been typed, and seen those before the last piece.
+	typed, seen int
+	// isEcho reports whether a row is the echo's last, of which the editor may change what was not typed.
+	isEcho func(known, row []rune) bool
+	// refused is whether the shell wants more than the line.
+	refused bool
 	// rows is all that has been seen. The echo ends before row fixed, and the screen now begins at row top.
 	rows       [][]rune
 	fixed, top int
@@ -40,26 +51,6 @@ func New(line string) (*Command, error) {
 	return &Command{line: line, lost: errors.New("it has not ended")}, nil
 }
 
-// shows reports whether a cell can be the echo of a character. A console may have no glyph for one beyond ASCII.
-func shows(cell, typed rune) bool {
-	return cell == typed || cell == cells.Unknown || typed > unicode.MaxASCII
-}
-
-// Echoed reports whether the screen ends with the line, and takes what stands before it as the prompt.
-func (c *Command) Echoed(grid *cells.Grid) bool {
-	c.margin = marginOf(grid)
-	v := viewOf(grid, c.margin)
-	stream := streamOf(v.rows, v.width, "")
-	start, found := ending(stream, c.line)
-	if !found || len(v.rows) == 0 {
-		return false
-	}
-	c.prompt, _ = lastLine(stream[:start])
-	c.rows, c.width, c.fixed, c.top = v.rows, v.width, len(v.rows), 0
-	c.echoed = len(slices.DeleteFunc(stream, func(c char) bool { return !isInk(c) }))
-	return true
-}
-
 // Prompt is the one at which the line was typed, until the command has ended. Then it is the next one.
 func (c *Command) Prompt() string { return c.prompt }
 
@@ -69,15 +60,22 @@ var (
 	errRepeats  = errors.New("it repeats itself, so that the rows which scrolled off cannot be counted")
 )
 
+// Refused reports whether it ended with the shell waiting for the rest of the line, or for a correction.
+func (c *Command) Refused() bool { return c.refused }
+
 // Ended reports whether a prompt has come back, and has stayed for two pictures.
-func (c *Command) Ended(grid *cells.Grid) bool {
-	v := viewOf(grid, c.margin)
+func (c *Command) Ended(screen Screen) bool {
+	v := viewOf(screen.Grid, c.margin)
 	rest, lost := c.follow(v)
 	text := textOf(slices.DeleteFunc(slices.Clone(rest), func(c char) bool { return c.logged }))
 	if text != c.settled {
 		c.settled, c.quiet = text, 0
 	}
 	c.quiet++
+	if c.wantsMore(rest, v) {
+		c.refused = true
+		return true
+	}
 	prompt, start, found := c.promptIn(rest, v)
 	if !found || c.quiet < 2 {
 		return false
@@ -85,20 +83,20 @@ func (c *Command) Ended(grid *cells.Grid) bool {
 	if prompt != c.prompt && len([]rune(prompt)) >= c.width {
 		lost = errMerged
 	}
-	c.prompt, c.output, c.lost = prompt, rest[:start], lost
+	c.prompt, c.output, c.lost = prompt, withoutMark(rest[:start], screen, v.last-1), lost
 	return true
 }
 
 // follow adds a view to the rows, and returns what has been written since the echo. A view
 // that fits nowhere is not kept, as it may have been caught in the middle of scrolling.
 func (c *Command) follow(v view) (rest []char, lost error) {
-	places := v.places(c.rows, c.top, c.fixed)
+	places := c.places(v)
 	if len(places) > 1 {
 		// The screen is full of earlier runs of the same command, of which none is this one's output.
 		echo := c.rows[c.fixed-1]
 		places = slices.DeleteFunc(places, func(top int) bool {
 			after := v.rows[min(max(c.fixed-top, 0), len(v.rows)):]
-			return len(after) == 0 || slices.ContainsFunc(after, func(row []rune) bool { return slices.Equal(row, echo) })
+			return len(after) == 0 || slices.ContainsFunc(after, func(row []rune) bool { return slices.Equal(withoutScrollMark(row), echo) })
 		})
 	}
 	whole := streamOf(v.rows, v.width, c.prompt)
@@ -112,7 +110,11 @@ func (c *Command) follow(v view) (rest []char, lost error) {
 	case len(places) > 1:
 		return whole, errRepeats
 	}
+	echo := c.rows[c.fixed-1]
 	c.top, c.rows = places[0], slices.Concat(c.rows[:places[0]], v.rows)
+	if !agree(echo, c.rows[c.fixed-1]) && c.isEcho(echo, c.rows[c.fixed-1]) {
+		c.rows[c.fixed-1] = echo
+	}
 	return c.afterEcho(), nil
 }
 
@@ -140,31 +142,3 @@ func (c *Command) afterEcho() []char {
 	}
 	return stream[at:]
 }
-
-// A prompt that has changed still ends in one of the usual marks. A lone > asks for the rest of a line,
-// and ## or 50% show progress.
-var promptLike = regexp.MustCompile(`(.>|\$|(^|[^#])#|(^|\D)%)$`)
-
-// promptIn finds a prompt at the end of the output.
-func (c *Command) promptIn(rest []char, v view) (prompt string, start int, found bool) {
-	line, start := lastLine(rest)
-	end := start + len([]rune(line))
-	// A message pushes the cursor away from the prompt.
-	interrupted := slices.ContainsFunc(rest[end:min(end+2, len(rest))], func(c char) bool { return c.logged && c.rune == '[' }) && rest[end].rune != '\n'
-	sure := v.prompting || interrupted
-	switch {
-	case line == "" || v.busy && !interrupted:
-		return "", 0, false
-	case line == c.prompt:
-		return line, start, true
-	case c.prompt != "" && strings.HasSuffix(line, c.prompt) && !changesFolder.MatchString(c.line):
-		// The output has no line end of its own.
-		return c.prompt, end - len([]rune(c.prompt)), sure || c.quiet > blinks
-	}
-	return line, start, sure && c.quiet > blinks/2 && promptLike.MatchString(line)
-}
-
-var changesFolder = regexp.MustCompile(`\b(cd|pushd|popd)\b`)
-
-// In so many pictures a cursor that blinks has shown itself.
-const blinks = 20

@@ -13,14 +13,23 @@ import (
 const width, height = 40, 10
 
 // screenOf is what a console shows after some text. Like Linux's, it wraps only when the next character comes.
-func screenOf(text string) *cells.Grid {
+// \b marks the cursor's place if that is not the end, \r clears the row, and \a makes the next cell reverse video.
+func screenOf(text string) Screen {
 	rows := [][]rune{nil}
+	var cursor, reversed *image.Point
 	for _, r := range text {
 		last := len(rows) - 1
 		switch {
 		case r == '\f':
 			rows = [][]rune{nil}
+		case r == '\b':
+			cursor = &image.Point{len(rows[last]), last}
+		case r == '\a':
+			reversed = &image.Point{len(rows[last]), last}
+		case r == '\r':
+			rows[last], cursor = nil, nil
 		case r == '\n':
+			cursor = nil
 			rows = append(rows, nil)
 		case len(rows[last]) == width:
 			rows = append(rows, []rune{r})
@@ -33,13 +42,31 @@ func screenOf(text string) *cells.Grid {
 	for _, row := range append(rows, make([][]rune, height-len(rows))...) {
 		grid.Rows = append(grid.Rows, []rune(fmt.Sprintf("%-*s", width, string(row))))
 	}
-	return grid
+	if cursor != nil {
+		grid.Cursors[0] = *cursor
+	}
+	return Screen{grid, func(row int) []cells.Colours {
+		colours := make([]cells.Colours, width)
+		if reversed != nil && reversed.Y == row {
+			colours[reversed.X].Paper.Y = 170
+		}
+		return colours
+	}}
+}
+
+// typed is a command of which all has been typed.
+func typed(line string) (*Command, error) {
+	c, err := New(line)
+	for err == nil && c.typed < len([]rune(line)) {
+		c.NextKeys()
+	}
+	return c, err
 }
 
 // run shows each piece for a while, and the command must end with the last.
 func run(t *testing.T, line, echo string, pieces ...string) *Command {
 	t.Helper()
-	c, err := New(line)
+	c, err := typed(line)
 	if err != nil || !c.Echoed(screenOf(echo)) {
 		t.Fatalf("no echo of %q: %v", line, err)
 	}
@@ -89,6 +116,13 @@ func TestTheOutputIsTrueOrRefused(t *testing.T) {
 		"unreadable":            {"a", "/ # a", []string{"\n1\uFFFD3\n/ # "}, "", "cannot be read"},
 		"message in the echo":   {"echo hi", "/ # [    9.000001] usb\nec[    9.100000] eth\nho hi", []string{"\nhi\n/ # "}, "hi", ""},
 		"message at the prompt": {"cd /a", "/ # cd /a", []string{"\n/a # [    9.000001] usb\n"}, "", ""},
+		"scrolls sideways":      {"echo " + long, "x\n" + long[38:] + "     <", []string{"\n" + long + "\n/ # "}, long, ""},
+		"scrolls on":            {"echo " + long, "x\n" + long[40:] + "       <", []string{"\r" + long[35:] + "   <\nb\n/ # "}, "b", ""},
+		"Readline scrolls":      {"echo " + long, "<" + long[38:], []string{"\nb\n/ # "}, "b", ""},
+		"suggestion":            {"cd /tmp", "/ # cd /tmp\b/old", []string{"\r/ # cd /tmp\nb\n/ # "}, "b", ""},
+		"prompt on the right":   {"a", "/ # a\b      9:00", []string{"\nb\n/ # \b       9:01"}, "b", ""},
+		"mark for no line end":  {"a", "/ # a", []string{"\n50\a%\n/ # "}, "50", ""},
+		"no such mark":          {"a", "/ # a", []string{"\n50%\n/ # "}, "50%", ""},
 		"the log itself":        {"dmesg", "/ # dmesg", []string{"\n[    9.000001] usb\n/ # "}, "[    9.000001] usb", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -117,16 +151,28 @@ func TestOnlyMessagesLoggedMeanwhileAreDropped(t *testing.T) {
 }
 
 func TestALineThatLostAKeyIsNotEchoed(t *testing.T) {
-	c, _ := New("rm -r /tmp/a")
+	c, _ := typed("rm -r /tmp/a")
 	if c.Echoed(screenOf("/ # rm -r /tmp/")) {
 		t.Error("it is")
+	}
+	c, _ = typed("echo a line that is too long for the editor's one row")
+	if c.Echoed(screenOf("too long for the edtor's one row    <")) {
+		t.Error("it is, in a row that has scrolled")
+	}
+}
+
+func TestALineThatTheShellDoesNotTakeIsRefused(t *testing.T) {
+	for answer, want := range map[string]bool{"> ": true, "for dquote> ": true, "error\n/ [1]# echo (": true, "error\n/ # ": false, "sqlite> ": false} {
+		if c := run(t, "echo (", "/ # echo (", "\n"+answer); c.Refused() != want {
+			t.Errorf("after %q, refused is %v", answer, !want)
+		}
 	}
 }
 
 func FuzzAnyConsoleCanBeFollowed(f *testing.F) {
 	f.Add("a", "\nb[    1.000000] c\n", "/ # ")
 	f.Fuzz(func(t *testing.T, line, first, second string) {
-		c, err := New(line)
+		c, err := typed(line)
 		if err != nil || !c.Echoed(screenOf("$ "+line)) {
 			return
 		}

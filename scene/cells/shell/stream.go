@@ -2,7 +2,6 @@ package shell
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -83,20 +82,4 @@ func lastLine(stream []char) (line string, start int) {
 		start--
 	}
 	return textOf(stream[start:end]), start
-}
-
-// ending returns where some text begins, if the stream ends with it. Spacing and messages do not count.
-func ending(stream []char, text string) (start int, found bool) {
-	wanted := []rune(strings.Join(strings.Fields(text), ""))
-	start = len(stream)
-	for _, r := range slices.Backward(wanted) {
-		start--
-		for start >= 0 && !isInk(stream[start]) {
-			start--
-		}
-		if start < 0 || !shows(stream[start].rune, r) {
-			return 0, false
-		}
-	}
-	return start, true
 }
