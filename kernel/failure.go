@@ -6,7 +6,7 @@ import (
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/locate"
 )
 
 // Failure is a machine's misbehaviour, with the evidence.
@@ -14,8 +14,8 @@ type Failure struct {
 	Message string
 	// Screen is the picture at that moment with secrets blanked, or nil.
 	Screen *frame.Frame
-	// Missed is the picture that was not found, or nil.
-	Missed *patterns.Pattern
+	// Missed are the pictures that were wanted, and are not on it.
+	Missed []locate.Lack
 	// Marks are the places that the message speaks of.
 	Marks []image.Rectangle
 }
@@ -27,8 +27,12 @@ func (n *Node) Fail(marks []image.Rectangle, format string, args ...any) error {
 	return n.fail(Failure{Marks: marks, Message: fmt.Sprintf(format, args...)})
 }
 
-func (n *Node) fail(failure Failure) error {
+// fail adds the screen to a failure, and the pictures of some targets that are not on it.
+func (n *Node) fail(failure Failure, wanted ...*target) error {
 	failure.Screen = n.Screen.Evidence()
+	if failure.Screen != nil && len(wanted) > 0 {
+		failure.Missed = n.Screen.lacking(failure.Screen, wanted)
+	}
 	return status.Failed.Mark(&failure)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/likeness"
@@ -39,8 +40,8 @@ func (s *Screen) undecided(t *target, complaint string) (failure Failure, sure [
 	return failure, sure
 }
 
-// missed is the failure of a wait for t, with the likely reason.
-func (s *Screen) missed(ctx context.Context, t *target, complaint string) error {
+// missed is the failure of a wait for t or others, with the likely reason.
+func (s *Screen) missed(ctx context.Context, t *target, complaint string, others ...*target) error {
 	failure, sure := s.undecided(t, complaint)
 	var wider []image.Rectangle
 	var on *scene.Scene
@@ -70,13 +71,26 @@ func (s *Screen) missed(ctx context.Context, t *target, complaint string) error 
 	case len(wider) > 0:
 		failure.Marks = wider
 		failure.Message += "; without the narrowing it is at " + listPlaces(wider)
-	default:
-		failure.Missed = t.Pattern()
-		if on != nil {
-			s.addLikeliest(ctx, &failure, t.Locator, on)
-		}
+	case on != nil:
+		s.addLikeliest(ctx, &failure, t.Locator, on)
 	}
-	return s.node.fail(failure)
+	return s.node.fail(failure, append([]*target{t}, others...)...)
+}
+
+// lacking lists the pictures of some targets that a frame lacks.
+func (s *Screen) lacking(f *frame.Frame, wanted []*target) (lacks []locate.Lack) {
+	var on *scene.Scene
+	locators := make([]locate.Locator, len(wanted))
+	s.node.locked(func() {
+		on = scene.New(f.Picture, s.reader.latest)
+		for i, t := range wanted {
+			locators[i] = t.OrAlike(s.mayBeAlike)
+		}
+	})
+	for _, l := range locators {
+		lacks = append(lacks, l.Lacking(s.node.life, on)...)
+	}
+	return lacks
 }
 
 // addLikeliest says what was read where the words are most likely to be, unless that may be a secret.

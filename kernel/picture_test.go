@@ -137,7 +137,7 @@ func TestABlackScreenFailsTheTestAndADeadGrabberBreaksTheRig(t *testing.T) {
 		r.paint(func() { fill(r.canvas, r.canvas.Rect, 0) })
 		err := r.wait(menu)
 		r.ends(status.Failed, `Pattern("menu") did not appear in 2s`, err)
-		if failure := r.failure(err); failure.Screen == nil || failure.Missed != menu.Pattern() {
+		if failure := r.failure(err); failure.Screen == nil || len(failure.Missed) != 1 || failure.Missed[0].Pattern != menu.Pattern() {
 			t.Errorf("the evidence is %+v", failure)
 		}
 		r.after(100*ms, func() { r.lost <- errors.New("unplugged") })

@@ -126,7 +126,7 @@ func (s *Screen) WaitAny(ctx context.Context, locators []locate.Locator, timeout
 	for _, other := range locators[1:] {
 		complaint += fmt.Sprintf(", nor did %v", other)
 	}
-	return match, index, s.missed(ctx, targets[0], complaint)
+	return match, index, s.missed(ctx, targets[0], complaint, targets[1:]...)
 }
 
 // WaitNew waits for an appearance of l that began after the last press.

@@ -34,7 +34,6 @@ func (t *Time) Await(ctx context.Context, timeout time.Duration) error {
 	if err != nil {
 		return err
 	}
-	failure := Failure{Message: "no handler ran " + clock.String()}
 	var targets []*target
 	for _, h := range slices.Backward(waited) {
 		if h.stretch != nil && h.stretch.target != nil {
@@ -46,10 +45,9 @@ func (t *Time) Await(ctx context.Context, timeout time.Duration) error {
 		if err := n.Screen.catchUp(ctx, targets, func() bool { ok = ran(); return ok }); err != nil {
 			return err
 		}
-		failure.Missed = targets[0].Pattern()
 	}
 	if !ok {
-		return n.fail(failure)
+		return n.fail(Failure{Message: "no handler ran " + clock.String()}, targets...)
 	}
 	t.ForgetRuns()
 	n.reached(now())

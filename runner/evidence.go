@@ -43,9 +43,14 @@ func (s *session) explain(failure *kernel.Failure) {
 		s.keepPicture(node, "screen", screen)
 		return
 	}
-	s.storePattern(failure.Missed)
-	miss := patterns.Explain(failure.Missed, failure.Screen)
-	s.result.Miss = &trace.Miss{Pattern: failure.Missed.Name(), Nearest: miss.Nearest, Cause: miss.Cause}
+	missed := failure.Missed[0]
+	s.result.Marks = nil
+	if !missed.Within.Empty() {
+		s.result.Marks = []image.Rectangle{missed.Within}
+	}
+	s.storePattern(missed.Pattern)
+	miss := patterns.Explain(missed.Pattern, failure.Screen)
+	s.result.Miss = &trace.Miss{Pattern: missed.Name(), Nearest: miss.Nearest, Cause: miss.Cause}
 	trace.Outline(screen, miss.Nearest)
 	s.keepPicture(node, "screen", screen)
 	s.trace.AddStill(s.number, node, "expected", miss.Expected)

@@ -65,7 +65,7 @@ type Result struct {
 	// Node is the one that failed first, or whose rig broke.
 	Node string `json:"node,omitempty"`
 	Miss *Miss  `json:"miss,omitempty"`
-	// Marks are the places on that node's screen that Message speaks of.
+	// Marks are the places on that node's screen that Message speaks of. With a Miss, there is at most one: the window or region that was searched.
 	Marks []image.Rectangle `json:"marks,omitempty"`
 	// Teardown says why the Teardown block failed, if it did.
 	Teardown string `json:"teardown,omitempty"`

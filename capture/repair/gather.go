@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"image"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,7 +12,9 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/scene/likeness"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -72,13 +75,13 @@ func (g *gatherer) load(path string) (p *patterns.Pattern, err error) {
 
 func (g *gatherer) read(ctx context.Context, run string) error {
 	// stills are by test and node, until the test's result.
-	stills, varied := map[int]map[string][]byte{}, false
+	stills, needsFilm := map[int]map[string][]byte{}, false
 	for entry, err := range trace.Read(run, trace.KindMatch, trace.KindStill, trace.KindResult) {
 		switch {
 		case err != nil:
 			return err
 		case entry.Pattern != "":
-			varied = varied || g.withVariants(entry.Pattern) != nil
+			needsFilm = needsFilm || entry.Engine == likeness.Engine || g.withVariants(entry.Pattern) != nil
 		case entry.Kind == trace.KindStill && entry.Text == "screen":
 			if stills[entry.Test] == nil {
 				stills[entry.Test] = map[string][]byte{}
@@ -86,66 +89,27 @@ func (g *gatherer) read(ctx context.Context, run string) error {
 			stills[entry.Test][entry.Node] = entry.Data
 		case entry.Result != nil:
 			still := stills[entry.Test][entry.Result.Node]
-			if delete(stills, entry.Test); still != nil && entry.Result.Miss != nil {
-				if err := g.consider(ctx, run, entry.Result.Miss.Pattern, still); err != nil {
+			delete(stills, entry.Test)
+			if still != nil && entry.Result.Miss != nil {
+				if err := g.consider(ctx, run, entry.Result, still); err != nil {
 					return err
 				}
 			}
 		}
 	}
-	if varied {
-		return g.watch(run)
+	if needsFilm {
+		return g.watch(ctx, run)
 	}
 	return nil
 }
 
-// withVariants loads a pattern if it has several pictures. One that has since been removed needs nothing.
-func (g *gatherer) withVariants(path string) *patterns.Pattern {
-	if p, _ := g.load(path); p != nil && len(p.Variants()) > 1 {
-		return p
-	}
-	return nil
-}
-
-// watch plays a run's film, to see which picture of each pattern it matched.
-func (g *gatherer) watch(run string) error {
-	// A match is told of before the frame that shows it may be, so it is looked for on both sides.
-	screens, awaited := map[string]*frame.Frame{}, map[string][]*patterns.Pattern{}
-	for entry, err := range trace.Read(run, trace.KindFrame, trace.KindMatch) {
-		switch {
-		case err != nil:
-			return err
-		case entry.Frame != nil:
-			screens[entry.Node] = entry.Frame
-			g.noteVariants(entry.Frame, awaited[entry.Node]...)
-			awaited[entry.Node] = nil
-		case entry.Pattern != "":
-			if p := g.withVariants(entry.Pattern); p != nil {
-				g.noteVariants(screens[entry.Node], p)
-				awaited[entry.Node] = append(awaited[entry.Node], p)
-			}
-		}
-	}
-	return nil
-}
-
-func (g *gatherer) noteVariants(screen *frame.Frame, all ...*patterns.Pattern) {
-	for _, p := range all {
-		if screen != nil && screen.Picture != nil {
-			for _, m := range patterns.Find(p, screen) {
-				g.matched[p.Variants()[m.Variant]] = true
-			}
-		}
-	}
-}
-
-func (g *gatherer) consider(ctx context.Context, run, path string, still []byte) error {
-	seen := miss{path, sha256.Sum256(still)}
+func (g *gatherer) consider(ctx context.Context, run string, failed *trace.Result, still []byte) error {
+	seen := miss{failed.Miss.Pattern, sha256.Sum256(still)}
 	if g.considered[seen] {
 		return nil
 	}
 	g.considered[seen] = true
-	old, err := g.load(path)
+	old, err := g.load(failed.Miss.Pattern)
 	if err != nil {
 		return fmt.Errorf("%w; run this in the folder in which the tests were run, or name that with --root", err)
 	}
@@ -154,16 +118,25 @@ func (g *gatherer) consider(ctx context.Context, run, path string, still []byte)
 		return err
 	}
 	screen := frame.Of(frame.FromImage(decoded), time.Time{})
-	if len(patterns.Find(old, screen)) > 0 || slices.ContainsFunc(g.proposals, func(p Proposal) bool {
-		return p.Path == old.Name() && p.New.Pattern != nil && len(patterns.Find(p.New.Pattern, screen)) > 0
-	}) {
+	if g.covered(old, screen) {
 		return nil
 	}
-	proposal, err := g.Propose(ctx, old, screen.Picture)
-	if proposal.Finding != Absent || !slices.ContainsFunc(g.proposals, func(p Proposal) bool { return p.Path == old.Name() }) {
-		g.proposals = append(g.proposals, proposal)
+	lack := locate.Lack{Pattern: old}
+	if len(failed.Marks) > 0 {
+		lack.Within = failed.Marks[0]
+	}
+	proposals, err := g.Propose(ctx, lack, screen.Picture)
+	if proposals[0].Finding != Absent || !slices.ContainsFunc(g.proposals, func(p Proposal) bool { return p.Path == old.Name() }) {
+		g.proposals = append(g.proposals, proposals...)
 	}
 	return err
+}
+
+// covered reports whether a pattern as it now is, or a proposal for it, is on a screen.
+func (g *gatherer) covered(old *patterns.Pattern, screen *frame.Frame) bool {
+	return len(patterns.Find(old, screen)) > 0 || slices.ContainsFunc(g.proposals, func(p Proposal) bool {
+		return p.Path == old.Name() && p.New.Pattern != nil && len(patterns.Find(p.New.Pattern, screen)) > 0
+	})
 }
 
 // Keep writes proposals as a trace in a folder, with a failure for each, so that Gather can find them again.
@@ -174,7 +147,13 @@ func Keep(dir string, proposals []Proposal) error {
 	}
 	w := trace.NewWriter(file, func(text string) string { return text })
 	for i, p := range proposals {
+		if p.Choice > 1 {
+			continue
+		}
 		result := trace.Result{Name: p.Name, Verdict: trace.Failed, Message: p.Reason, Miss: &trace.Miss{Pattern: p.Path, Nearest: p.New.Rect, Cause: p.Reason}}
+		if !p.within.Empty() {
+			result.Marks = []image.Rectangle{p.within}
+		}
 		w.Add(time.Now(), trace.Entry{Kind: trace.KindTest, Test: i + 1, Text: p.Name})
 		w.AddStill(i+1, "", "screen", frame.ToRGBA(p.Screen, p.Screen.Rect))
 		w.Add(time.Now(), trace.Entry{Kind: trace.KindResult, Test: i + 1, Result: &result})

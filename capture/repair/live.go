@@ -8,7 +8,9 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/kernel"
+	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/patterns"
 )
@@ -55,39 +57,60 @@ func (l *Live) Retry(ctx context.Context, err error) bool {
 	if l.standIns == nil {
 		l.standIns, l.originals, l.tries = map[string]*patterns.Pattern{}, map[*patterns.Pattern]*patterns.Pattern{}, map[string]int{}
 	}
-	old, path := failure.Missed, failure.Missed.Name()
-	if original := l.originals[old]; original != nil {
-		old = original
+	again := false
+	for _, missed := range failure.Missed {
+		again = l.mendLocked(ctx, missed, failure.Screen) || again
 	}
-	if l.tries[path]++; l.tries[path] > 2*patience {
+	return again
+}
+
+// mendLocked gives a pattern a stand-in if it can, and reports whether to look again.
+func (l *Live) mendLocked(ctx context.Context, old locate.Lack, screen *frame.Frame) bool {
+	path := old.Name()
+	if original := l.originals[old.Pattern]; original != nil {
+		old.Pattern = original
+	}
+	l.tries[path]++
+	if l.tries[path] > 2*patience {
 		return false
 	}
 	// It may be back in a look that is known already.
 	for known, original := range l.originals {
-		if original == old && len(patterns.Find(known, failure.Screen)) > 0 {
+		if original == old.Pattern && len(patterns.Find(known, screen)) > 0 {
 			l.standIns[path] = known
 			return true
 		}
 	}
-	proposal, err := l.proposer.Propose(ctx, old, failure.Screen.Picture)
+	proposals, err := l.proposer.Propose(ctx, old, screen.Picture)
 	if err != nil {
-		zerolog.Ctx(ctx).Warn().Msgf("%s cannot be repaired: %v", proposal.Name, err)
+		zerolog.Ctx(ctx).Warn().Msgf("%s cannot be repaired: %v", nameOf(path), err)
 		return false
 	}
-	if proposal.Finding != Cosmetic && l.tries[path] < patience {
+	first := proposals[0]
+	if first.Finding != Cosmetic && l.tries[path] < patience {
 		return true
 	}
-	if l.proposals = append(l.proposals, proposal); l.Missed != nil {
-		l.Missed(proposal)
+	l.proposals = append(l.proposals, proposals...)
+	if l.Missed != nil {
+		l.Missed(first)
 	}
-	if proposal.New.Pattern == nil {
+	if first.New.Pattern == nil || !onePicture(proposals, screen) {
+		l.tries[path] = 2 * patience
 		return false
 	}
-	standIn, err := patterns.NewWith(path, proposal.New.Image(), proposal.New.Options())
+	standIn, err := patterns.NewWith(path, first.New.Image(), first.New.Options())
 	if err == nil {
-		l.standIns[path], l.originals[standIn], l.originals[old] = standIn, old, old
+		l.standIns[path], l.originals[standIn], l.originals[old.Pattern] = standIn, old.Pattern, old.Pattern
 	}
 	return err == nil
+}
+
+// onePicture reports whether the first proposal matches at the places of all. Then the script chooses among them, and repair does not.
+func onePicture(proposals []Proposal, screen *frame.Frame) bool {
+	matches := patterns.Find(proposals[0].New.Pattern, screen)
+	return !slices.ContainsFunc(proposals[1:], func(p Proposal) bool {
+		return !slices.ContainsFunc(matches, func(m patterns.Match) bool { return m.Rect.Overlaps(p.New.Rect) })
+	})
 }
 
 // Proposals lists what has been proposed so far.

@@ -9,10 +9,9 @@ import (
 	"image"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -28,6 +27,10 @@ const (
 	Doubtful Finding = "doubtful"
 	// Different is other words in that place, which may be the very fault that the test is for.
 	Different Finding = "different"
+	// Ambiguous is one of several places that fit. Only a person can choose.
+	Ambiguous Finding = "ambiguous"
+	// Alike is a picture that the pattern's likeness matched. As a variant it would match at once.
+	Alike Finding = "alike"
 	// Absent is nothing like it on the screen, and so no new picture.
 	Absent Finding = "absent"
 )
@@ -39,36 +42,63 @@ type Proposal struct {
 	Path    string  `json:"path"`
 	Finding Finding `json:"finding"`
 	Reason  string  `json:"reason"`
+	// Choice numbers the places of an Ambiguous finding from 1.
+	Choice int `json:"choice,omitempty"`
 
 	Old image.Image `json:"-"`
 	// New has no Pattern if the finding is Absent.
 	New    cut.Cut      `json:"-"`
 	Screen *image.YCbCr `json:"-"`
+	// within is the part of the screen that was searched.
+	within image.Rectangle
 }
+
+// Key is what --approve calls it.
+func (p Proposal) Key() string {
+	if p.Choice > 0 {
+		return fmt.Sprintf("%s:%d", p.Name, p.Choice)
+	}
+	return p.Name
+}
+
+// offer is a place that fits.
+type offer struct {
+	cut.Cut
+	finding Finding
+	reason  string
+}
+
+// mostChoices is how many of the places that fit are shown.
+const mostChoices = 6
 
 // Proposer makes proposals. It remembers what it has read, and its zero value is ready. It is safe for concurrent use.
 type Proposer struct{ reader text.Reader }
 
-// Propose looks on a screen for what a pattern stood for.
-func (p *Proposer) Propose(ctx context.Context, old *patterns.Pattern, picture *image.YCbCr) (Proposal, error) {
-	proposal := Proposal{Name: nameOf(old.Name()), Path: old.Name(), Old: old.Image(), Screen: picture}
-	screen, unread := cut.Read(picture), "it has no words to compare"
-	if found, err := p.byWords(ctx, old, screen, &proposal); found || err != nil {
-		return proposal, err
-	} else if proposal.Reason != "" {
-		unread = proposal.Reason
+// Propose looks on a screen for what a pattern stood for. It gives one proposal, or one for each place if several fit.
+func (p *Proposer) Propose(ctx context.Context, old locate.Lack, picture *image.YCbCr) ([]Proposal, error) {
+	base := Proposal{Name: nameOf(old.Name()), Path: old.Name(), Old: old.Image(), Screen: picture, within: old.Within}
+	screen, area := cut.Read(picture), picture.Rect
+	if !old.Within.Empty() {
+		area = area.Intersect(old.Within)
 	}
-	miss := patterns.Explain(old, frame.Of(picture, time.Time{}))
-	var click *image.Point
-	if at := old.Options().Click; at != nil {
-		click = new(miss.Nearest.Min.Add(at.Mul(miss.Nearest.Dx()).Div(old.Size().X)))
+	offers, unread, err := p.byWords(ctx, old.Pattern, screen, area)
+	if err == nil && offers == nil {
+		offers, unread, err = byShape(ctx, old.Pattern, screen, area, unread)
 	}
-	var err error
-	proposal.Finding, proposal.Reason = Doubtful, fmt.Sprintf("%s; %s", unread, miss.Cause)
-	if proposal.New, err = screen.Areas(click, miss.Nearest); err != nil {
-		proposal.Finding, proposal.New = Absent, cut.Cut{}
+	if err != nil || offers == nil {
+		base.Finding, base.Reason = Absent, unread
+		return []Proposal{base}, err
 	}
-	return proposal, nil
+	proposals := make([]Proposal, min(len(offers), mostChoices))
+	for i := range proposals {
+		o := offers[i]
+		base.New, base.Finding, base.Reason = o.Cut, o.finding, o.reason
+		if len(offers) > 1 {
+			base.Finding, base.Choice, base.Reason = Ambiguous, i+1, fmt.Sprintf("one of %d places, at %v: %s", len(offers), o.Rect.Min, o.reason)
+		}
+		proposals[i] = base
+	}
+	return proposals, nil
 }
 
 func nameOf(path string) string {
@@ -80,7 +110,7 @@ func nameOf(path string) string {
 }
 
 // Approve writes proposals into their patterns, as their pictures or as
-// variants. A further proposal for one pattern is always a variant.
+// variants. One that is Alike, or is a further one for its pattern, is always a variant.
 func Approve(variants bool, proposals ...Proposal) error {
 	replaced := map[string]bool{}
 	for _, p := range proposals {
@@ -88,7 +118,7 @@ func Approve(variants bool, proposals ...Proposal) error {
 		switch {
 		case p.New.Pattern == nil:
 			err = fmt.Errorf("%s: there is no new picture to approve; cut one with loot snap", p.Name)
-		case variants || replaced[p.Path] || !strings.EqualFold(filepath.Ext(p.Path), ".png"):
+		case variants || p.Finding == Alike || replaced[p.Path] || !strings.EqualFold(filepath.Ext(p.Path), ".png"):
 			_, err = p.New.SaveVariant(p.Path)
 		default:
 			replaced[p.Path], err = true, p.New.Save(p.Path)

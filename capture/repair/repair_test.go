@@ -14,10 +14,12 @@ import (
 	"time"
 
 	. "github.com/lootrig/lootrig/capture/capturetest" //nolint:revive // the tests read as what a person does
+	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/capture/record"
 	"github.com/lootrig/lootrig/capture/repair"
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hwsim/agenda"
+	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/patterns/screentest"
 	"github.com/lootrig/lootrig/runner"
@@ -180,8 +182,8 @@ func TestAChangeOfStateIsNotCosmetic(t *testing.T) {
 	} {
 		old, err := patterns.New("a.png", screen(c[0]).SubImage(image.Rect(36, 36, 170, 62)))
 		Must(t, err)
-		if p, err := proposer.Propose(t.Context(), old, frame.FromImage(screen(c[1]))); err != nil || p.Finding == repair.Cosmetic {
-			t.Errorf("%s: %s, %v", name, p.Reason, err)
+		if p, err := proposer.Propose(t.Context(), locate.Lack{Pattern: old}, frame.FromImage(screen(c[1]))); err != nil || p[0].Finding == repair.Cosmetic {
+			t.Errorf("%s: %s, %v", name, p[0].Reason, err)
 		}
 	}
 }
@@ -192,5 +194,100 @@ func TestNamesStayTextInTheSheet(t *testing.T) {
 	Must(t, repair.WriteSheet(&page, []repair.Proposal{{Name: "<script>", Reason: "<img>", Old: picture, Screen: picture}}))
 	if strings.Contains(page.String(), "<script>") || !strings.Contains(page.String(), "&lt;img&gt;") {
 		t.Error(page.String())
+	}
+}
+
+func TestMissesInsideGadgetsAreRepaired(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	Must(t, os.CopyFS(dir, os.DirFS("../../examples/starter")))
+	script := filepath.Join(dir, "one.loot")
+	Must(t, os.WriteFile(script, []byte("import \"dialogs.loot\"\ninstantiation\n search: SearchDialog\nprogram\n search.LookUp(\"Mark\", \"Smith\")\n Screen.WaitAny([Pattern(\"not-found\"), Pattern(\"found\")])\n"), 0o644))
+	run(t, script, "theme=dark", nil)
+	review, err := repair.Gather(t.Context(), ".", filepath.Join(dir, "run"))
+	if found := findings(t, review.Proposals); err != nil || !slices.Equal(found[repair.Cosmetic], []string{"search/title"}) {
+		t.Fatal(found, err)
+	}
+
+	// The list behind the dialog has the headings Name and Surname too.
+	var live repair.Live
+	run(t, script, "theme=dark", &live)
+	cosmetic, _ := repair.Named(live.Proposals(), []string{"cosmetic"})
+	Must(t, repair.Approve(false, cosmetic...))
+	if result, state := run(t, script, "theme=dark&seed=2", nil); result.Verdict != trace.Passed || len(cosmetic) != 5 {
+		t.Errorf("%s, after %v and %v", result.Message, findings(t, live.Proposals()), state.Events)
+	}
+}
+
+func TestAPersonChoosesAmongPlacesThatFit(t *testing.T) {
+	t.Parallel()
+	screen := func(ground, ink color.Color, lines ...string) *image.RGBA {
+		c := screentest.NewCanvas(image.Pt(320, 160), 1, ground)
+		for i, line := range lines {
+			c.Text(image.Pt(40, 40+50*i), line, ink)
+		}
+		return c.RGBA
+	}
+	old, err := patterns.New("phone.png", screen(color.White, color.Black, "555-0115").SubImage(image.Rect(36, 36, 130, 62)))
+	Must(t, err)
+	// The right number is in a list, and the dialog below has another.
+	shown := frame.FromImage(screen(color.Black, color.White, "555-0115", "617-9342"))
+	proposals, err := new(repair.Proposer).Propose(t.Context(), locate.Lack{Pattern: old}, shown)
+	if err != nil || len(findings(t, proposals)[repair.Ambiguous]) != 2 || proposals[0].Surroundings().Bounds() != shown.Rect {
+		t.Fatal(proposals, err)
+	}
+	if bulk, _ := repair.Named(proposals, []string{"cosmetic"}); len(bulk) > 0 {
+		t.Error("one was approved in bulk")
+	}
+	if _, err := repair.Named(proposals, []string{"phone"}); err == nil || !strings.Contains(err.Error(), "phone:1") {
+		t.Error(err)
+	}
+	chosen, err := repair.Named(proposals, []string{"phone:2"})
+	if err != nil || len(chosen) != 1 || chosen[0].New.Rect.Min.Y < 80 || repair.Unmended(proposals, chosen) != 0 || repair.Unmended(proposals, nil) != 1 {
+		t.Error(chosen, err)
+	}
+	if asked := repair.Ask(proposals, strings.NewReader("y\ny\n"), &bytes.Buffer{}); len(asked) != 1 {
+		t.Errorf("%d places were taken", len(asked))
+	}
+}
+
+func TestWhatALikenessMatchedIsOfferedAsAVariant(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	Must(t, os.CopyFS(dir, os.DirFS("../../examples/starter")))
+	script, path := filepath.Join(dir, "one.loot"), filepath.Join(dir, "patterns/search/find.png")
+	Must(t, os.WriteFile(script, []byte("program\n Keyboard.Press(\"Ctrl+F\")\n Screen.Wait(Pattern(\"search/find\"))\n"), 0o644))
+	find, err := patterns.Load(path)
+	Must(t, err)
+	Must(t, cut.Liken(t.Context(), []*patterns.Pattern{find}, nil, func(l cut.Likened) { Must(t, l.WhyExact) }))
+	for _, want := range []int{1, 0} {
+		result, _ := run(t, script, "font=medium", nil)
+		review, err := repair.Gather(t.Context(), ".", filepath.Join(dir, "run"))
+		if result.Verdict != trace.Passed || err != nil || len(findings(t, review.Proposals)[repair.Alike]) != want || repair.Unmended(review.Proposals, nil) != 0 {
+			t.Fatal(result.Message, err, review)
+		}
+		Must(t, repair.Approve(false, review.Proposals...))
+	}
+	if find, err = patterns.Load(path); err != nil || len(find.Variants()) != 2 {
+		t.Error(find.Variants(), err)
+	}
+}
+
+func TestAnIconIsOfferedByItsShape(t *testing.T) {
+	t.Parallel()
+	screen := func(ground, ink color.Color, at ...image.Point) *image.RGBA {
+		c := screentest.NewCanvas(image.Pt(320, 160), 1, ground)
+		for _, corner := range at {
+			c.TickBox(corner, true, ink, ground)
+		}
+		c.TickBox(image.Pt(20, 20), false, ink, ground)
+		return c.RGBA
+	}
+	one, other := image.Pt(100, 60), image.Pt(200, 100)
+	old, err := patterns.New("tick.png", screen(color.White, color.Black, one).SubImage(image.Rect(94, 54, 126, 86)))
+	Must(t, err)
+	proposals, err := new(repair.Proposer).Propose(t.Context(), locate.Lack{Pattern: old}, frame.FromImage(screen(color.Black, color.White, one, other)))
+	if err != nil || len(findings(t, proposals)[repair.Ambiguous]) != 2 || !one.In(proposals[0].New.Rect.Union(proposals[1].New.Rect)) {
+		t.Error(proposals, err)
 	}
 }

@@ -12,39 +12,62 @@ import (
 
 // Sort puts first the proposals that most need a person's judgement.
 func Sort(proposals []Proposal) {
-	order := []Finding{Different, Absent, Doubtful, Cosmetic}
+	order := []Finding{Different, Absent, Ambiguous, Doubtful, Cosmetic, Alike}
 	slices.SortStableFunc(proposals, func(a, b Proposal) int { return slices.Index(order, a.Finding) - slices.Index(order, b.Finding) })
 }
 
-// Named picks the proposals for patterns of those names. "cosmetic" picks all of that finding.
-func Named(proposals []Proposal, names []string) ([]Proposal, error) {
-	known := []string{string(Cosmetic)}
+// inBulk are the findings that can be approved all at once, by their own names.
+var inBulk = []Finding{Cosmetic, Alike}
+
+// Named picks the proposals that have some keys, and all those of a finding that is named.
+func Named(proposals []Proposal, keys []string) ([]Proposal, error) {
+	known := []string{string(Cosmetic), string(Alike)}
 	for _, p := range proposals {
-		known = append(known, p.Name)
+		known = append(known, p.Key())
 	}
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("there is no proposal for %q%s", name, suggest.Hint(name, known))
+	for _, key := range keys {
+		switch {
+		case slices.Contains(known, key):
+		case slices.Contains(known, key+":1"):
+			return nil, fmt.Errorf("%q fits several places; choose one on the page, and name it as in %s:1", key, key)
+		default:
+			return nil, fmt.Errorf("there is no proposal for %q%s", key, suggest.Hint(key, known))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(proposals), func(p Proposal) bool {
-		return !slices.Contains(names, p.Name) && (p.Finding != Cosmetic || !slices.Contains(names, string(Cosmetic)))
+		return !slices.Contains(keys, p.Key()) && (!slices.Contains(inBulk, p.Finding) || !slices.Contains(keys, string(p.Finding)))
 	}), nil
 }
 
-// Ask has a person approve proposals: the cosmetic ones together, and each other by itself. Anything but yes is no.
+func (p Proposal) sameMiss(other Proposal) bool {
+	return p.Path == other.Path && p.Screen == other.Screen
+}
+
+// Unmended counts the misses that none of the approved proposals mends.
+func Unmended(proposals, approved []Proposal) (count int) {
+	for _, p := range proposals {
+		if p.Finding != Alike && p.Choice <= 1 && !slices.ContainsFunc(approved, p.sameMiss) {
+			count++
+		}
+	}
+	return count
+}
+
+// Ask has a person approve proposals: those that allow it together, and each other by itself. Anything but yes is no.
 func Ask(proposals []Proposal, answers io.Reader, questions io.Writer) (approved []Proposal) {
 	lines := bufio.NewScanner(answers)
 	yes := func(format string, args ...any) bool {
 		fmt.Fprintf(questions, format+" [y/N] ", args...)
 		return lines.Scan() && slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(lines.Text())))
 	}
-	cosmetic, _ := Named(proposals, []string{string(Cosmetic)}) // that name is always known
-	if len(cosmetic) > 0 && yes("Approve the %d cosmetic changes?", len(cosmetic)) {
-		approved = cosmetic
+	for _, finding := range inBulk {
+		all, _ := Named(proposals, []string{string(finding)}) // that name is always known
+		if len(all) > 0 && yes("Approve the %d that are %s?", len(all), finding) {
+			approved = append(approved, all...)
+		}
 	}
 	for _, p := range proposals {
-		if p.Finding != Cosmetic && p.Finding != Absent && yes("Approve %s, where %s?", p.Name, p.Reason) {
+		if !slices.Contains(inBulk, p.Finding) && p.Finding != Absent && !slices.ContainsFunc(approved, p.sameMiss) && yes("Approve %s (%s)?", p.Key(), p.Reason) {
 			approved = append(approved, p)
 		}
 	}

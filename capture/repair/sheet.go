@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"image"
 	"io"
+	"slices"
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/trace"
@@ -19,13 +20,14 @@ body { font: 15px system-ui, sans-serif; margin: 2em }
 table { border-collapse: collapse }
 th, td { border-top: 1px solid #ccc; padding: .6em; text-align: left; vertical-align: top }
 td:first-child { max-width: 22em }
-img { background: repeating-conic-gradient(#aaa 0 25%, #bbb 0 50%) 0 0 / 12px 12px; max-width: 30vw }
-.cosmetic { color: #17692f } .doubtful { color: #8a5a00 } .different, .absent { color: #b3261e }
+img { background: repeating-conic-gradient(#aaa 0 25%, #bbb 0 50%) 0 0 / 12px 12px; max-width: 20vw }
+td:last-child img { max-width: 50vw }
+.cosmetic, .alike { color: #17692f } .doubtful, .ambiguous { color: #8a5a00 } .different, .absent { color: #b3261e }
 </style>
 <h1>Proposed repairs</h1>
 <p>Nothing changes until you approve it in the terminal. What needs your judgement comes first.</p>
 <table><tr><th>Pattern<th>Old<th>New<th>On the screen
-{{range .}}<tr><td><b>{{.Name}}</b><br><b class="{{.Finding}}">{{.Finding}}</b>: {{.Reason}}
+{{range .}}<tr><td><b>{{.Key}}</b><br><b class="{{.Finding}}">{{.Finding}}</b>: {{.Reason}}
 <td><img alt="old" src="{{png .Old}}">
 <td>{{with .New.Pattern}}<img alt="new" src="{{png .Image}}">{{end}}
 <td><img alt="screen" src="{{png .Surroundings}}">
@@ -35,12 +37,14 @@ img { background: repeating-conic-gradient(#aaa 0 25%, #bbb 0 50%) 0 0 / 12px 12
 // WriteSheet writes a page of proposals, with each old picture beside its new one.
 func WriteSheet(w io.Writer, proposals []Proposal) error { return sheet.Execute(w, proposals) }
 
-// Surroundings shows the new picture in its place, or else the whole screen.
+// Surroundings shows the new picture in its place: on the whole screen, if a person has to judge it.
 func (p Proposal) Surroundings() image.Image {
-	if p.New.Pattern == nil {
-		return frame.ToRGBA(p.Screen, p.Screen.Rect)
+	const margin = 48
+	area := p.Screen.Rect
+	if slices.Contains(inBulk, p.Finding) {
+		area = p.New.Rect.Inset(-margin)
 	}
-	picture := frame.ToRGBA(p.Screen, p.New.Rect.Inset(-48))
+	picture := frame.ToRGBA(p.Screen, area)
 	trace.Outline(picture, p.New.Rect)
 	return picture
 }

@@ -1,11 +1,10 @@
 package repair
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"image"
-	"slices"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -15,9 +14,6 @@ import (
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/text"
 )
-
-// mostUnlike is the share of its letters that a phrase may have lost, and still be recognised.
-const mostUnlike = 0.45
 
 // phrase is words that follow each other.
 type phrase struct {
@@ -73,6 +69,14 @@ func (p phrase) unlikeness(other phrase) float64 {
 	return float64(levenshtein.ComputeDistance(p.spelt, other.spelt)) / float64(max(len(p.spelt), len(other.spelt)))
 }
 
+// unlikeForm is unlikeness, with all digits taken for one.
+func (p phrase) unlikeForm(other phrase) float64 {
+	form := func(p phrase) phrase { return phrase{spelt: digit.ReplaceAllLiteralString(p.spelt, "0")} }
+	return form(p).unlikeness(form(other))
+}
+
+var digit = regexp.MustCompile(`\d`)
+
 // phrasesOf lists every stretch of up to most words in lines.
 func phrasesOf(lines []text.Line, most int) (all []phrase) {
 	for _, line := range lines {
@@ -89,86 +93,46 @@ func phrasesOf(lines []text.Line, most int) (all []phrase) {
 	return all
 }
 
-// arrangement is a place for each of a pattern's phrases; a nil one was not found.
-type arrangement struct {
-	found []*phrase
-	cost  float64
-}
-
-// arrange finds the others near where they should be, given the place of one phrase.
-func arrange(wanted, shown []phrase, anchor int, at phrase) (a arrangement) {
-	shift := at.rect.Min.Sub(wanted[anchor].rect.Min)
-	for i, w := range wanted {
-		var best *phrase
-		least := 1.5 // dearer than any phrase that is in its place
-		// Another font moves words sideways, by more the further they are from the anchor.
-		away := w.rect.Min.Sub(wanted[anchor].rect.Min)
-		reach := image.Pt(32+max(away.X, -away.X)/2+w.rect.Dx()/2, 8+max(away.Y, -away.Y)/4)
-		for j, s := range shown {
-			off := cut.Distance(s.rect.Min, image.Rect(0, 0, 1, 1).Add(w.rect.Min.Add(shift)))
-			if off.X > reach.X || off.Y > reach.Y || i == anchor && s.rect != at.rect {
-				continue
-			}
-			cost := w.unlikeness(s) + 0.05*(float64(off.X)/float64(reach.X)+float64(off.Y)/float64(reach.Y))
-			if !s.alone {
-				cost += 0.15
-			}
-			if cost < least {
-				best, least = &shown[j], cost
-			}
-		}
-		a.found, a.cost = append(a.found, best), a.cost+least
-	}
-	return a
-}
-
-// byWords proposes the place that has a pattern's words, or nearly. If there is none, it says why in the proposal.
-func (p *Proposer) byWords(ctx context.Context, old *patterns.Pattern, screen *cut.Screen, proposal *Proposal) (bool, error) {
-	parts := pieces(old)
-	sheet, shifts := spread(old, parts)
-	read, err := p.reader.Read(ctx, sheet, sheet.Rect)
-	var wanted []phrase
-	longest := 0
+// phrasesIn reads the words of a pattern's pieces, as they lie on a sheet.
+func (p *Proposer) phrasesIn(ctx context.Context, m *mending) (longest int, err error) {
+	read, err := p.reader.Read(ctx, m.sheet, m.sheet.Rect)
 	for _, line := range read {
 		line = meant(line)
-		for piece, part := range parts {
-			if rect := line.Rect().Sub(shifts[piece]); rect.Overlaps(part) && !isIcon(line) {
-				wanted, longest = append(wanted, phrase{words: line, spelt: spelling(line.String()), rect: rect, piece: piece}), max(longest, len(line))
+		for piece, part := range m.parts {
+			if rect := line.Rect().Sub(m.shifts[piece]); rect.Overlaps(part) && !isIcon(line) {
+				m.wanted, longest = append(m.wanted, phrase{words: line, spelt: spelling(line.String()), rect: rect, piece: piece}), max(longest, len(line))
 			}
 		}
 	}
-	if err != nil || len(wanted) == 0 {
-		return false, err
-	}
-	if read, err = p.reader.Read(ctx, screen.Picture, screen.Bounds()); err != nil {
-		return false, err
-	}
-	shown := phrasesOf(read, longest+2)
+	return longest, err
+}
 
-	var choices []arrangement
-	for anchor, w := range wanted {
-		for _, s := range shown {
-			if w.unlikeness(s) <= mostUnlike {
-				choices = append(choices, arrange(wanted, shown, anchor, s))
-			}
+// byWords offers the places in an area that have a pattern's words, or nearly, the best first. If there is none, it says why.
+func (p *Proposer) byWords(ctx context.Context, old *patterns.Pattern, screen *cut.Screen, area image.Rectangle) (offers []offer, why string, err error) {
+	m := mending{old: old, parts: pieces(old), screen: screen}
+	m.sheet, m.shifts = spread(old, m.parts)
+	longest, err := p.phrasesIn(ctx, &m)
+	if err != nil || len(m.wanted) == 0 {
+		return nil, "it has no words to compare", err
+	}
+	read, err := p.reader.Read(ctx, screen.Picture, area)
+	if err != nil {
+		return nil, "", err
+	}
+	why = fmt.Sprintf("%q is not on the screen", m.wanted[0].words)
+	fit, listed := fitting(m.wanted, phrasesOf(read, longest+2))
+	for i, a := range fit {
+		m.found = a.found
+		c, err := m.cut()
+		if err != nil {
+			why = err.Error()
+			continue
 		}
+		finding, reason := m.judge()
+		if i == 0 && listed && finding == Cosmetic {
+			finding, reason = Doubtful, fmt.Sprintf("%q is in a list of such numbers", m.wanted[0].words)
+		}
+		offers = append(offers, offer{c, finding, reason})
 	}
-	slices.SortStableFunc(choices, func(a, b arrangement) int { return cmp.Compare(a.cost, b.cost) })
-	if len(choices) == 0 || choices[0].cost > 0.7*float64(len(wanted)) {
-		proposal.Reason = fmt.Sprintf("%q is not on the screen", wanted[0].words)
-		return false, nil
-	}
-	m := mending{old: old, sheet: sheet, shifts: shifts, parts: parts, wanted: wanted, found: choices[0].found, screen: screen}
-	if proposal.New, err = m.cut(); err != nil {
-		proposal.Reason = err.Error()
-		return false, nil
-	}
-	proposal.Finding, proposal.Reason = m.judge()
-	rival := slices.ContainsFunc(choices, func(other arrangement) bool {
-		return other.cost < choices[0].cost+0.1 && other.found[0] != nil && m.found[0] != nil && !other.found[0].rect.Overlaps(m.found[0].rect)
-	})
-	if proposal.Finding == Cosmetic && rival {
-		proposal.Finding, proposal.Reason = Doubtful, "its words are in several places"
-	}
-	return true, nil
+	return offers, why, nil
 }

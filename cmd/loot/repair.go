@@ -35,7 +35,7 @@ func repairCommand() *cobra.Command {
 		Short: "Propose new pictures for patterns that a change of look has broken",
 		Long: "Gather the misses of failed runs, and propose a new picture for each. With --live, run scripts instead,\n" +
 			"going on past each miss, so that a new theme costs one pass. Nothing changes until it is approved, at the\n" +
-			"terminal or by --approve. The exit status is 1 while a proposal is left unapproved.",
+			"terminal or by --approve. The exit status is 1 while a miss is left unmended.",
 		Example: "  loot repair loot-out/2027-01-02_02-00-00\n" +
 			"  loot repair --live --node 'pc=sim://agenda?theme=dark' tests\n" +
 			"  loot repair loot-out/2027-01-02_02-00-00 --approve cosmetic,setup/logo --variant",
@@ -51,7 +51,7 @@ func repairCommand() *cobra.Command {
 	flags.scriptFlags.add(cmd)
 	cmd.Flags().Lookup("timeout").DefValue = liveTimeout.String()
 	cmd.Flags().BoolVar(&flags.live, "live", false, "run scripts, and mend each miss in memory")
-	cmd.Flags().StringSliceVar(&flags.approve, "approve", nil, "approve the proposals for these `PATTERNS`; \"cosmetic\" is all of that finding")
+	cmd.Flags().StringSliceVar(&flags.approve, "approve", nil, "approve the proposals for these `PATTERNS`; \"cosmetic\" and \"alike\" are all of that finding")
 	cmd.Flags().BoolVar(&flags.variants, "variant", false, "keep the old pictures, and add the new ones as variants")
 	cmd.Flags().StringVar(&flags.root, "root", ".", "the `DIR` in which the runs were made")
 	cmd.Flags().StringVar(&flags.out, "out", "", "with --live, the `DIR` for the misses (default: a new one in "+runsFolder+")")
@@ -86,7 +86,8 @@ func (f *repairFlags) run(ctx context.Context, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if fmt.Fprintf(os.Stderr, "%d of %d proposals approved\n", len(approved), len(review.Proposals)); len(approved) < len(review.Proposals) {
+	fmt.Fprintf(os.Stderr, "%d of %d proposals approved\n", len(approved), len(review.Proposals))
+	if repair.Unmended(review.Proposals, approved) > 0 {
 		fmt.Fprintf(os.Stderr, "To approve more: loot repair %s --approve cosmetic,NAME...\n", dir)
 		code = max(code, status.Failed)
 	}
@@ -116,7 +117,7 @@ func (f *repairFlags) rehearse(ctx context.Context, paths []string) (dir string,
 func (f *repairFlags) show(dir string, review repair.Review) error {
 	for _, p := range review.Proposals {
 		if !f.json {
-			fmt.Printf("%-9s %s: %s\n", p.Finding, p.Name, progress.Printable(p.Reason))
+			fmt.Printf("%-9s %s: %s\n", p.Finding, p.Key(), progress.Printable(p.Reason))
 		} else if err := printJSON(p); err != nil {
 			return err
 		}

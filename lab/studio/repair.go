@@ -115,10 +115,10 @@ func shown(p repair.Proposal, dir string) Proposal {
 		_ = trace.EncodePNG(&data, picture) // only an empty picture fails, and is shown as nothing
 		return data.Bytes()
 	}
-	proposal := Proposal{Name: p.Name, Finding: p.Finding, Reason: p.Reason, Old: png(p.Old), Screen: png(p.Surroundings())}
+	proposal := Proposal{Name: p.Key(), Finding: p.Finding, Reason: p.Reason, Old: png(p.Old), Screen: png(p.Surroundings())}
 	if p.New.Pattern != nil {
 		proposal.New = png(p.New.Image())
 	}
-	proposal.ID = fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(project.Folder(dir).Name(p.Path)), proposal.New...)))
+	proposal.ID = fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(project.Folder(dir).Name(p.Path)+p.Key()), proposal.New...)))
 	return proposal
 }

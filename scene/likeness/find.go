@@ -50,6 +50,19 @@ func (s *Screen) Find(ctx context.Context, p *patterns.Pattern, area image.Recta
 	return places, nil
 }
 
+// Shapes returns the places in an area of the first icon of a pattern, whatever is around it and in whatever state it is.
+func (s *Screen) Shapes(ctx context.Context, p *patterns.Pattern, l *patterns.Likeness, area image.Rectangle) (places []patterns.Match, err error) {
+	if err := s.prepare(ctx); err != nil {
+		return nil, err
+	}
+	m := newMeaning(patterns.Alike{Likeness: l, Picture: p.Image(), Options: p.Options()})
+	candidates, err := s.candidates(ctx, m, area)
+	for _, c := range candidates {
+		places = append(places, patterns.Match{Rect: c.extent(m)})
+	}
+	return places, err
+}
+
 // meaning is a Likeness, ready to be searched for.
 type meaning struct {
 	patterns.Alike
@@ -174,6 +187,11 @@ func (c *candidate) place(m *meaning, at image.Point) image.Point {
 	return c.project(m, c.nearest(m, at), at)
 }
 
+// extent is where the whole picture would lie.
+func (c *candidate) extent(m *meaning) image.Rectangle {
+	return image.Rectangle{c.place(m, m.Picture.Rect.Min), c.place(m, m.Picture.Rect.Max)}
+}
+
 // near reports whether a place is about where the next thing should be. A row's things stay in their row.
 func (c *candidate) near(m *meaning, place image.Rectangle) bool {
 	was := m.things[len(c.found)]
@@ -195,10 +213,7 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 		}
 		c.found, c.Doubt = append(c.found, places[at].Rect), cmp.Or(c.Doubt, places[at].Doubt)
 	}
-	extent := func() image.Rectangle {
-		return image.Rectangle{c.place(m, m.Picture.Rect.Min), c.place(m, m.Picture.Rect.Max)}
-	}
-	icons := s.iconsNear(extent().Union(union(c.found)))
+	icons := s.iconsNear(c.extent(m).Union(union(c.found)))
 	for len(c.found) < len(m.things) {
 		wanted := &m.shapes[len(c.found)-len(m.Captions)]
 		at := slices.IndexFunc(icons, func(i icon) bool {
@@ -216,7 +231,7 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 		}
 		c.found = append(c.found, icons[at].rect)
 	}
-	c.Rect = extent()
+	c.Rect = c.extent(m)
 	var grounds []tone
 	for i, element := range m.Elements() {
 		was, is := setting{toneOf(element.Ground), toneOf(element.Around)}, s.setting(c.found[i], i < len(m.Captions))
