@@ -18,6 +18,8 @@ type Likeness struct {
 	Icons    []Element
 	// TextHeight is the usual height of a line on that screen, or 0 if it had few.
 	TextHeight int
+	// Likes lead from its middle to those of the other places on that screen that were like it.
+	Likes []image.Point
 	// ClicksField means that the click point was in the box that the first caption labels.
 	ClicksField bool
 }
@@ -76,8 +78,8 @@ func (l *Likeness) check(whole image.Rectangle) error {
 	if l == nil {
 		return nil
 	}
-	if len(l.Captions)+len(l.Icons) == 0 || max(len(l.Captions), len(l.Icons)) > MaxElements {
-		return fmt.Errorf("likeness needs from 1 to %d captions or icons", MaxElements)
+	if len(l.Captions)+len(l.Icons) == 0 || max(len(l.Captions), len(l.Icons), len(l.Likes)) > MaxElements {
+		return fmt.Errorf("likeness needs from 1 to %d captions or icons, and has at most as many likes", MaxElements)
 	}
 	for i, c := range l.Captions {
 		if strings.TrimSpace(c.Text) == "" || strings.Contains(c.Text, "\n") || !c.Rect.Overlaps(whole) {

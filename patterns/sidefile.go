@@ -74,11 +74,8 @@ func parseSide(path, text string) (side sideFile, err error) {
 		}
 	}
 	r.Fields(body, "a side file", fields{
-		"version": func(yamltree.Entry) {},
-		"click": func(e yamltree.Entry) {
-			n := r.numbers(e.Key, e.Value, "click", []string{"x", "y"})
-			options.Click = &image.Point{X: n["x"], Y: n["y"]}
-		},
+		"version":  func(yamltree.Entry) {},
+		"click":    func(e yamltree.Entry) { options.Click = new(r.point(e.Key, e.Value, "click")) },
 		"likeness": func(e yamltree.Entry) { options.Likeness = r.likeness(e.Value) },
 		"home": func(e yamltree.Entry) {
 			n := r.numbers(e.Key, e.Value, "home", []string{"x", "y", "margin"})
@@ -118,6 +115,11 @@ func (r *sideReader) numbers(place, node ast.Node, owner string, needed []string
 		}
 	}
 	return values
+}
+
+func (r *sideReader) point(place, node ast.Node, owner string) image.Point {
+	n := r.numbers(place, node, owner, []string{"x", "y"})
+	return image.Pt(n["x"], n["y"])
 }
 
 func (r *sideReader) area(node ast.Node, optional ...string) Area {

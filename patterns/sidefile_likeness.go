@@ -16,6 +16,11 @@ func (r *sideReader) likeness(node ast.Node) *Likeness {
 	r.Fields(node, "likeness", fields{
 		"text-height":  func(e yamltree.Entry) { l.TextHeight = r.number(e) },
 		"clicks-field": func(e yamltree.Entry) { l.ClicksField = r.flag(e) },
+		"likes": func(e yamltree.Entry) {
+			for _, item := range r.Items(e.Value) {
+				l.Likes = append(l.Likes, r.point(item, item, "a like"))
+			}
+		},
 		"icons": func(e yamltree.Entry) {
 			for _, item := range r.Items(e.Value) {
 				l.Icons = append(l.Icons, r.element(item, "an icon", fields{}))
@@ -95,6 +100,12 @@ func (l *Likeness) format(text []byte) []byte {
 			}
 		}
 		text = append(text, "}\n"...)
+	}
+	for i, way := range l.Likes {
+		if i == 0 {
+			text = append(text, "  likes:\n"...)
+		}
+		text = fmt.Appendf(text, "    - {x: %d, y: %d}\n", way.X, way.Y)
 	}
 	for i, icon := range l.Icons {
 		if i == 0 {

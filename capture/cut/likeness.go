@@ -39,12 +39,33 @@ func (c Cut) Alike(ctx context.Context) (Cut, error) {
 	options.Likeness = meaning
 	alike, err := patterns.NewWith(c.Name(), c.Image(), options)
 	if err == nil {
+		alike, err = from.narrowed(ctx, alike, c.Rect)
+	}
+	if err == nil {
 		err = cmp.Or(from.onlyWhereExact(ctx, alike, c.Rect), c.Unlike.onlyWhereExact(ctx, alike, image.Rectangle{}))
 	}
 	if err == nil {
 		c.Pattern = alike
 	}
 	return c, err
+}
+
+// narrowed tells a pattern that is in one place exactly from a few places that are like it, by where those lie.
+func (s *Screen) narrowed(ctx context.Context, p *patterns.Pattern, own image.Rectangle) (*patterns.Pattern, error) {
+	const mostLikes = 3
+	options := p.Options()
+	meaning := *options.Likeness
+	places, err := s.scene().Likeness.Find(ctx, p, s.Bounds())
+	for _, place := range places {
+		if middle := scene.Centre(place.Rect); !middle.In(own) {
+			meaning.Likes = append(meaning.Likes, middle.Sub(scene.Centre(own)))
+		}
+	}
+	if meaning.Likes == nil || len(meaning.Likes) > mostLikes || s.Count(p) > 1 {
+		return p, err
+	}
+	options.Likeness = &meaning
+	return patterns.NewWith(p.Name(), p.Image(), options)
 }
 
 // onlyWhereExact makes sure that likeness finds a pattern at its own place, if it has one here, and nowhere that the exact search does not.

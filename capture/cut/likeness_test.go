@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -153,8 +154,9 @@ func TestACutStaysExactWhereLikenessWouldBeUnsafe(t *testing.T) {
 		return cut.Read(frame.FromImage(c.RGBA))
 	}
 	otherwise := func(c *screentest.Canvas, _ theme, at image.Point) {
-		c.Text(at, "Finished", color.RGBA{0, 0, 0, 255})
-		c.Text(at.Add(image.Pt(1, 0)), "Finished", grey(90))
+		for i := range 4 {
+			bolder(c, at.Add(image.Pt(85*i, 0)))
+		}
 	}
 	plain, area := draw(words("")), image.Rect(36, 37, 100, 59)
 	before := screentest.NewCanvas(image.Pt(400, 200), 1.25, light.paper)
@@ -175,6 +177,52 @@ func TestACutStaysExactWhereLikenessWouldBeUnsafe(t *testing.T) {
 		made.Unlike = c.unlike
 		if made, err = made.Alike(t.Context()); !errors.Is(err, likeness.ErrUnsuited) || !strings.Contains(err.Error(), reason) || made.HasLikeness() {
 			t.Errorf("%s: %v", reason, err)
+		}
+	}
+}
+
+func bolder(c *screentest.Canvas, at image.Point) {
+	c.Text(at, "Finished", color.RGBA{0, 0, 0, 255})
+	c.Text(at.Add(image.Pt(1, 0)), "Finished", grey(90))
+}
+
+func TestACutIsToldFromItsLikeByWhereThatLies(t *testing.T) {
+	own, like := image.Pt(40, 40), image.Pt(200, 120)
+	draw := func(scale float64, own, like []image.Point) *image.YCbCr {
+		c := screentest.NewCanvas(image.Pt(640, 400), scale, light.paper)
+		for _, at := range own {
+			c.Text(at, "Finished", light.ink)
+		}
+		for _, at := range like {
+			bolder(c, at)
+		}
+		return frame.FromImage(c.RGBA)
+	}
+	made, err := cut.Read(draw(1, []image.Point{own}, []image.Point{like})).Areas(nil, image.Rect(36, 37, 100, 59))
+	if err == nil {
+		made, err = made.Alike(t.Context())
+	}
+	path := filepath.Join(t.TempDir(), "finished.png")
+	if err := errors.Join(err, made.Save(path)); err != nil {
+		t.Fatal(err)
+	}
+	saved, err := patterns.Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	moved := image.Pt(30, 50)
+	for name, c := range map[string]struct {
+		own, like []image.Point
+		want      int
+	}{
+		"both have moved":        {[]image.Point{own.Add(moved)}, []image.Point{like.Add(moved)}, 1},
+		"only its like":          {nil, []image.Point{like}, 0},
+		"its like is not so far": {[]image.Point{own}, []image.Point{{40, 80}}, 0},
+	} {
+		on := scene.New(draw(1.25, c.own, c.like), nil)
+		places, err := on.Likeness.Find(t.Context(), saved, on.Bounds())
+		if err != nil || len(places) != c.want || c.want == 1 && places[0].Rect.Min.X > like.X {
+			t.Errorf("%s: %v, %v", name, places, err)
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/lootrig/lootrig/frame"
 )
 
 // tone is a colour, with its chroma counted from grey.
@@ -47,27 +49,9 @@ func sameHue(a, b tone) bool {
 	return weak > strong/2 && a.cb*b.cb+a.cr*b.cr > math.Cos(widestAngle)*weak*strong
 }
 
-// median is the middle colour of some areas, which text is too thin to move.
 func median(picture *image.YCbCr, areas ...image.Rectangle) tone {
-	var counts [3][256]int
-	total := 0
-	for _, area := range areas {
-		area = area.Intersect(picture.Rect)
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			for x := area.Min.X; x < area.Max.X; x++ {
-				c := picture.COffset(x, y)
-				counts[0][picture.Y[picture.YOffset(x, y)]]++
-				counts[1][picture.Cb[c]]++
-				counts[2][picture.Cr[c]]++
-			}
-		}
-		total += area.Dx() * area.Dy()
-	}
-	middle := func(counts []int) float64 {
-		below := 0
-		return float64(slices.IndexFunc(counts, func(n int) bool { below += n; return 2*below >= total }))
-	}
-	return tone{middle(counts[0][:]), middle(counts[1][:]) - 128, middle(counts[2][:]) - 128}
+	c := frame.Median(picture, areas...)
+	return tone{float64(c.Y), float64(c.Cb) - 128, float64(c.Cr) - 128}
 }
 
 // groundOf is the colour just outside an area.

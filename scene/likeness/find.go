@@ -37,14 +37,24 @@ func (s *Screen) Find(ctx context.Context, p *patterns.Pattern, area image.Recta
 			return nil, err
 		}
 		m := newMeaning(alike)
-		candidates, err := s.candidates(ctx, m, area)
-		for _, c := range candidates {
-			if err == nil && s.confirm(m, &c) && !slices.ContainsFunc(places, func(other Place) bool { return centre(c.found[0]).In(other.Rect) }) {
-				places = append(places, c.Place)
-			}
+		searched := area
+		if len(m.Likes) > 0 {
+			searched = s.picture.Rect
 		}
+		candidates, err := s.candidates(ctx, m, searched)
 		if err != nil {
 			return nil, err
+		}
+		var confirmed []candidate
+		for _, c := range candidates {
+			if s.confirm(m, &c) {
+				confirmed = append(confirmed, c)
+			}
+		}
+		for _, c := range confirmed {
+			if c.Rect.Overlaps(area) && m.amongLikes(&c, confirmed) && !slices.ContainsFunc(places, func(other Place) bool { return centre(c.found[0]).In(other.Rect) }) {
+				places = append(places, c.Place)
+			}
 		}
 	}
 	return places, nil

@@ -57,7 +57,9 @@ func (b blot) belongsTo(words image.Rectangle) bool {
 		return false
 	}
 	caret := b.rect.Dx() <= 2+height/8 && b.rect.Dy() >= height || b.rect.Dy() <= 2+height/8 && b.rect.Min.Y >= words.Max.Y-height/3
-	return b.rect.In(reach) && !encloses(b.rect, words) || caret && b.rect.Overlaps(reach.Inset(-height/3))
+	// A caret that touches the last letter is one blot with it.
+	withCaret := b.rect.Overlaps(words) && b.rect.Dx() <= 3*height/2 && b.rect.Min.X >= reach.Min.X && b.rect.Max.X <= reach.Max.X && b.rect.Dy() <= 9*height/4
+	return (b.rect.In(reach) || withCaret) && !encloses(b.rect, words) || caret && b.rect.Overlaps(reach.Inset(-height/3))
 }
 
 func encloses(outer, inner image.Rectangle) bool { return inner.Inset(-1).In(outer) }

@@ -34,6 +34,9 @@ func (p *Page) Find(ctx context.Context, phrase Phrase, area image.Rectangle) (p
 		} else if known.first.exact || known.first.chars.holds(&q.needs) {
 			places = append(places, p.placesIn(s, q)...)
 		}
+		if !slices.ContainsFunc(places, func(place Place) bool { return place.Rect.Overlaps(s.around(0)) }) {
+			places = append(places, p.blurredPlaces(s, q)...)
+		}
 	})
 	if err == nil && foreign != nil {
 		var more []Place

@@ -1,8 +1,10 @@
 package text
 
 import (
+	"bytes"
 	"image"
 	"image/color"
+	"image/jpeg"
 	"testing"
 
 	"github.com/lootrig/lootrig/frame"
@@ -143,6 +145,30 @@ func TestAButtonWhoseColoursAreFadedIsGreyed(t *testing.T) {
 					t.Errorf("%v on %d: %v", face, paper, found)
 				}
 			}
+		}
+	}
+}
+
+func TestWordsThatDifferOnlyInHueAreNeverAbsent(t *testing.T) {
+	var reader Reader
+	for _, colours := range [][2]color.RGBA{{{255, 0, 0, 255}, {76, 76, 76, 255}}, {{255, 40, 40, 255}, {0, 175, 0, 255}}, {{0, 0, 255, 255}, {30, 30, 30, 255}}, {{255, 255, 0, 255}, {226, 226, 226, 255}}} {
+		sharp := written("Disk failure", colours[0], colours[1])
+		if places, _ := find(t, &reader, "Disk failure", sharp); len(places) != 1 || places[0].Greyed {
+			t.Errorf("%v: %v", colours, places)
+		}
+		if places, doubts := find(t, &reader, "Disk mounted", sharp); len(places)+len(doubts) > 0 {
+			t.Errorf("%v: other words are at %v, %v", colours, places, doubts)
+		}
+		var file bytes.Buffer
+		if err := jpeg.Encode(&file, sharp, &jpeg.Options{Quality: 80}); err != nil {
+			t.Fatal(err)
+		}
+		blurred, err := jpeg.Decode(&file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if places, doubts := find(t, &reader, "Disk failure", frame.FromImage(blurred)); len(places)+len(doubts) == 0 {
+			t.Errorf("%v: absent through JPEG", colours)
 		}
 	}
 }

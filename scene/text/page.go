@@ -17,7 +17,9 @@ import (
 type Page struct {
 	reader  *Reader
 	picture *image.YCbCr
-	luma    *image.Gray
+	// luma and byHue are set when the page is laid out.
+	luma  *image.Gray
+	byHue blocks
 
 	// latest is the page's own layout once that is made, and until then the one that it will start from.
 	latest atomic.Pointer[layout]
@@ -30,7 +32,7 @@ type Page struct {
 // Page returns the page of a picture that does not change. before is that of an earlier
 // picture, or nil. What has stayed or only scrolled since then is not read again.
 func (r *Reader) Page(picture *image.YCbCr, before *Page) *Page {
-	p := &Page{reader: r, picture: picture, luma: &image.Gray{Pix: picture.Y, Stride: picture.YStride, Rect: picture.Rect}}
+	p := &Page{reader: r, picture: picture}
 	p.grid = sync.OnceValue(func() *cells.Grid { return cells.PCFont().Recognise(picture, picture.Rect) })
 	if before != nil {
 		p.latest.Store(before.latest.Load())
@@ -39,7 +41,10 @@ func (r *Reader) Page(picture *image.YCbCr, before *Page) *Page {
 }
 
 func (p *Page) segments() []*segment {
-	p.laid.Do(func() { p.latest.Store(newLayout(p.luma, p.latest.Load())) })
+	p.laid.Do(func() {
+		p.luma, p.byHue = brightness(p.picture)
+		p.latest.Store(newLayout(p.luma, p.latest.Load()))
+	})
 	return p.latest.Load().segments
 }
 

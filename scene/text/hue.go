@@ -1,0 +1,97 @@
+package text
+
+import (
+	"bytes"
+	"image"
+
+	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/vector"
+)
+
+// A block is drawn in hue alone if its chroma has a range of strongHue, and its brightness less than one part in hueShare of that.
+const strongHue, hueShare = 40, 3
+
+// brightness is what the networks see of a picture. Where something differs from its ground in hue alone, it is made lighter or darker.
+func brightness(picture *image.YCbCr) (luma *image.Gray, byHue blocks) {
+	luma, byHue = &image.Gray{Pix: picture.Y, Stride: picture.YStride, Rect: picture.Rect}, drawnInHue(picture)
+	cloned := false
+	for y := range len(byHue.has) / max(byHue.across, 1) {
+		for left, right := range runs(byHue.across, 2, func(x int) bool { return byHue.has[y*byHue.across+x] }) {
+			if !cloned {
+				luma.Pix, cloned = bytes.Clone(luma.Pix), true
+			}
+			// The letters may reach up to a frame, whose block has steps in brightness.
+			showHue(luma, picture, byHue.pixels(image.Rect(left-2, y-3, right+2, y+4)))
+		}
+	}
+	return luma, byHue
+}
+
+func drawnInHue(picture *image.YCbCr) blocks {
+	found := newBlocks(picture.Rect)
+	blue, red, light := make([]vector.Difference, found.across), make([]vector.Difference, found.across), make([]vector.Difference, found.across)
+	ranges := func(into []vector.Difference, plane []byte, stride, first, last int) {
+		width, height := (last-first)%stride+1, (last-first)/stride+1
+		vector.Differ(into, plane[first:], stride, plane[first:], stride, width, height)
+	}
+	for y := range len(found.has) / max(found.across, 1) {
+		band := found.pixels(image.Rect(0, y, found.across, y+1))
+		first, last := picture.COffset(band.Min.X, band.Min.Y), picture.COffset(band.Max.X-1, band.Max.Y-1)
+		ranges(blue, picture.Cb, picture.CStride, first, last)
+		ranges(red, picture.Cr, picture.CStride, first, last)
+		// Compression spreads the hue of ordinary letters a little above and below them.
+		around := image.Rect(band.Min.X, band.Min.Y-blockHeight/2, band.Max.X, band.Max.Y+blockHeight/2).Intersect(picture.Rect)
+		measured, wide := false, 1
+		if (last-first)%picture.CStride+1 < band.Dx() {
+			wide = 2
+		}
+		for x := range found.across {
+			hue := max(blue[x/wide].Contrast, red[x/wide].Contrast)
+			if hue < strongHue {
+				continue
+			}
+			if !measured {
+				ranges(light, picture.Y, picture.YStride, picture.YOffset(around.Min.X, around.Min.Y), picture.YOffset(around.Max.X-1, around.Max.Y-1))
+				measured = true
+			}
+			neighbour := min(x^(wide-1), found.across-1)
+			found.has[y*found.across+x] = max(light[x].Contrast, light[neighbour].Contrast) < hue/hueShare
+		}
+	}
+	return found
+}
+
+// showHue moves each pixel's brightness away from the ground's by as much as its hue is, unless it stands out already.
+func showHue(luma *image.Gray, picture *image.YCbCr, area image.Rectangle) {
+	ground := frame.Median(picture, area)
+	apart := func(a, b uint8) int { return int(max(a, b) - min(a, b)) }
+	way := 1
+	if ground.Y >= 128 {
+		way = -1
+	}
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			pixel := picture.YCbCrAt(x, y)
+			if hue := max(apart(pixel.Cb, ground.Cb), apart(pixel.Cr, ground.Cr)); hue > 2*apart(pixel.Y, ground.Y) {
+				luma.Pix[luma.PixOffset(x, y)] = uint8(int(ground.Y) + way*hue/2)
+			}
+		}
+	}
+}
+
+const blurred = "perhaps shown, but the words there differ from their ground only in hue, which the video blurs; use a picture"
+
+// blurredPlaces are the lines in hue alone that are badly read, as video has less detail in hue, and that have room for a query's words.
+func (p *Page) blurredPlaces(s *segment, q *query) []Place {
+	const narrowestLetter, legible = 0.3, 0.9
+	r, place := s.read.Load().first, s.around(0)
+	if !p.byHue.touches(place) || r.exact || float64(place.Dx()) < narrowestLetter*r.cap*float64(max(len(q.letters), 3)) || r.captions == nil {
+		return nil
+	}
+	for _, c := range r.captions {
+		if r.chance(c, 0, len(c.glyphs)) < legible {
+			return []Place{{Rect: place, Doubt: blurred}}
+		}
+	}
+	return nil
+}
