@@ -36,47 +36,50 @@ linters:
         mask:
           files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/mask}]
+        censor:
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig}/**", "!$test"]
+          deny: [{pkg: github.com/lootrig/lootrig/censor}]
         locate:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,rig}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,rig}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/locate}]
         rig:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/rig}]
         link:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,kernel}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,kernel}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/link}]
         kernel:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/kernel}]
         loot:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,trace,firmware}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,trace,firmware}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/loot}]
         trace:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,firmware}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,firmware}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/trace}]
         firmware:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,trace}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/firmware}]
         hwsim:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,trace,firmware,runner,model}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,runner,model}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/hwsim}]
         runner:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,trace,firmware,hwsim,model}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,model}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/runner}]
         model:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/model}]
         capture:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,doctor}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,doctor}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/capture}]
         doctor:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/doctor}]
         lab:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/lab}]
         cmd:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,lab}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,lab}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/cmd}]
   exclusions:
     presets: [std-error-handling]

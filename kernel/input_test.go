@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"image"
+	"image/color"
+	"image/draw"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/kernel"
+	"github.com/lootrig/lootrig/patterns/screentest"
 )
 
 func TestModifiersGoDownFirstAndUpLast(t *testing.T) {
@@ -189,6 +192,35 @@ func TestASecretStaysBlankWhereverItsEchoGoes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestASecretIsBlankedWhereItShowsAgainInAnotherLook(t *testing.T) {
+	for _, echo := range []string{"Qx7rT2pw", "********"} {
+		onRig(t, func(r *rig) {
+			write := func(words string, scale float64, ink, paper color.Color, at image.Point) image.Rectangle {
+				c := screentest.NewCanvas(image.Pt(300, 40), scale, paper)
+				c.Text(image.Pt(8, 4), words, ink)
+				r.paint(func() { draw.Draw(r.canvas, c.Rect.Add(at), c.RGBA, image.Point{}, draw.Src) })
+				return image.Rect(12, 12, 150, 22).Add(at)
+			}
+			write("", 1, color.Black, color.White, here)
+			r.sleep(ms)
+			r.onPress = func(hid.Report) { r.after(lag, func() { write(echo, 1, color.Black, color.White, here) }) }
+			r.ok(errOf(r.Keyboard.TypeSecret(r.ctx, "Qx7rT2pw")))
+			again := write("No user Qx7rT2pw", 1.4, color.RGBA{255, 200, 0, 255}, color.Black, image.Pt(16, 100))
+			other := write("No user Qz5mK9ab", 1.4, color.RGBA{255, 200, 0, 255}, color.Black, below)
+			r.sleep(time.Second)
+			stored := []*image.YCbCr{r.Screen.Evidence().Picture}
+			if echo != "********" {
+				stored = append(stored, r.lastShown())
+			}
+			for _, picture := range stored {
+				if !flat(picture.SubImage(again).(*image.YCbCr)) || flat(picture.SubImage(other).(*image.YCbCr)) {
+					t.Errorf("after the echo %s, the secret shows or another line does not", echo)
+				}
+			}
+		})
+	}
 }
 
 func flat(picture *image.YCbCr) bool {

@@ -95,7 +95,7 @@ func (s *Screen) lacking(f *frame.Frame, wanted []*target) (lacks []locate.Lack)
 
 // addLikeliest says what was read where the words are most likely to be, unless that may be a secret.
 func (s *Screen) addLikeliest(ctx context.Context, failure *Failure, l locate.Locator, on *scene.Scene) {
-	if line, found := l.Likeliest(ctx, on); found && !s.mask.Covers(line.Rect()) {
+	if line, found := l.Likeliest(ctx, on); found && !s.mask.Covers(line.Rect()) && !s.censor.Shows(line.String()) {
 		failure.Marks = append(failure.Marks, line.Rect())
 		failure.Message += fmt.Sprintf("; the likeliest place, at %v, reads %q", line.Rect().Min, line)
 	}

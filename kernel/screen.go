@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lootrig/lootrig/censor"
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/mask"
@@ -36,6 +37,7 @@ type Screen struct {
 	prompts  prompter
 	movement movement
 	mask     secretMask
+	censor   censor.Censor
 	// beforePress and beforePower date what was not being followed when it appeared.
 	beforePress, beforePower memory
 	// peekAt is when to look under the pointer; revealed is what it last uncovered.
@@ -77,7 +79,9 @@ func (s *Screen) deliver(f *frame.Frame) {
 	if newMode {
 		n.report(Event{Time: f.Captured, Kind: EventSignal, Text: describeMode(f)})
 	}
-	n.options.Observer.Frame(shown)
+	if !s.censor.Take(shown) {
+		n.options.Observer.Frame(shown)
+	}
 }
 
 // advance makes f the current frame, and searches it.

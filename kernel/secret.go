@@ -17,6 +17,7 @@ type secretMask interface {
 	Cover(*frame.Frame) *frame.Frame
 	Picture(fetch func() (*frame.Frame, error)) (*frame.Frame, error)
 	Covers(image.Rectangle) bool
+	Areas() []image.Rectangle
 }
 
 // conceal masks what changes during typing, and until the screen has shown its echo.
@@ -38,17 +39,22 @@ func (s *Screen) conceal(ctx context.Context, typing func(next func(rune) error)
 	// Keys that got through before a failure or a cancellation echo too.
 	ctx = context.WithoutCancel(ctx)
 	inText, begun := true, false
+	var typed []rune
 	endRun := func() error {
 		settling := s.settle(ctx)
 		after, err := s.pixels(ctx)
 		s.mask.EndRun(after, inText)
-		inText, begun = !inText, false
+		if inText {
+			s.learnSecret(string(typed), after)
+		}
+		inText, begun, typed = !inText, false, nil
 		return cmp.Or(settling, err)
 	}
 	err = typing(func(r rune) (err error) {
 		if inText == unicode.IsControl(r) {
 			err = endRun()
 		}
+		typed = append(typed, r)
 		if !begun {
 			begun = true
 			s.node.report(Event{Kind: EventSecret})
@@ -58,7 +64,26 @@ func (s *Screen) conceal(ctx context.Context, typing func(next func(rune) error)
 	return cmp.Or(err, endRun())
 }
 
+// learnSecret has the censor follow the frames from the first time that a secret can be read where it was typed.
+func (s *Screen) learnSecret(secret string, after *frame.Frame) {
+	n := s.node
+	var changed image.Rectangle
+	for _, area := range s.mask.Areas() {
+		changed = changed.Union(area)
+	}
+	if s.censor.Learn(n.life, secret, after, changed) {
+		n.workers.Go(func() {
+			defer n.recoverAs("blanking secrets")
+			s.censor.Follow(n.life, n.options.Observer.Frame)
+		})
+	}
+}
+
 // maskedPixels is pixels with secrets blanked.
 func (s *Screen) maskedPixels(ctx context.Context) (*frame.Frame, error) {
-	return s.mask.Picture(func() (*frame.Frame, error) { return s.pixels(ctx) })
+	picture, err := s.mask.Picture(func() (*frame.Frame, error) { return s.pixels(ctx) })
+	if picture != nil {
+		s.censor.Blank(context.WithoutCancel(ctx), picture.Picture)
+	}
+	return picture, err
 }

@@ -142,7 +142,7 @@ func (m *Mask) Cover(f *frame.Frame) *frame.Frame {
 	m.blanked = slices.AppendSeq(m.blanked[:0], maps.Keys(m.hidden))
 	through.Changed = append(through.Changed, m.blanked...)
 	covered := m.mirror.Apply(&through)
-	blank(covered.Picture, m.blanked)
+	Blank(covered.Picture, m.blanked)
 	return covered
 }
 
@@ -160,11 +160,12 @@ func (m *Mask) Picture(fetch func() (*frame.Frame, error)) (*frame.Frame, error)
 	}
 	hidden, lines := slices.AppendSeq(hidden, maps.Keys(m.hidden)), m.echoes.lines
 	m.mu.Unlock()
-	blank(f.Picture, append(hidden, echoesIn(f, lines)...))
+	Blank(f.Picture, append(hidden, echoesIn(f, lines)...))
 	return f, nil
 }
 
-func blank(picture *image.YCbCr, areas []image.Rectangle) {
+// Blank paints areas grey.
+func Blank(picture *image.YCbCr, areas []image.Rectangle) {
 	grey := color.YCbCr{Y: 96, Cb: 128, Cr: 128}
 	for _, area := range areas {
 		area = area.Intersect(picture.Rect)

@@ -1,0 +1,99 @@
+// Package censor blanks the lines of a picture that read like a secret, in any font or colour.
+// Package mask is quicker and needs no reading, but knows an echo only as it first looked.
+package censor
+
+import (
+	"context"
+	"image"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/pause"
+	"github.com/lootrig/lootrig/mask"
+	"github.com/lootrig/lootrig/scene"
+)
+
+// Censor knows the secrets that were typed on one machine. The zero value is ready, and it is safe for concurrent use.
+type Censor struct {
+	mu sync.Mutex
+	// pieces is replaced, and never changed.
+	pieces []piece
+	// echoed is set once a secret has been seen in plain letters. From then on every frame is read.
+	echoed bool
+	relay  frame.Relay
+}
+
+// Learn takes a secret that has been typed, and the picture with the area that this changed, or nil.
+// It reports whether this is the first secret to have shown, after which Follow must be called.
+func (c *Censor) Learn(ctx context.Context, secret string, after *frame.Frame, changed image.Rectangle) (first bool) {
+	pieces := piecesOf(secret)
+	echoed := after != nil && len(pieces) > 0 && !changed.Empty() && len(linesWith(ctx, pieces, scene.New(after.Picture, nil), changed)) > 0
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.pieces = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.pieces, pieces))))
+	first, c.echoed = echoed && !c.echoed, echoed || c.echoed
+	return first
+}
+
+func (c *Censor) known() (pieces []piece, echoed bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.pieces, c.echoed
+}
+
+// Shows reports whether a line of text has a secret in it, or nearly.
+func (c *Censor) Shows(line string) bool {
+	pieces, _ := c.known()
+	return shows(pieces, line)
+}
+
+// Blank hides every secret in a picture, also one that had no echo, as a password's field may be told to show it.
+func (c *Censor) Blank(ctx context.Context, picture *image.YCbCr) {
+	if pieces, _ := c.known(); len(pieces) > 0 {
+		mask.Blank(picture, linesWith(ctx, pieces, scene.New(picture, nil), picture.Rect))
+	}
+}
+
+// Take keeps a stream's next frame for Follow, and reports whether it did. It does not while no secret has shown.
+func (c *Censor) Take(f *frame.Frame) bool {
+	_, echoed := c.known()
+	if echoed {
+		c.relay.Publish(f)
+	}
+	return echoed
+}
+
+// Follow shows the frames that were taken, each once it has been read, until ctx ends. It skips those that come meanwhile.
+func (c *Censor) Follow(ctx context.Context, show func(*frame.Frame)) {
+	// On a screen that never rests, reading takes one part in restShare of a core.
+	const restShare, longestRest = 5, 250 * time.Millisecond
+	var last *scene.Scene
+	var shown frame.Mirror
+	_ = c.relay.Follow(ctx, func(f *frame.Frame) { // it fails only as ctx does
+		started := time.Now()
+		if f.Picture != nil {
+			pieces, _ := c.known()
+			last, f = scene.OfCopy(f.Picture, last), f.Clone()
+			mask.Blank(f.Picture, linesWith(ctx, pieces, last, f.Bounds()))
+			f.Changed = []image.Rectangle{f.Bounds()}
+		}
+		show(shown.Apply(f))
+		_ = pause.For(ctx, min((restShare-1)*time.Since(started), longestRest))
+	})
+}
+
+// linesWith gives the places of the lines in an area that show a secret. If ctx ends before they are read, it gives the whole area.
+func linesWith(ctx context.Context, pieces []piece, on *scene.Scene, area image.Rectangle) (places []image.Rectangle) {
+	lines, err := on.Text.Lines(ctx, area)
+	if err != nil {
+		return []image.Rectangle{area}
+	}
+	for _, line := range lines {
+		if rect := line.Rect(); shows(pieces, line.String()) {
+			places = append(places, rect.Inset(-rect.Dy()/2))
+		}
+	}
+	return places
+}
