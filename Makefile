@@ -76,7 +76,7 @@ bench:
 	CGO_ENABLED=1 go test -tags opencv -run '^$$' -bench . -benchtime 500ms ./bench/matcher
 	go test -run '^$$' -bench Reaction -benchtime 1000x ./runner
 	go test -run '^$$' -bench GuardOnABusy -benchtime 1x ./runner
-	go test -run '^$$' -bench . ./loot/check ./loot/interp ./model/generate
+	go test -run '^$$' -bench . ./loot/check ./loot/interp ./model/generate ./capture/cut
 	go test -run '^$$' -bench . -benchtime 1x -p 1 ./bench/dongle ./bench/pods ./bench/trace ./bench/commands
 	go test -tags e2e -run '^$$' -bench . -benchtime 1x ./e2e/lab
 

@@ -2,19 +2,24 @@ package runner_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"math/rand/v2"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/prometheus/procfs"
 
+	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hwsim/agenda"
@@ -75,11 +80,37 @@ func play(tb testing.TB, handlers string, frames int, draw func(*screentest.Canv
 	l.must(err)
 	defer machine.Close()
 	s := &stage{prompts{desktop: machine.Screenshot(), armed: make(chan struct{})}, draw}
+	if strings.Contains(handlers, "Pattern") {
+		cutAbsentThings(tb, l.dir)
+	}
 	l.drivers["sim"] = func(context.Context, *url.URL, configs.Node) (rig.Devices, error) {
 		return rig.Devices{Video: s, Input: s}, nil
 	}
 	l.want(l.run(tb.Context(), fmt.Sprintf("program\n%sKeyboard.Press(\"a\")\nTime.Sleep(%ds)\n", handlers, frames/59+1)), trace.Passed)
 	return s
+}
+
+const absentThings = 20
+
+// cutAbsentThings saves patterns with a likeness that the desktop does not show: words, and icons of a few bars.
+func cutAbsentThings(tb testing.TB, dir string) {
+	for i := range absentThings {
+		canvas := screentest.NewCanvas(image.Pt(200, 100), 1, color.White)
+		if i%2 == 0 {
+			canvas.Text(image.Pt(40, 40), wordOf(i), color.Black)
+		} else {
+			canvas.Fill(image.Rect(40, 40, 60, 43), color.Black)
+			canvas.Fill(image.Rect(40, 40, 43, 58).Add(image.Pt(i/2, 0)), color.Black)
+			canvas.Fill(image.Rect(46, 55, 60, 58), color.Black)
+		}
+		made, err := cut.Read(frame.FromImage(canvas.RGBA)).Areas(nil, image.Rect(34, 34, 120, 64))
+		if err == nil {
+			made, err = made.Alike(tb.Context())
+		}
+		if err := errors.Join(err, os.MkdirAll(filepath.Join(dir, "patterns"), 0o755), made.Save(filepath.Join(dir, "patterns", fmt.Sprint(i, ".png")))); err != nil {
+			tb.Fatal(err)
+		}
+	}
 }
 
 // answerWords shows each of count words for three frames, and returns the delay of each key.
@@ -117,7 +148,7 @@ func TestEveryWordOfThreeFramesIsAnswered(t *testing.T) {
 // BenchmarkReactionToWords times the key of one of 200 handlers of words, for each of b.N words.
 func BenchmarkReactionToWords(b *testing.B) { reportDelays(b, answerWords(b, b.N)) }
 
-// BenchmarkGuardOnABusyScreen gives the share of a core that a guard of words adds to a run.
+// BenchmarkGuardOnABusyScreen gives the share of a core that a guard of words adds to a run, and that 20 guards of patterns with a likeness do.
 func BenchmarkGuardOnABusyScreen(b *testing.B) {
 	const frames = 60 * 30
 	area := image.Rect(0, 0, 1280, 720).Add(image.Pt(320, 180))
@@ -155,7 +186,12 @@ func BenchmarkGuardOnABusyScreen(b *testing.B) {
 			without := share("")
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(without, "cores-without")
-			b.ReportMetric(share("When Screen.Appear(Text(\"Kernel panic\")) do Fail(\"panic\") endwhen\n")-without, "cores-added")
+			b.ReportMetric(share("When Screen.Appear(Text(\"Kernel panic\")) do Fail(\"panic\") endwhen\n")-without, "cores-for-words")
+			guards := ""
+			for i := range absentThings {
+				guards += fmt.Sprintf("When Screen.Appear(Pattern(\"%d\")) do Fail(\"seen\") endwhen\n", i)
+			}
+			b.ReportMetric(share(guards)-without, "cores-for-likeness")
 		})
 	}
 }

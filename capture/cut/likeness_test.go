@@ -226,3 +226,30 @@ func TestACutIsToldFromItsLikeByWhereThatLies(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkLikeness times one search of a 1080p screen whose text has been read. For an icon, that includes tracing all of the screen's icons.
+func BenchmarkLikeness(b *testing.B) {
+	source, cutAt := panel(light, 1)
+	other, _ := panel(dark, 1.25)
+	desktop := screentest.NewCanvas(image.Pt(1920, 1080), 1, dark.paper)
+	for _, at := range []image.Point{{0, 100}, {960, 100}} {
+		draw.Draw(desktop.RGBA, other.Rect.Add(at), other, image.Point{}, draw.Src)
+	}
+	read := scene.New(frame.FromImage(desktop.RGBA), nil)
+	for _, name := range []string{"3 errors", "plus"} {
+		b.Run(name, func(b *testing.B) {
+			made, err := cut.Read(frame.FromImage(source)).Areas(nil, cutAt[name])
+			if err == nil {
+				made, err = made.Alike(b.Context())
+			}
+			if _, readErr := read.Text.Lines(b.Context(), read.Bounds()); err != nil || readErr != nil {
+				b.Fatal(err, readErr)
+			}
+			for b.Loop() {
+				if places, err := scene.New(read.Picture, read).Likeness.Find(b.Context(), made.Pattern, read.Bounds()); err != nil || len(places) != 2 {
+					b.Fatal(places, err)
+				}
+			}
+		})
+	}
+}
