@@ -23,6 +23,12 @@ func newBlocks(picture image.Rectangle) blocks {
 	return blocks{picture, across, make([]bool, across*convnet.RoundUp(picture.Dy(), blockHeight)/blockHeight)}
 }
 
+// down is the number of rows of blocks.
+func (b blocks) down() int { return len(b.has) / max(b.across, 1) }
+
+// band is the pixels of one row of blocks.
+func (b blocks) band(y int) image.Rectangle { return b.pixels(image.Rect(0, y, b.across, y+1)) }
+
 // under gives the columns and rows of the blocks that an area touches.
 func (b blocks) under(area image.Rectangle) image.Rectangle {
 	area = area.Intersect(b.picture)
@@ -74,7 +80,7 @@ func (b blocks) add(area image.Rectangle) {
 // areas encloses the set in rectangles that are too far apart to be worth searching as one.
 func (b blocks) areas() (areas []image.Rectangle) {
 	rowHas := func(y int) bool { return slices.Contains(b.has[y*b.across:][:b.across], true) }
-	for top, bottom := range runs(len(b.has)/b.across, 3*halo.Y/blockHeight, rowHas) {
+	for top, bottom := range runs(b.down(), 3*halo.Y/blockHeight, rowHas) {
 		columnHas := func(x int) bool { return b.touches(b.pixels(image.Rect(x, top, x+1, bottom))) }
 		for left, right := range runs(b.across, 4*halo.X/blockWidth, columnHas) {
 			partHas := func(y int) bool { return slices.Contains(b.has[(top+y)*b.across:][left:right], true) }

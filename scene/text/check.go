@@ -8,8 +8,9 @@ import (
 // finding is a place in a segment where a phrase has some chance.
 type finding struct {
 	span
-	chance float64
-	// sure and possible are the chances that the words found there need.
+	// chance decides whether the words may be there, and wary, which counts their look-alikes for more, whether they surely are.
+	chance, wary float64
+	// sure and possible are what those two need.
 	sure, possible float64
 	words          string
 }
@@ -29,7 +30,11 @@ func (r *reading) check(q *query) (found []finding) {
 		for o := range r.slots[s] {
 			for g, first := range r.slots[s][o].glyphs {
 				if !isGap(first.char) && (q.letters[0].takes(first.char) || slices.Contains(q.letters[0].twins, first.char)) {
-					found = gather(found, r.checkFrom(q, position{s, o, g}))
+					f := r.checkFrom(q, position{s, o, g}, (*letter).plausibility)
+					if f.chance >= negligible {
+						f.wary = r.checkFrom(q, position{s, o, g}, (*letter).suspicion).chance
+					}
+					found = gather(found, f)
 				}
 			}
 		}
@@ -46,11 +51,11 @@ func gather(found []finding, f finding) []finding {
 	if i < 0 {
 		return append(found, f)
 	}
-	total := min(found[i].chance+f.chance, 1)
+	chance, wary := min(found[i].chance+f.chance, 1), min(found[i].wary+f.wary, 1)
 	if f.chance > found[i].chance {
 		found[i] = f
 	}
-	found[i].chance = total
+	found[i].chance, found[i].wary = chance, wary
 	return found
 }
 
@@ -60,7 +65,7 @@ type progress struct {
 	chance  float64
 }
 
-func (r *reading) checkFrom(q *query, start position) finding {
+func (r *reading) checkFrom(q *query, start position, weight weighing) finding {
 	f := finding{sure: q.sure, possible: q.possible}
 	f.left = r.slots[start.slot][start.option].glyphs[start.glyph].left
 	var next []progress
@@ -98,18 +103,18 @@ func (r *reading) checkFrom(q *query, start position) finding {
 		case wanted.takes(char) && (!wanted.any || !isGap(char)):
 			follow(after, progress{p.letters + 1, p.chance})
 		case slices.Contains(wanted.twins, char):
-			follow(after, progress{p.letters + 1, p.chance * twinShare})
+			follow(after, progress{p.letters + 1, p.chance * twinShare / max(weight(wanted, char), 1)})
 		case isGap(char) && p.letters > 0 && q.text[p.letters-1] == ' ':
 			follow(after, p)
 		}
 	}
-	chances := q.letters[0].weigh(r.slots[start.slot], nil)
+	chances := weigh(q.letters, r.slots[start.slot], start.glyph, weight, nil)
 	follow(start, progress{0, chances[start.option]})
 	for s := start.slot + 1; s < len(r.slots) && len(next) > 0; s++ {
 		current := next
 		next = nil
 		for _, p := range current {
-			chances = q.letters[p.letters].weigh(r.slots[s], chances[:0])
+			chances = weigh(q.letters[p.letters:], r.slots[s], 0, weight, chances[:0])
 			for o, chance := range chances {
 				follow(position{s, o, 0}, progress{p.letters, p.chance * chance})
 			}

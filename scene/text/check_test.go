@@ -82,7 +82,7 @@ func TestAPhraseHasTheChanceOfAllReadingsThatShowIt(t *testing.T) {
 	}{
 		{"mode/rn|m/", Phrase{Words: "modem"}, 0.4}, {"/|-/5", Phrase{Words: "5"}, 0.6}, {"78/|9/", Phrase{Words: "78"}, 0.6},
 		{"Print/| /to", Phrase{Words: "Print to"}, 0.77}, {"Name/:|/", Phrase{Words: "Name"}, 1}, {"Log/ |\t/in", Phrase{Words: "Log in"}, 1}, {"12/ |\t/34", Phrase{Words: "12 34"}, 0.6},
-		{"eth/1|l/", Phrase{Words: "ethl"}, 0.08}, {"/l|I/nstall", Phrase{Words: "Install"}, 0.96}, {"/l|I/nstall", Phrase{Words: "lnstall"}, 0.6},
+		{"eth/1|l/", Phrase{Words: "ethl"}, 0.4}, {"/l|I/nstall", Phrase{Words: "Install"}, 0.96}, {"/l|I/nstall", Phrase{Words: "lnstall"}, 0.6},
 		{"Re/ļ|l/oad", Phrase{Words: "Reload"}, 0.87}, {"fran/ç|c/ais", Phrase{Words: "francais"}, 0.4},
 		{"a/l|I/7", Phrase{Words: "aI7"}, 0.46}, {"A/l|I/", Phrase{Words: "A1"}, 0.1}, {"/c|e/", Phrase{Words: "C"}, 0.06}, {"/S|s/ave", Phrase{Words: "save", AnyCase: true}, 1},
 		{"4/8|3/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 1}, {"4/B|8/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 0.4},
@@ -93,6 +93,21 @@ func TestAPhraseHasTheChanceOfAllReadingsThatShowIt(t *testing.T) {
 		}
 		if found := unsure(c.line).check(q); len(found) != 1 || math.Abs(found[0].chance-c.want) > 0.01 {
 			t.Errorf("%q in %q: %+v, want %v", c.phrase.Words, c.line, found, c.want)
+		}
+	}
+}
+
+func TestLookAlikesCountForMoreWhenAPhraseIsToBeSure(t *testing.T) {
+	for _, c := range []struct {
+		line, words string
+		sure        bool
+	}{
+		{"Sav/e|c/", "Save", true}, {"Sav/e|c/ 12", "Save 12", true}, {"eth/l|1/", "ethl", false}, {"D/i|í/as", "Dias", false},
+		{"0x/6|ó/f", "0x6f", true}, {"0/×|×/6f", "0x6f", true}, {"1/8|3/", "18", false}, {"user/ |_/log", "user log", false}, {"/Y|У/чт", "Yчт", false},
+	} {
+		q := literalQuery(Phrase{Words: c.words}, false)
+		if found := unsure(c.line).check(q); len(found) != 1 || found[0].wary >= found[0].sure-1e-9 != c.sure {
+			t.Errorf("%q in %q: %+v", c.words, c.line, found)
 		}
 	}
 }

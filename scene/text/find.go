@@ -87,7 +87,7 @@ func (r *reading) place(f finding, rect image.Rectangle) Place {
 		}
 	}
 	place := Place{Rect: rect, Share: min(float64(1+significant(f.words))/float64(1+all), 1)}
-	if f.chance < f.sure {
+	if f.wary < f.sure {
 		place.Doubt = unclear
 	}
 	return place
@@ -108,12 +108,12 @@ func (p *Page) findings(s *segment, q *query) []finding {
 		asked = literalQuery(q.Phrase, true)
 	}
 	found = known.first.check(asked)
-	if slices.ContainsFunc(found, func(f finding) bool { return f.chance < decisive && f.chance > worthALook }) {
+	if slices.ContainsFunc(found, func(f finding) bool { return min(f.chance, f.wary) < decisive && f.chance > worthALook }) {
 		looks := p.allLocked(s)
 		found = nil
 		for _, r := range looks {
 			for _, f := range r.check(asked) {
-				f.chance /= float64(len(looks))
+				f.chance, f.wary = f.chance/float64(len(looks)), f.wary/float64(len(looks))
 				found = gather(found, f)
 			}
 		}

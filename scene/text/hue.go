@@ -15,7 +15,7 @@ const strongHue, hueShare = 40, 3
 func brightness(picture *image.YCbCr) (luma *image.Gray, byHue blocks) {
 	luma, byHue = &image.Gray{Pix: picture.Y, Stride: picture.YStride, Rect: picture.Rect}, drawnInHue(picture)
 	cloned := false
-	for y := range len(byHue.has) / max(byHue.across, 1) {
+	for y := range byHue.down() {
 		for left, right := range runs(byHue.across, 2, func(x int) bool { return byHue.has[y*byHue.across+x] }) {
 			if !cloned {
 				luma.Pix, cloned = bytes.Clone(luma.Pix), true
@@ -34,8 +34,8 @@ func drawnInHue(picture *image.YCbCr) blocks {
 		width, height := (last-first)%stride+1, (last-first)/stride+1
 		vector.Differ(into, plane[first:], stride, plane[first:], stride, width, height)
 	}
-	for y := range len(found.has) / max(found.across, 1) {
-		band := found.pixels(image.Rect(0, y, found.across, y+1))
+	for y := range found.down() {
+		band := found.band(y)
 		first, last := picture.COffset(band.Min.X, band.Min.Y), picture.COffset(band.Max.X-1, band.Max.Y-1)
 		ranges(blue, picture.Cb, picture.CStride, first, last)
 		ranges(red, picture.Cr, picture.CStride, first, last)

@@ -21,7 +21,7 @@ const stillNoise = 6
 // newLayout finds the lines of a picture. It keeps those of an earlier layout, which may be nil, that are unchanged or have only scrolled.
 func newLayout(luma *image.Gray, before *layout) *layout {
 	if before == nil || before.seen.Rect != luma.Rect {
-		return &layout{luma, join(nil, detect(luma, luma.Rect))}
+		return &layout{luma, join(nil, detectIn(luma, drawnOn(luma)))}
 	}
 	changed, seen := compare(luma, before.seen)
 	var zone image.Rectangle
@@ -33,13 +33,30 @@ func newLayout(luma *image.Gray, before *layout) *layout {
 	}
 	rows, scrolled := findScroll(luma, before.seen, zone)
 	kept, unknown := carry(before.segments, changed, scrolled, rows)
-	var pieces []geometry
-	for _, area := range unknown.areas() {
+	return &layout{seen, join(kept, detectIn(luma, unknown))}
+}
+
+// drawnOn gives the blocks that are not plain.
+func drawnOn(luma *image.Gray) blocks {
+	drawn := newBlocks(luma.Rect)
+	differences := make([]vector.Difference, drawn.across)
+	for y := range drawn.down() {
+		differ(differences, luma, luma, drawn.band(y), 0)
+		for x, d := range differences {
+			drawn.has[y*drawn.across+x] = d.Contrast > stillNoise
+		}
+	}
+	return drawn
+}
+
+// detectIn returns the pieces of lines that touch some blocks.
+func detectIn(luma *image.Gray, some blocks) (pieces []geometry) {
+	for _, area := range some.areas() {
 		pieces = append(pieces, slices.DeleteFunc(detect(luma, area), func(g geometry) bool {
-			return !g.around(0).Overlaps(area) || !unknown.touches(g.around(0))
+			return !g.around(0).Overlaps(area) || !some.touches(g.around(0))
 		})...)
 	}
-	return &layout{seen, join(kept, pieces)}
+	return pieces
 }
 
 // carry returns the segments that still hold, and the blocks that these do not account for.
@@ -75,9 +92,8 @@ func carry(segments []*segment, changed, scrolled blocks, rows int) (kept []*seg
 func compare(now, before *image.Gray) (changed blocks, seen *image.Gray) {
 	changed, seen = newBlocks(now.Rect), now
 	differences := make([]vector.Difference, changed.across)
-	for y := range len(changed.has) / changed.across {
-		band := changed.pixels(image.Rect(0, y, changed.across, y+1))
-		differ(differences, now, before, band, 0)
+	for y := range changed.down() {
+		differ(differences, now, before, changed.band(y), 0)
 		for x, d := range differences {
 			changed.has[y*changed.across+x] = d.Most > stillNoise
 			if d.Most == 0 || d.Most > stillNoise {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,14 +21,8 @@ type Phrase struct {
 	Regexp bool
 }
 
-// The chance at which a phrase is sure to be there. It is set on look-alikes in fonts that training does not use.
-const (
-	sureOfWords = 0.6
-	// No spelling helps with a code or a number.
-	sureOfCodes = 0.9
-	// Many fonts draw I, l, 1, O and 0 alike, and the recogniser may take a strange font for one that does not.
-	sureOfDigitTwins, sureOfLetterTwins = 0.95, 0.998
-)
+// The chance at which a phrase is sure to be there. No spelling helps with a code or a number.
+const sureOfWords, sureOfCodes = 0.6, 0.9
 
 // query is a phrase made ready to be looked for.
 type query struct {
@@ -55,6 +50,10 @@ type letter struct {
 	// alphabet is set for a letter of an ordinary word, where spelling decides.
 	alphabet    *alphabet
 	first, last bool
+	// inCode is set for a character of a code or a number in ASCII.
+	inCode bool
+	// ease is the odds that its word needs, as a share of those that its phrase does.
+	ease float64
 	// betweenWords is set for a space after a letter and before an ordinary word.
 	betweenWords bool
 }
@@ -82,18 +81,23 @@ func newQuery(phrase Phrase) (*query, error) {
 func literalQuery(phrase Phrase, exact bool) *query {
 	q := &query{Phrase: phrase, sure: sureOfWords}
 	words := strings.Fields(plain(norm.NFC.String(phrase.Words)))
+	isWord := func(word string) bool { return isOrdinary(word) || word == "I" && len(words) > 1 }
+	if slices.ContainsFunc(words, func(word string) bool { return !isWord(word) }) {
+		q.sure = sureOfCodes
+	}
 	for i, word := range words {
 		if i > 0 {
-			space := letter{chars: []rune{' ', captionBreak}, betweenWords: unicode.IsLetter(q.text[len(q.text)-1]) && isOrdinary(word)}
+			space := letter{ease: 1, chars: []rune{' ', captionBreak}, betweenWords: unicode.IsLetter(q.text[len(q.text)-1]) && isOrdinary(word)}
 			q.text, q.letters = append(q.text, ' '), append(q.letters, space)
 		}
-		ordinary := isOrdinary(word) || word == "I" && len(words) > 1
-		if !ordinary {
-			q.sure = max(q.sure, sureOf(word))
-		}
-		chars := side(word)
+		ordinary, chars := isWord(word), side(word)
+		inCode := !ordinary && len(chars) > 1 && len(chars) == len(word)
 		for at, char := range chars {
 			l := q.letterFor(char, word, exact)
+			l.inCode, l.ease = inCode, 1
+			if ordinary {
+				l.ease = sureOfWords / (1 - sureOfWords) / (q.sure / (1 - q.sure))
+			}
 			if ordinary && unicode.IsLetter(char) && (len(chars) > 2 || len(words) > 1 || word == "OK") {
 				l.alphabet, l.first, l.last = alphabetOf(char), at == 0 || !isWordy(chars[at-1]), !isWordy(chars.at(at+1))
 			}
@@ -117,6 +121,9 @@ func (q *query) letterFor(char rune, word string, exact bool) (l letter) {
 	}
 	if !exact {
 		l.twins = twinsOf(l.chars[0], word, len(q.Words) == len(word))
+	}
+	if !exact && char == 'x' && strings.HasPrefix(word, "0x") {
+		l.chars = append(l.chars, '×') // see hexLigature
 	}
 	if !exact && !legible(l.chars[0]) {
 		l.any, q.illegible = true, true

@@ -3,6 +3,7 @@ package text
 import (
 	"image"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -123,6 +124,9 @@ func (s *segment) rectOf(columns span, text string) image.Rectangle {
 // sureOfReading is the chance at which a word that nobody asked for counts as sure.
 const sureOfReading = 0.8
 
+// hexLigature is how programmers' fonts draw the start of a hexadecimal number.
+var hexLigature = regexp.MustCompile(`^0×([[:xdigit:]]{2})`)
+
 // lines gives a segment's captions as a reading has them.
 func (s *segment) lines(r *reading) (lines []Line) {
 	for _, c := range r.captions {
@@ -132,7 +136,7 @@ func (s *segment) lines(r *reading) (lines []Line) {
 			text = restoreScripts(text)
 		}
 		for from, to := range runs(len(text), 1, func(i int) bool { return text[i] != ' ' }) {
-			word := string(text[from:to])
+			word := hexLigature.ReplaceAllString(string(text[from:to]), "0x$1")
 			line = append(line, Word{word, s.rectOf(span{c.glyphs[from].left, c.glyphs[to-1].right}, word), r.chance(c, from, to) >= sureOfReading})
 		}
 		lines = append(lines, line)

@@ -49,6 +49,11 @@ func (a alphabet) strangers(text []rune) (count int) {
 	return count
 }
 
+// mixedIn reports whether a word is written with letters of another alphabet too.
+func (a alphabet) mixedIn(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(a.script, r) })
+}
+
 // restoreScripts writes each word in one alphabet. Where several would do, it takes the one that suits the whole line.
 func restoreScripts(line []rune) []rune {
 	if !slices.ContainsFunc(line, func(char rune) bool { return unicode.In(char, unicode.Cyrillic, unicode.Greek) }) {
