@@ -167,19 +167,23 @@ func (s *search) buttons(of Answer) Answer {
 	})
 }
 
+// labelling chooses among like captions: those that label a box. Words above a tall box come last, as a list's heading is such.
 func (s *search) labelling(of Answer) Answer {
 	if len(of.Places) < 2 {
 		return of
 	}
-	labels := filter(of, func(p Place) (Place, bool) {
-		_, framed := s.Gadgets().Around(p.Rect)
-		_, boxed := s.Gadgets().Field(p.Rect)
-		return p, boxed && !framed
-	})
-	if len(labels.Places) == 0 {
-		return of
+	for _, orHeading := range []bool{false, true} {
+		labels := filter(of, func(p Place) (Place, bool) {
+			_, framed := s.Gadgets().Around(p.Rect)
+			box, boxed := s.Gadgets().Field(p.Rect)
+			heading := box.Dy() > 5*p.Rect.Dy() && box.Min.X < p.Rect.Max.X
+			return p, boxed && !framed && (orHeading || !heading)
+		})
+		if len(labels.Places) > 0 {
+			return labels
+		}
 	}
-	return labels
+	return of
 }
 
 func (s *search) inFront(p Place, area image.Rectangle) (Place, bool) {

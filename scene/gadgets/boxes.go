@@ -33,8 +33,9 @@ func (s *Screen) fieldAfter(caption image.Rectangle) (box image.Rectangle) {
 	h, y := caption.Dy(), middle(caption).Y
 	reach := s.clearAfter(caption)
 	for _, r := range s.frames(image.Rect(caption.Max.X, y-tallest*h, reach+2*h, y), h) {
-		beside := r.Min.X >= caption.Max.X && r.Min.X <= reach+h/2 && r.Max.Y > y+h/2 && r.Dx() >= 2*h &&
-			(y-r.Min.Y <= 3*h || abs(middle(r).Y-y) <= h)
+		// A web page stands a box of many lines on its caption's base line.
+		level := r.Max.Y > y+h/2 && (y-r.Min.Y <= 3*h || abs(middle(r).Y-y) <= h) || abs(r.Max.Y-caption.Max.Y) <= h/2 && r.Min.X <= caption.Max.X+2*h
+		beside := r.Min.X >= caption.Max.X && r.Min.X <= reach+h/2 && r.Dx() >= 2*h && level
 		if beside && (box.Empty() || r.Min.X < box.Min.X-h/2 || r.Min.X <= box.Min.X+h/2 && (r.Dx() > box.Dx()+2*h || s.isLowerBox(r, box, caption))) {
 			box = r
 		}

@@ -87,6 +87,7 @@ func TestAFieldMayBeAnUnderlineAndHasTheFocusOnlyWithACaret(t *testing.T) {
 		"caret":      {[]shape{outline(110, 18, 280, 42), box(115, 22, 116, 38)}, image.Pt(200, 30), true},
 		"letters ll": {[]shape{outline(110, 18, 280, 42), box(115, 24, 116, 35), box(119, 24, 120, 35)}, image.Pt(200, 30), false},
 		"underline":  {[]shape{box(110, 41, 280, 42)}, image.Pt(200, 30), false},
+		"text area":  {[]shape{outline(96, 8, 280, 35)}, image.Pt(200, 20), false},
 		"below":      {[]shape{outline(44, 42, 280, 66)}, image.Pt(200, 54), false},
 	} {
 		inLooks(c.shapes, func(on *gadgets.Screen, caption image.Rectangle, scale int) {
