@@ -5,7 +5,7 @@ GO_TEST ?= go test
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 export CGO_ENABLED := 0
 
-.PHONY: build demo test test-arm64 race lint opencv e2e test-guest fpga bench soak overnight reader dist clean
+.PHONY: build demo test test-arm64 race lint opencv e2e desktops test-guest fpga bench soak overnight reader dist clean
 
 build:
 	go build -ldflags '-X github.com/lootrig/lootrig/internal/version.Number=$(VERSION)' -o bin/ ./cmd/loot ./cmd/loot-pod
@@ -62,6 +62,12 @@ E2E ?= ./e2e/...
 e2e:
 	.ci/packages e2e
 	$(GO_TEST) -tags e2e -p 1 -count=1 -timeout 60m $(E2E)
+
+# The office and database examples on eight desktops. LOOKS="125 dark" runs only those.
+LOOKS ?= 1366x768 1080p 125 150 4K dark LCD unsmoothed
+desktops:
+	.ci/packages e2e desktops
+	LOOT_LOOKS="$(LOOKS)" $(GO_TEST) -tags e2e -v -count=1 -timeout 60m ./e2e/desktops
 
 test-guest:
 	.ci/packages guest

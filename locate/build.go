@@ -129,6 +129,11 @@ func (l Locator) Since(before *scene.Scene) Locator {
 	return node{kind: fresh, of: l, before: before}.locator()
 }
 
+// Formerly finds the places that l had in an earlier scene.
+func (l Locator) Formerly(before *scene.Scene) Locator {
+	return node{kind: former, of: l, before: before}.locator()
+}
+
 // Cell finds where the row of each place crosses the column under each place of heading.
 func (l Locator) Cell(heading Locator) Locator { return l.relate(cell, heading) }
 

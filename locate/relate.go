@@ -22,6 +22,8 @@ func (s *search) relate(n *node, area image.Rectangle) Answer {
 		return s.except(n, area)
 	case through:
 		return spans(s.find(n.of, area), s.find(n.other, area))
+	case former:
+		return s.formerly(n)
 	case best:
 		return wholest(s.find(n.of, area))
 	case highlighted:

@@ -39,26 +39,12 @@ func (s *Scene) WindowBody(window, title image.Rectangle, parts []image.Rectangl
 
 // OpenedMenus returns the frames that touch an area and were not in an earlier scene.
 func (s *Scene) OpenedMenus(before *Scene, anchor image.Rectangle) []image.Rectangle {
+	if menu, found := shapes.PoppedUp(before.Picture, s.Picture, anchor); found {
+		return []image.Rectangle{menu}
+	}
+	// More than the menu has changed, as when the click gave its window the focus.
 	old := shapes.Beside(before.Picture, anchor)
-	opened := func(in *image.YCbCr) []image.Rectangle {
-		return slices.DeleteFunc(shapes.Beside(in, anchor), func(now image.Rectangle) bool {
-			return !shapes.Redrawn(before.Picture, s.Picture, now) || slices.ContainsFunc(old, func(r image.Rectangle) bool { return shapes.Alike(now, r) })
-		})
-	}
-	menus := opened(s.Picture)
-	if len(menus) == 0 && before.Bounds() == s.Bounds() {
-		// Qt lines a menu up with the highlight of its title, so that the two have one side and the menu no corner.
-		return opened(restored(s.Picture, before.Picture, anchor))
-	}
-	return menus
-}
-
-// restored returns a picture with the brightness that an area had in an earlier one.
-func restored(now, earlier *image.YCbCr, area image.Rectangle) *image.YCbCr {
-	mixed := *now
-	mixed.Y, area = slices.Clone(now.Y), area.Intersect(now.Rect)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		copy(mixed.Y[now.YOffset(area.Min.X, y):][:area.Dx()], earlier.Y[earlier.YOffset(area.Min.X, y):])
-	}
-	return &mixed
+	return slices.DeleteFunc(shapes.Beside(s.Picture, anchor), func(now image.Rectangle) bool {
+		return !shapes.Redrawn(before.Picture, s.Picture, now) || slices.ContainsFunc(old, func(r image.Rectangle) bool { return shapes.Alike(now, r) })
+	})
 }

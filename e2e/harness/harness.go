@@ -27,6 +27,8 @@ var debianPackages = map[string]string{
 	"tigervncpasswd":     "tigervnc-tools",
 	"xwininfo":           "x11-utils",
 	"xev":                "x11-utils",
+	"xrdb":               "x11-xserver-utils",
+	"localc":             "libreoffice-calc",
 	"xrandr":             "x11-xserver-utils",
 	"setxkbmap":          "x11-xkb-utils",
 	"convert":            "imagemagick",

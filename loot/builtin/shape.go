@@ -26,6 +26,11 @@ func init() {
 				}
 				return patternOf(l.Since(on).String(), l.Since(on)), err
 			})},
+		Func{Signature: "Pattern Screen.Remember(p: Pattern)", Doc: "The places that p has now, whatever shows later: those of a heading that is about to scroll away.",
+			Run: onScene(func(c Call, on *scene.Scene, _ image.Rectangle) (Value, error) {
+				l, err := patternIn(c).Locator(c)
+				return patternOf(l.Formerly(on).String(), l.Formerly(on)), err
+			})},
 		Func{Signature: "String Screen.ReadValue(area: Region)", Doc: "The first words in a region, up to a gap or to a caption that ends with a colon.",
 			Run: onScene(func(c Call, on *scene.Scene, area image.Rectangle) (Value, error) { return on.Value(c.Ctx, area) })},
 		Func{Signature: "Region Screen.Thumb(track: Region)", Doc: "The thumb in the track of a scroll bar, or an empty region.",

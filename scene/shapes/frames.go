@@ -211,16 +211,21 @@ func (t tracer) withBorder(r image.Rectangle) image.Rectangle {
 // frames yields the frames around an area, from the inside outwards, and whether each shows all round.
 func frames(picture *image.YCbCr, inside image.Rectangle, smallest image.Point) iter.Seq2[image.Rectangle, bool] {
 	return func(yield func(image.Rectangle, bool) bool) {
-		t, previous := tracer{YCbCr: picture}, image.Rectangle{}
+		t, previous, wasClosed := tracer{YCbCr: picture}, image.Rectangle{}, false
 		for top := inside.Min.Y; top >= picture.Rect.Min.Y && inside.In(picture.Rect); top-- {
 			if !covers(inside.Min.X, inside.Max.X, 80, t.row(top)) {
 				continue
 			}
 			r, closed := t.frame(top, inside, smallest)
-			if r.Dx() < smallest.X || r.Dy() < smallest.Y || !inside.In(r) || Alike(r, previous) {
+			if r.Dx() < smallest.X || r.Dy() < smallest.Y || !inside.In(r) {
 				continue
 			}
-			if previous = r; !yield(r, closed) {
+			// The inner edge of a border may be broken where the outer one is whole.
+			if Alike(r, previous) && (wasClosed || !closed) {
+				continue
+			}
+			previous, wasClosed = r, closed
+			if !yield(r, closed) {
 				return
 			}
 		}

@@ -64,6 +64,10 @@ func onOwnGround(picture *image.YCbCr, line, within image.Rectangle) bool {
 			return false
 		}
 	}
+	// A short list has too little on either side, but mostly its own ground.
+	if !compared && within.Dy() >= 3*line.Dy() {
+		compared = distance(own, ground(picture, image.Rect(line.Min.X, within.Min.Y, line.Max.X, within.Max.Y))) >= 2*sharp
+	}
 	return compared && !onPanel(picture, line, within, own)
 }
 

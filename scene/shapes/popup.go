@@ -1,0 +1,112 @@
+package shapes
+
+import (
+	"bytes"
+	"image"
+	"slices"
+)
+
+// PoppedUp returns the rectangle that has been drawn beside an anchor since an earlier picture, as a menu is beside its title.
+// It goes by what has changed, so the lines of whatever the rectangle covers cannot mislead it.
+func PoppedUp(before, after *image.YCbCr, anchor image.Rectangle) (image.Rectangle, bool) {
+	if before.Rect != after.Rect {
+		return image.Rectangle{}, false
+	}
+	// The anchor itself lights up, with the margin around it.
+	lit := image.Rect(anchor.Min.X, anchor.Min.Y-anchor.Dy(), anchor.Max.X, anchor.Max.Y+anchor.Dy())
+	near := anchor.Inset(-max(anchor.Dy()+rounding, 2*rounding))
+	changed := changes(before, after, lit)
+	numbers, count := changed.number()
+	touches := make([]bool, count)
+	for i, s := range changed.spans {
+		touches[numbers[i]] = touches[numbers[i]] || s.rect().Overlaps(near)
+	}
+	columns := make([]reach, after.Rect.Max.X)
+	for i, s := range changed.spans {
+		for x := s.left; touches[numbers[i]] && x < s.right; x++ {
+			columns[x].extend(int(s.y))
+		}
+	}
+	r, isNew := outline(before, after, body(columns, near, anchor.Dy()))
+	big := r.Dx() >= smallestBox.X && r.Dy() >= smallestBox.Y
+	return r, big && r.Overlaps(near) && !centre(anchor).In(r.Inset(thickest)) && isNew
+}
+
+// changes gives the regions in which two pictures differ, outside an area.
+func changes(before, after *image.YCbCr, outside image.Rectangle) *regions {
+	changed, all := new(regions), after.Rect
+	for y := all.Min.Y; y < all.Max.Y; y++ {
+		old, now := luma(before, all, y), luma(after, all, y)
+		if bytes.Equal(old, now) {
+			continue
+		}
+		differs := func(i int) bool {
+			return i < len(now) && distance(old[i], now[i]) >= sharp/2 && !image.Pt(all.Min.X+i, y).In(outside)
+		}
+		for i := 0; i < len(now); i++ {
+			if differs(i) {
+				last := unbroken(i, 1, differs)
+				changed.add(y, all.Min.X+i, all.Min.X+last+1, rounding, nil)
+				i = last
+			}
+		}
+	}
+	return changed
+}
+
+// reach is from the first to the last pixel of a column that has changed.
+type reach struct{ from, to int }
+
+func (r *reach) extend(y int) {
+	if r.to == 0 {
+		r.from = y
+	}
+	r.to = y + 1
+}
+
+func (r reach) length() int { return r.to - r.from }
+
+// body is the extent of the columns that reach as far as those near the anchor. That leaves
+// out a highlight or the pointer that touches a border, and a submenu that has opened since.
+func body(columns []reach, near image.Rectangle, slack int) image.Rectangle {
+	nearest := columns[min(max(near.Min.X, 0), len(columns)-1):min(max(near.Max.X, 1), len(columns))]
+	tallest := slices.MaxFunc(nearest, func(a, b reach) int { return a.length() - b.length() })
+	least := max(tallest.length()*4/5-2*slack, tallest.length()/2+1)
+	var across reach
+	var tops, bottoms []int
+	for x, column := range columns {
+		if min(column.to, tallest.to)-max(column.from, tallest.from) >= least {
+			across.extend(x)
+			tops, bottoms = append(tops, column.from), append(bottoms, column.to)
+		}
+	}
+	if tops == nil {
+		return image.Rectangle{}
+	}
+	// Most of the columns may be a submenu's, so the middle one will not do.
+	slices.Sort(tops)
+	slices.Sort(bottoms)
+	few := len(tops) / 5
+	return image.Rect(across.from, tops[few], across.to, bottoms[len(tops)-1-few])
+}
+
+// outline takes the shadow off a changed area, and reports whether an upright and a level
+// side were no edges before. A pane that has only changed its colour has no such sides.
+func outline(before, after *image.YCbCr, area image.Rectangle) (r image.Rectangle, isNew bool) {
+	const mostly = 70
+	old, now := tracer{YCbCr: before}, tracer{YCbCr: after}
+	shadow := min(3*rounding, area.Dx()/4, area.Dy()/4)
+	side := func(at, inwards, from, to int, edge func(tracer, int) func(int) bool) (int, bool) {
+		for depth := range shadow + 1 {
+			if line := at + inwards*depth; covers(from, to, mostly, edge(now, line)) {
+				return line, !covers(from, to, mostly, edge(old, line))
+			}
+		}
+		return at, false
+	}
+	left, newLeft := side(area.Min.X, 1, area.Min.Y, area.Max.Y, tracer.column)
+	right, newRight := side(area.Max.X, -1, area.Min.Y, area.Max.Y, tracer.column)
+	top, newTop := side(area.Min.Y, 1, area.Min.X, area.Max.X, tracer.row)
+	bottom, newBottom := side(area.Max.Y, -1, area.Min.X, area.Max.X, tracer.row)
+	return image.Rect(left, top, right, bottom), (newLeft || newRight) && (newTop || newBottom)
+}
