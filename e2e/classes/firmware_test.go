@@ -25,12 +25,17 @@ func labDisk(t *testing.T) string {
 
 func TestTheFirmwareExampleGoesFromSetUpToAShell(t *testing.T) {
 	loot, disk := harness.Binary(t, "loot"), labDisk(t)
-	for round := range harness.Rounds(t) {
-		for _, link := range []string{"VNC", "dongle"} {
+	// Other tests drive firmware over VNC, so a single round goes only through the dongle.
+	links := []string{"dongle"}
+	if harness.Rounds(t) > 1 {
+		links = []string{"VNC", "dongle"}
+	}
+	for _, link := range links {
+		for round := range harness.Rounds(t) {
+			// Not in parallel: a machine that is short of time misses GRUB's one second.
 			t.Run(fmt.Sprint(link, round+1), func(t *testing.T) {
-				t.Parallel()
-				vm := harness.StartQEMU(t, harness.OVMF, "-m", "512", "-drive", "if=virtio,format=raw,readonly=on,file=fat:"+disk)
-				run, node := []string{"run", "--out", t.TempDir(), "--timeout", "1m", "--timeout-scale", "2", "boot.loot"}, "--node=vm="+vm.URL
+				vm := harness.StartQEMU(t, harness.OVMF, "-drive", "if=virtio,format=raw,readonly=on,file=fat:"+disk)
+				run, node := []string{"run", "--out", t.ArtifactDir(), "--timeout", "1m", "--timeout-scale", "2", "boot.loot"}, "--node=vm="+vm.URL
 				args := slices.Concat(run, []string{node})
 				if link == "dongle" {
 					lab := filepath.Join(t.TempDir(), "lab.yaml")
@@ -38,7 +43,7 @@ func TestTheFirmwareExampleGoesFromSetUpToAShell(t *testing.T) {
 				}
 				harness.Loot(t, harness.Root("examples", "firmware"), args...).Expect(t, 0)
 
-				vm.AwaitLog("/tmp BOOT_IMAGE=/linux quiet entry=normal lab=edited")
+				vm.AwaitLog("/tmp BOOT_IMAGE=/linux cryptomgr.notests quiet entry=normal lab=edited")
 				// The firmware announces its set-up program at each start.
 				boots := strings.Split(vm.Log(), `BdsDxe: starting Boot0000 "UiApp"`)
 				if len(boots) != 3 || strings.Contains(boots[1], "<Standard English>") == strings.Contains(boots[2], "<Standard English>") ||
@@ -51,6 +56,7 @@ func TestTheFirmwareExampleGoesFromSetUpToAShell(t *testing.T) {
 }
 
 func TestAShellsOutputIsTrueOrRefused(t *testing.T) {
+	t.Parallel()
 	harness.Binary(t, "loot")
 	disk := labDisk(t)
 	vm := harness.StartQEMU(t, harness.SeaBIOS, "-kernel", filepath.Join(disk, "linux"), "-initrd", filepath.Join(disk, "initrd"), "-append", "quiet", "-boot", "menu=off")

@@ -52,6 +52,7 @@ func (b *bench) run(status int, program string) harness.Result {
 }
 
 func TestOneClassDrivesAndVerifiesAGTKDialog(t *testing.T) {
+	t.Parallel()
 	b := newBench(t)
 	app, _ := b.dialogs("Buyer:usual:100:100")
 	b.run(0, "buyer.Surname.Localize(); Mouse.Move(900, 700); Screen.WaitStill(500ms, 1m)")
@@ -77,6 +78,7 @@ func TestOneClassDrivesAndVerifiesAGTKDialog(t *testing.T) {
 }
 
 func TestEachOfTwoGTKDialogsHasItsOwnOK(t *testing.T) {
+	t.Parallel()
 	b := newBench(t)
 	_, expectLog := b.dialogs("Buyer:usual:300:400", "Seller:usual:560:100")
 	// The seller ends up on top, with its buttons inside the buyer's extent.
@@ -92,6 +94,7 @@ func TestEachOfTwoGTKDialogsHasItsOwnOK(t *testing.T) {
 }
 
 func TestMenusDriveAGTKEditor(t *testing.T) {
+	t.Parallel()
 	harness.Need(t, "mousepad")
 	b := newBench(t)
 	path := harness.Write(t, filepath.Join(b.Home, "note.txt"), "hello\n")

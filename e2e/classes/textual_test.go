@@ -49,12 +49,14 @@ func inLog(t *testing.T, vm *harness.VM, lines []string, least int) {
 }
 
 func TestSeaBIOSReadsAsItsLogHasIt(t *testing.T) {
+	t.Parallel()
 	harness.Binary(t, "loot")
 	vm := harness.StartQEMU(t, harness.SeaBIOS)
 	inLog(t, vm, drive(t, vm, `pc.Wait("No bootable device"); Show(pc.Read())`), 150)
 }
 
 func TestOVMFIsWalkedAndReadsAsItsLogHasIt(t *testing.T) {
+	t.Parallel()
 	harness.Binary(t, "loot")
 	vm := harness.StartQEMU(t, harness.OVMF)
 	lines := drive(t, vm, `
@@ -99,6 +101,7 @@ sleep 600
 `
 
 func TestALinuxConsoleReadsAsItsKernelHasIt(t *testing.T) {
+	t.Parallel()
 	cache, _ := os.UserCacheDir()
 	kernels, _ := filepath.Glob(filepath.Join(cache, "lootrig", "guest-kernel", "boot", "vmlinuz-*"))
 	if kernels == nil {

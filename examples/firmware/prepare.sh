@@ -25,7 +25,7 @@ menuentry "Lab Linux (recovery)" {
 }
 menuentry "Lab Linux" {
 	echo Loading
-	linux /linux quiet entry=normal
+	linux /linux cryptomgr.notests quiet entry=normal
 	initrd /initrd
 }
 END
