@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,6 +61,23 @@ func strokes(faded bool, bars ...image.Rectangle) drawing {
 	}
 }
 
+// ringed draws a sign, given in pixels from its middle, within a ring that is most of the ink.
+func ringed(sign func(x, y float64) bool) drawing {
+	const fine, radius = 8, 9
+	ink := image.NewAlpha(image.Rect(-radius*fine, -radius*fine, radius*fine, radius*fine))
+	for i := range ink.Pix {
+		x, y := (float64(i%ink.Stride)+0.5)/fine-radius, (float64(i/ink.Stride)+0.5)/fine-radius
+		if away := math.Hypot(x, y); away < radius && (away > radius-1.8 || away < 4.5 && sign(x, y)) {
+			ink.Pix[i] = 255
+		}
+	}
+	return func(c *screentest.Canvas, th theme, at image.Point) {
+		scaled := image.NewAlpha(image.Rectangle{c.Scaled(at.Sub(image.Pt(0, 1))), c.Scaled(at.Add(image.Pt(2*radius, 2*radius-1)))})
+		draw.BiLinear.Scale(scaled, scaled.Rect, ink, ink.Rect, draw.Src, nil)
+		draw.DrawMask(c.RGBA, scaled.Rect, image.NewUniform(th.ink), image.Point{}, scaled, scaled.Rect.Min, draw.Over)
+	}
+}
+
 func coloured(text string, ink color.RGBA) drawing {
 	return func(c *screentest.Canvas, _ theme, at image.Point) { c.Text(at, text, ink) }
 }
@@ -84,13 +102,18 @@ var states = map[string]drawing{
 	"ticked": tickBox(true, false), "clear": tickBox(false, false), "greyed tick": tickBox(true, true),
 	"green link": lamp(green, "Link"), "red link": lamp(red, "Link"), "amber link": lamp(amber, "Link"),
 	"plus": strokes(false, across, down), "greyed plus": strokes(true, across, down), "minus": strokes(false, across),
-	"divide": strokes(false, across, image.Rect(7, 2, 9, 4), image.Rect(7, 12, 9, 14)),
-	"pause":  strokes(false, image.Rect(3, 2, 7, 14), image.Rect(9, 2, 13, 14)), "stop": strokes(false, image.Rect(3, 3, 13, 13)),
+	"ringed plus":  ringed(func(x, y float64) bool { return min(math.Abs(x), math.Abs(y)) < 1 }),
+	"ringed cross": ringed(func(x, y float64) bool { return math.Abs(math.Abs(x)-math.Abs(y)) < 1.3 }),
+	"ringed slash": ringed(func(x, y float64) bool { return math.Abs(x+y) < 2 }),
+	"ringed left":  ringed(func(x, y float64) bool { return x < 2 && math.Abs(y) < x+3 }),
+	"ringed right": ringed(func(x, y float64) bool { return x > -2 && math.Abs(y) < 3-x }),
+	"divide":       strokes(false, across, image.Rect(7, 2, 9, 4), image.Rect(7, 12, 9, 14)),
+	"pause":        strokes(false, image.Rect(3, 2, 7, 14), image.Rect(9, 2, 13, 14)), "stop": strokes(false, image.Rect(3, 3, 13, 13)),
 }
 
 // panel draws every state, and returns the place of each.
 func panel(th theme, scale float64) (*image.RGBA, map[string]image.Rectangle) {
-	c, places := screentest.NewCanvas(image.Pt(int(680*scale), int(660*scale)), scale, th.paper), map[string]image.Rectangle{}
+	c, places := screentest.NewCanvas(image.Pt(int(680*scale), int(800*scale)), scale, th.paper), map[string]image.Rectangle{}
 	for i, name := range slices.Sorted(maps.Keys(states)) {
 		at := image.Pt(40+i%3*220, 50+i/3*66)
 		states[name](c, th, at)
@@ -232,7 +255,7 @@ func BenchmarkLikeness(b *testing.B) {
 	source, cutAt := panel(light, 1)
 	other, _ := panel(dark, 1.25)
 	desktop := screentest.NewCanvas(image.Pt(1920, 1080), 1, dark.paper)
-	for _, at := range []image.Point{{0, 100}, {960, 100}} {
+	for _, at := range []image.Point{{0, 40}, {960, 40}} {
 		draw.Draw(desktop.RGBA, other.Rect.Add(at), other, image.Point{}, draw.Src)
 	}
 	read := scene.New(frame.FromImage(desktop.RGBA), nil)

@@ -5,11 +5,6 @@ import (
 	"math"
 )
 
-// An icon is compared on a grid of so many cells along its longer side, with a margin.
-const gridSide, gridMargin, gridSize = 20, 2, gridSide + 2*gridMargin
-
-type grid [gridSize * gridSize]float64
-
 // shape is an icon, whatever its size.
 type shape struct {
 	// ink is each cell's step from the ground, as a share of the strongest.
@@ -79,91 +74,6 @@ func (s *shape) sample(picture *image.YCbCr, proportions image.Point) {
 	}
 }
 
-// around visits the cells that touch one, and that one.
-func around(i int, visit func(int)) {
-	x, y := i%gridSize, i/gridSize
-	for ny := max(y-1, 0); ny <= min(y+1, gridSize-1); ny++ {
-		for nx := max(x-1, 0); nx <= min(x+1, gridSize-1); nx++ {
-			visit(ny*gridSize + nx)
-		}
-	}
-}
-
-func (g *grid) blurred() (soft grid) {
-	for i := range g {
-		around(i, func(j int) { soft[i] += g[j] / 9 })
-	}
-	return soft
-}
-
-func correlation(a, b *grid) float64 {
-	var sumA, sumB, aa, bb, ab float64
-	for i := range a {
-		sumA, sumB, aa, bb, ab = sumA+a[i], sumB+b[i], aa+a[i]*a[i], bb+b[i]*b[i], ab+a[i]*b[i]
-	}
-	n := float64(len(a))
-	return (ab - sumA*sumB/n) / math.Sqrt((aa-sumA*sumA/n)*(bb-sumB*sumB/n))
-}
-
-// unexplained is the most ink, or want of it, in any small patch of a that b has not within a cell of there.
-func unexplained(a, b *grid) (worst float64) {
-	// Weight and smoothing change a stroke's strength by this much.
-	const slack = 0.3
-	var excess grid
-	for i := range a {
-		low, high := b[i], b[i]
-		around(i, func(j int) { low, high = min(low, b[j]), max(high, b[j]) })
-		excess[i] = max(a[i]-high-slack, low-a[i]-slack, 0)
-	}
-	for i := range excess {
-		patch := 0.0
-		around(i, func(j int) { patch += excess[j] })
-		worst = max(worst, patch)
-	}
-	return worst
-}
-
-// topology counts the separate strokes that are stronger than a level, and the holes in them.
-func (g *grid) topology(level float64) (strokes, holes int) {
-	const speck = 3
-	var seen [len(g)]bool
-	for start := range g {
-		if seen[start] {
-			continue
-		}
-		inked, size, stack := g[start] > level, 0, []int{start}
-		for seen[start] = true; len(stack) > 0; size++ {
-			i := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			around(i, func(j int) {
-				diagonal := j%gridSize != i%gridSize && j/gridSize != i/gridSize
-				if !seen[j] && g[j] > level == inked && (inked || !diagonal) {
-					seen[j], stack = true, append(stack, j)
-				}
-			})
-		}
-		if inked && size >= speck {
-			strokes++
-		} else if start > 0 && size >= speck {
-			holes++
-		}
-	}
-	return strokes, holes
-}
-
-func sameTopology(a, b *grid) bool {
-	levels := []float64{0.3, 0.45, 0.6}
-	for _, one := range levels {
-		strokes, holes := a.topology(one)
-		for _, other := range levels {
-			if s, h := b.topology(other); s == strokes && h == holes {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // sameColours compares the chroma of two shapes, patch by patch.
 func sameColours(a, b *shape) bool {
 	const patch, noise, share = 6, 11, 0.17
@@ -196,7 +106,8 @@ const widestStretch = 1.45
 
 // resembles reports whether the icon in an area is s, drawn otherwise. It returns how closely, up to 1.
 func (s *shape) resembles(picture *image.YCbCr, area image.Rectangle) (score float64, alike bool) {
-	const leastCorrelation, mostUnexplained, closeCorrelation = 0.84, 1.0, 0.96
+	// Two sizes of one icon leave less than mostUnexplained, and two signs in one ring leave more.
+	const leastCorrelation, mostUnexplained = 0.8, 0.22
 	var other shape
 	if !other.measure(picture, area, groundOf(picture, area.Inset(-1))) || stretch(s.rect.Size(), other.rect.Size()) > widestStretch {
 		return 0, false
@@ -207,12 +118,7 @@ func (s *shape) resembles(picture *image.YCbCr, area image.Rectangle) (score flo
 		return 0, false
 	}
 	other.sample(picture, s.rect.Size())
-	if correlation(&s.ink, &other.ink) < leastCorrelation/2 {
-		return 0, false
-	}
 	soft, otherSoft := s.ink.blurred(), other.ink.blurred()
 	score = correlation(&soft, &otherSoft)
-	alike = score >= leastCorrelation && max(unexplained(&s.ink, &other.ink), unexplained(&other.ink, &s.ink)) <= mostUnexplained &&
-		sameColours(s, &other) && (score >= closeCorrelation || sameTopology(&s.ink, &other.ink))
-	return score, alike
+	return score, score >= leastCorrelation && unexplained(&soft, &otherSoft) <= mostUnexplained && sameColours(s, &other)
 }

@@ -1,0 +1,75 @@
+package likeness
+
+import "math"
+
+// An icon is compared on a grid of so many cells along its longer side, with a margin.
+const gridSide, gridMargin, gridSize = 20, 2, gridSide + 2*gridMargin
+
+type grid [gridSize * gridSize]float64
+
+// beside is the cell so far right of and below another, or the last one on the way.
+func (g *grid) beside(i, right, down int) float64 {
+	return g[min(max(i/gridSize+down, 0), gridSize-1)*gridSize+min(max(i%gridSize+right, 0), gridSize-1)]
+}
+
+func (g *grid) blurred() (soft grid) {
+	var across grid
+	for i := range g {
+		across[i] = (g.beside(i, -1, 0) + 2*g[i] + g.beside(i, 1, 0)) / 4
+	}
+	for i := range g {
+		soft[i] = (across.beside(i, 0, -1) + 2*across[i] + across.beside(i, 0, 1)) / 4
+	}
+	return soft
+}
+
+func correlation(a, b *grid) float64 {
+	var sumA, sumB, aa, bb, ab float64
+	for i := range a {
+		sumA, sumB, aa, bb, ab = sumA+a[i], sumB+b[i], aa+a[i]*a[i], bb+b[i]*b[i], ab+a[i]*b[i]
+	}
+	n := float64(len(a))
+	return (ab - sumA*sumB/n) / math.Sqrt((aa-sumA*sumA/n)*(bb-sumB*sumB/n))
+}
+
+// remove takes from a grid as much of another as fits it best.
+func (g *grid) remove(part *grid) {
+	// A part that is next to nothing must not be blown up to fit.
+	const least = 0.02
+	shared, size := 0.0, least
+	for i := range g {
+		shared, size = shared+g[i]*part[i], size+part[i]*part[i]
+	}
+	for i := range g {
+		g[i] -= shared / size * part[i]
+	}
+}
+
+// unexplained is the largest difference of two grids that is left by the best fit of their strength, and of their place, size and blur along each axis.
+// Those change all of an icon alike, so a detail that differs stays whole.
+func unexplained(a, b *grid) (worst float64) {
+	var mean, difference grid
+	for i := range a {
+		mean[i], difference[i] = (a[i]+b[i])/2, a[i]-b[i]
+	}
+	var changes [7]grid
+	for i, level := range mean {
+		left, right, above, below := mean.beside(i, -1, 0), mean.beside(i, 1, 0), mean.beside(i, 0, -1), mean.beside(i, 0, 1)
+		x, y := float64(2*(i%gridSize)+1-gridSize)/gridSide, float64(2*(i/gridSize)+1-gridSize)/gridSide
+		slopeX, slopeY := (right-left)/2, (below-above)/2
+		for k, change := range [...]float64{level, slopeX, slopeY, slopeX * x, slopeY * y, left + right - 2*level, above + below - 2*level} {
+			changes[k][i] = change
+		}
+	}
+	// Least squares, by Gram and Schmidt's method.
+	for k := range changes {
+		for earlier := range k {
+			changes[k].remove(&changes[earlier])
+		}
+		difference.remove(&changes[k])
+	}
+	for _, rest := range difference {
+		worst = max(worst, math.Abs(rest))
+	}
+	return worst
+}
