@@ -276,6 +276,9 @@ func (s *Screen) nothingElse(m *meaning, c *candidate, icons []icon, grounds []t
 	}
 	body := c.Rect
 	for _, i := range icons {
+		if first := c.found[0]; len(m.Captions) == 0 && !i.frame && encloses(i.rect, first) && side(i.rect) < 3*side(first) {
+			return false // the icon is only the sign within a larger one
+		}
 		if i.frame && centre(c.Rect).In(i.rect) {
 			body = body.Intersect(i.rect)
 		} else if !i.frame && i.notable() && slices.ContainsFunc(i.parts, func(part image.Rectangle) bool { return side(part) > 3 && within(part) && extra(part) }) {
