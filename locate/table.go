@@ -83,26 +83,3 @@ func (s *search) cellAt(row image.Rectangle, c column, area image.Rectangle) Pla
 	}
 	return span(heading.Min.X, heading.Max.X).given(doubt("in a table without rules, and its words are not clearly under one heading"))
 }
-
-// children keeps the places for which the nearest row above that is indented less is a parent's.
-func (s *search) children(n *node, area image.Rectangle) Answer {
-	items, parents := s.find(n.of, area), s.find(n.other, area)
-	answer := Answer{Unseen: cmp.Or(items.Unseen, parents.Unseen)}
-	for _, item := range items.Places {
-		for _, parent := range parents.Places {
-			step := item.Rect.Dy() / 2
-			if parent.Rect.Max.Y > item.Rect.Min.Y || item.Rect.Min.X < parent.Rect.Min.X+step {
-				continue
-			}
-			between := image.Rect(parent.Rect.Min.X-3*item.Rect.Dy(), parent.Rect.Max.Y, item.Rect.Max.X+20*step, item.Rect.Min.Y)
-			direct := true
-			for _, line := range s.lines(between) {
-				direct = direct && line.Rect().Min.X > item.Rect.Min.X-step
-			}
-			if direct {
-				answer.Places = append(answer.Places, item.given(parent))
-			}
-		}
-	}
-	return answer
-}

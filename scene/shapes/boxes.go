@@ -19,32 +19,46 @@ func Box(picture *image.YCbCr, place image.Rectangle) (image.Rectangle, bool) {
 	return place, false
 }
 
-// boxAt returns the largest closed frame around a point that accept takes.
-func boxAt(picture *image.YCbCr, p image.Point, accept func(image.Rectangle) bool) (box image.Rectangle) {
+// boxesAt returns the largest closed frame around a point that accept takes, and the largest that lacks some of a side.
+func boxesAt(picture *image.YCbCr, p image.Point, accept func(image.Rectangle) bool) (whole, broken image.Rectangle) {
 	for r, closed := range frames(picture, image.Rect(p.X-1, p.Y, p.X+2, p.Y+1), smallestBox) {
-		if closed && accept(r) && area(r) > area(box) {
-			box = r
+		switch {
+		case !accept(r):
+		case closed:
+			whole = larger(whole, r)
+		default:
+			broken = larger(broken, r)
 		}
 	}
-	return box
+	return whole, broken
+}
+
+func larger(a, b image.Rectangle) image.Rectangle {
+	if area(b) > area(a) {
+		return b
+	}
+	return a
 }
 
 func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
 func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
 
-// LargestBox returns the largest closed frame inside a window, apart from any that fills it from side to side.
+// LargestBox returns the largest frame inside a window, apart from any that fills it from side to side.
 func LargestBox(picture *image.YCbCr, window image.Rectangle) (largest image.Rectangle, found bool) {
 	const probes = 6
+	var largestBroken image.Rectangle
 	for i := range probes * probes {
 		p := window.Min.Add(image.Pt(window.Dx()*(2*(i%probes)+1), window.Dy()*(2*(i/probes)+1)).Div(2 * probes))
 		if p.In(largest) {
 			continue
 		}
-		box := boxAt(picture, p, func(r image.Rectangle) bool { return r.In(window) && r.Dx() < window.Dx()-2*thickest })
-		if area(box) > area(largest) {
-			largest = box
-		}
+		whole, broken := boxesAt(picture, p, func(r image.Rectangle) bool { return r.In(window) && r.Dx() < window.Dx()-2*thickest })
+		largest, largestBroken = larger(largest, whole), larger(largestBroken, broken)
+	}
+	// At 150%, Qt can leave a side out. A broken frame around a whole one is only its surroundings.
+	if area(largestBroken) > 2*area(largest) && !largestBroken.Overlaps(largest) {
+		largest = largestBroken
 	}
 	return largest, !largest.Empty()
 }
@@ -58,7 +72,7 @@ func Beside(picture *image.YCbCr, anchor image.Rectangle) (found []image.Rectang
 		{anchor.Max.X + depth, middle.Y}, {anchor.Min.X - depth, middle.Y},
 		{anchor.Max.X + depth, anchor.Max.Y + depth}, {anchor.Min.X - depth, anchor.Max.Y + depth}, {anchor.Min.X - depth, anchor.Min.Y - depth},
 	} {
-		box := boxAt(picture, p, func(r image.Rectangle) bool { return r.Overlaps(anchor.Inset(-reach)) && !middle.In(r.Inset(2)) })
+		box, _ := boxesAt(picture, p, func(r image.Rectangle) bool { return r.Overlaps(anchor.Inset(-reach)) && !middle.In(r.Inset(2)) })
 		if !box.Empty() && !slices.ContainsFunc(found, func(r image.Rectangle) bool { return Alike(r, box) }) {
 			found = append(found, box)
 		}
