@@ -34,7 +34,7 @@ func TestTheFirmwareExampleGoesFromSetUpToAShell(t *testing.T) {
 		for round := range harness.Rounds(t) {
 			// Not in parallel: a machine that is short of time misses GRUB's one second.
 			t.Run(fmt.Sprint(link, round+1), func(t *testing.T) {
-				vm := harness.StartQEMU(t, harness.OVMF, "-drive", "if=virtio,format=raw,readonly=on,file=fat:"+disk)
+				vm := harness.StartQEMU(t, harness.OVMF, "-m", "512", "-drive", "if=virtio,format=raw,readonly=on,file=fat:"+disk)
 				run, node := []string{"run", "--out", t.ArtifactDir(), "--timeout", "1m", "--timeout-scale", "2", "boot.loot"}, "--node=vm="+vm.URL
 				args := slices.Concat(run, []string{node})
 				if link == "dongle" {

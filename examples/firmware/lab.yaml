@@ -2,7 +2,7 @@
 nodes:
   vm:
     start: [
-      qemu-system-x86_64, -machine, q35, -m, 256, -nic, none, -vga, std, -monitor, none,
+      qemu-system-x86_64, -machine, q35, -m, 512, -nic, none, -vga, std, -monitor, none,
       -vnc, "127.0.0.1:42", -boot, "menu=on,splash-time=5000",
       -drive, "if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE_4M.fd",
       -drive, "if=pflash,format=raw,snapshot=on,file=/usr/share/OVMF/OVMF_VARS_4M.fd",
