@@ -72,3 +72,12 @@ func TestATableWithoutAWholeFrameDeniesNoRow(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+func TestWhatScrollsOutOfViewStillNamesACellOrABranch(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	log := filepath.Join(b.TempDir(), "log")
+	expectLog := b.logOf(b.Start(python, filepath.Join(b.dir, "ledger.py"), log), log)
+	b.runFile(0, "2m", "ledger.loot")
+	expectLog("September 1\nJanuary 8\nPlace 0\nPlace 0:9\n")
+}

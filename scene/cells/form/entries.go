@@ -34,6 +34,8 @@ var (
 	tick = regexp.MustCompile(`^(\[[ xX*✓]\]|\([ xX*•]\))`)
 	// tickAfter follows a caption that fills its column.
 	tickAfter = regexp.MustCompile(`^(.+) (\[[ X]\])$`)
+	// leader is a row of dots that leads from a caption to its value.
+	leader = regexp.MustCompile(`^(.*?[^. ]) ?\.{4,}:? (.+)$`)
 	// A tag numbers an entry.
 	tag = regexp.MustCompile(`^(\d{1,2}|[A-Z])[.)]?$`)
 	// An action begins an entry of its own, even below a caption that may have been wrapped.
@@ -44,7 +46,7 @@ func length(text string) int { return utf8.RuneCountInString(text) }
 
 // entryOf makes an entry of one row, but for its help. It reports false if nothing is left.
 func entryOf(row []phrase) (Entry, bool) {
-	row = slices.DeleteFunc(slices.Clone(row), func(p phrase) bool { return p.help || strings.Trim(p.text, upArrows+downArrows) == "" })
+	row = slices.DeleteFunc(slices.Clone(row), func(p phrase) bool { return p.help || strings.Trim(p.text, upArrows+downArrows) == "" || p.text == more })
 	if len(row) == 0 {
 		return Entry{}, false
 	}
@@ -70,6 +72,9 @@ func entryOf(row []phrase) (Entry, bool) {
 	}
 	e.Caption, e.column, e.ink = row[0].text, row[0].from, row[0].ink
 	parts := tickAfter.FindStringSubmatch(e.Caption)
+	if parts == nil {
+		parts = leader.FindStringSubmatch(e.Caption)
+	}
 	switch {
 	case e.Value != "":
 	case len(row) > 1 && !row[1].walled:

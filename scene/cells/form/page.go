@@ -19,7 +19,7 @@ type Page struct {
 	Doubt   string
 	// Popup is the text of the pop-up that is open, if any.
 	Popup string
-	// MoreAbove and MoreBelow are whether arrows show that the page scrolls.
+	// MoreAbove and MoreBelow are whether arrows or dots show that the page scrolls.
 	MoreAbove, MoreBelow bool
 
 	// phrases are those of the whole screen, and marked the texts of all its highlights, tabs and buttons included.
@@ -28,6 +28,9 @@ type Page struct {
 }
 
 const upArrows, downArrows = "↑▲", "↓▼"
+
+// more, alone in a row, stands for the entries that are out of view.
+const more = "..."
 
 // Read understands the grid of a picture.
 func Read(grid *cells.Grid, picture *image.YCbCr) *Page {
@@ -68,6 +71,12 @@ func (s *sheet) page() *Page {
 	}
 	edged := body.Inset(-1).Intersect(s.bounds)
 	p.MoreAbove, p.MoreBelow = s.hasArrow(edged, upArrows), s.hasArrow(edged, downArrows)
+	for y := body.Min.Y; y < body.Max.Y && p.Current >= 0; y++ {
+		if s.text(line(y, body.Min.X, body.Max.X)) == more {
+			above := y < p.Entries[p.Current].Box.Min.Y
+			p.MoreAbove, p.MoreBelow = p.MoreAbove || above, p.MoreBelow || !above
+		}
+	}
 	for _, each := range s.patches(panel) {
 		if each.box.Dy() == 1 {
 			p.marked = append(p.marked, Plain(s.wording(each)[0]))

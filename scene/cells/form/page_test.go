@@ -107,6 +107,13 @@ func drawn(rows ...string) *Page {
 	return newSheet(text, colours).page()
 }
 
+func TestDotsLeadToAValueOrStandForMoreRows(t *testing.T) {
+	p := drawn("net0/!", "mac............ 52:54", "ip............. <not specified>", "Wait... a moment", "...")
+	if got := describe(p.Entries, p.Current); got != "*net0/|mac=52:54|ip=<not specified>|Wait... a moment" || p.MoreAbove || !p.MoreBelow {
+		t.Errorf("%s; more above %v, below %v", got, p.MoreAbove, p.MoreBelow)
+	}
+}
+
 func TestAnEntryIsFoundByItsWholeCaptionAndNeverByAGuess(t *testing.T) {
 	p := drawn("Lab Linux (recovery)!", "Lab Linux", "Twin", "Twin", "Mem\uFFFDest", "Memtest", "Options...")
 	for caption, want := range map[string]string{
