@@ -61,7 +61,7 @@ func shells(t *testing.T, test func(t *testing.T, l *lab, home string)) {
 				open := l.drivers["sim"]
 				l.drivers["sim"] = func(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
 					cmd := exec.Command(words[0], words[1:]...)
-					cmd.Dir, cmd.Env = home, []string{"TERM=" + c.term, "PS1=pc# ", "YASH_PS1=pc# ", "HOME=" + home, "HISTFILE=", "PATH=" + os.Getenv("PATH")}
+					cmd.Dir, cmd.Env = home, []string{"TERM=" + c.term, "PS1=pc# ", "YASH_PS1=pc# ", "LANG=C.UTF-8", "HOME=" + home, "HISTFILE=", "PATH=" + os.Getenv("PATH")}
 					line, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: c.width})
 					if err != nil {
 						return rig.Devices{}, err

@@ -34,15 +34,14 @@ func NewCommand(command string) Command {
 func quote(text string) string {
 	var quoted strings.Builder
 	width := 0
-	for _, r := range []byte(text) {
-		piece := string(rune(r))
-		switch {
+	for _, piece := range strings.Split(text, "") {
+		switch r := piece[0]; {
 		case r == '\'':
 			piece = `'\''`
 		case r == '\n':
 			width = 0
 		case r < ' ' || r > '~': // a line editor would act on it
-			piece = fmt.Sprintf(`'"$(printf '\%03o')"'`, r)
+			piece = `'"$(printf '` + octal(piece) + `')"'`
 		}
 		if width >= longestLine {
 			piece, width = "'\\\n'"+piece, 0
@@ -51,4 +50,13 @@ func quote(text string) string {
 		quoted.WriteString(piece)
 	}
 	return quoted.String()
+}
+
+// octal spells all the bytes of a character for one printf, since yash drops a part of one.
+func octal(character string) string {
+	var spelt strings.Builder
+	for _, b := range []byte(character) {
+		fmt.Fprintf(&spelt, `\%03o`, b)
+	}
+	return spelt.String()
 }
