@@ -172,3 +172,15 @@ func TestWordsThatDifferOnlyInHueAreNeverAbsent(t *testing.T) {
 		}
 	}
 }
+
+func TestAColouredIconCastsNoDoubt(t *testing.T) {
+	c := screentest.NewCanvas(image.Pt(400, 50), 1.1, color.White)
+	c.Text(image.Pt(30, 14), "Q3", color.Black)
+	for x := 100; x < 300; x += 24 {
+		c.Lamp(image.Pt(x, 12), color.RGBA{220, 30, 30, 255})
+		c.Fill(image.Rect(x-2, 26, x+16, 32), color.RGBA{255, 255, 0, 255})
+	}
+	if places, doubts := find(t, new(Reader), "Q3", frame.FromImage(c.RGBA)); len(places) != 1 || len(doubts) > 0 {
+		t.Error(places, doubts)
+	}
+}

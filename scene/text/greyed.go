@@ -29,7 +29,7 @@ func (p *Page) greyed(s *segment, columns span) bool {
 		faded = 84
 	)
 	sh, ok := p.shadeOf(s, columns)
-	if !ok || p.byHue.touches(s.rectOf(columns, "")) {
+	if !ok || p.isInHue(s.rectOf(columns, "")) {
 		return false
 	}
 	room, contrast := sh.ground, math.Abs(sh.ink-sh.ground)

@@ -79,13 +79,28 @@ func showHue(luma *image.Gray, picture *image.YCbCr, area image.Rectangle) {
 	}
 }
 
+// isInHue reports whether most of a line is drawn in hue alone. A coloured icon has only a little of that.
+func (p *Page) isInHue(line image.Rectangle) bool {
+	y, inHue, all := middle(line).Y, 0, 0
+	for row := range p.byHue.rows(image.Rect(line.Min.X, y, line.Max.X, y+1)) {
+		for _, has := range row {
+			all++
+			if has {
+				inHue++
+			}
+		}
+	}
+	return 2*inHue > all
+}
+
 const blurred = "perhaps shown, but the words there differ from their ground only in hue, which the video blurs; use a picture"
 
 // blurredPlaces are the lines in hue alone that are badly read, as video has less detail in hue, and that have room for a query's words.
 func (p *Page) blurredPlaces(s *segment, q *query) []Place {
-	const narrowestLetter, legible = 0.3, 0.9
+	// Widths are in heights of a capital. What is narrower than narrowestLine is most likely an icon.
+	const narrowestLetter, narrowestLine, legible = 0.3, 2.5, 0.9
 	r, place := s.read.Load().first, s.around(0)
-	if !p.byHue.touches(place) || r.exact || float64(place.Dx()) < narrowestLetter*r.cap*float64(max(len(q.letters), 3)) || r.captions == nil {
+	if r.exact || float64(place.Dx()) < r.cap*max(narrowestLetter*float64(len(q.letters)), narrowestLine) || !p.isInHue(place) {
 		return nil
 	}
 	for _, c := range r.captions {
