@@ -5,6 +5,9 @@ import "image"
 // PointerShape covers the usual pointers, around the hot spot.
 var PointerShape = image.Rect(-8, -10, 22, 28)
 
+// PointerInk is PointerShape without its margin: what a pointer may really hide.
+var PointerInk = image.Rectangle{PointerShape.Min.Add(image.Pt(1, 0)), PointerShape.Max.Sub(image.Pt(6, 6))}
+
 // Aside is a point near the pointer that clears place, away from the screen's edges.
 // A wide place may be a whole item of a menu, which the pointer must not leave,
 // so there it goes up to the title that it came from or down to the next item.

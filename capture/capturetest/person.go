@@ -170,6 +170,12 @@ func (p *Person) ClickWith(buttons hid.Buttons, times int, name string) {
 	time.Sleep(p.Look)
 }
 
+// ClickHere clicks without moving.
+func (p *Person) ClickHere() {
+	p.point(hid.LeftButton, 0, 70*time.Millisecond)
+	p.point(0, 0, p.Look)
+}
+
 // Drag moves a part by a distance.
 func (p *Person) Drag(name string, by image.Point) {
 	p.Hover(name)

@@ -7,7 +7,6 @@ import (
 	"image"
 	"image/draw"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
@@ -31,10 +30,23 @@ type Screen struct {
 
 // Read takes a picture apart.
 func Read(picture *image.YCbCr, masks ...image.Rectangle) *Screen {
+	return ReadAfter(nil, picture, masks...)
+}
+
+// ReadAfter is Read for a picture that has much in common with an earlier one, whose text is then not read again.
+func ReadAfter(earlier *Screen, picture *image.YCbCr, masks ...image.Rectangle) *Screen {
+	var before *scene.Scene
+	if earlier != nil {
+		before = earlier.Scene()
+	}
+	own := scene.New(picture, before)
 	s := &Screen{Frame: frame.Of(picture, time.Time{}), page: shapes.Analyse(picture, picture.Rect), windows: map[image.Rectangle]image.Rectangle{}}
-	s.scene = sync.OnceValue(func() *scene.Scene { return scene.New(picture, nil) })
+	s.scene = func() *scene.Scene { return own }
 	return s.Under(masks...)
 }
+
+// Scene is what the picture shows, masks or no masks.
+func (s *Screen) Scene() *scene.Scene { return s.scene() }
 
 // Under is the same picture with other masks. Marks that lie wholly under one are no part of any line.
 func (s *Screen) Under(masks ...image.Rectangle) *Screen {
@@ -92,8 +104,8 @@ type Cut struct {
 	from *Screen
 }
 
-// Margin is the ground that a cut keeps around a line.
-var Margin = image.Pt(3, 2)
+// Margin is the ground that a cut keeps around a line, and IconMargin around an icon.
+var Margin, IconMargin = image.Pt(3, 2), image.Pt(2, 2)
 
 // Areas cuts the given areas as one pattern, with all between them transparent.
 // The first is its label. click may be nil, and may lie outside.

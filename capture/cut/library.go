@@ -36,6 +36,8 @@ type Entry struct {
 // The roles of a pattern, which name one that has no words.
 const (
 	RoleTarget = "target"
+	RoleIcon   = "icon"
+	RoleSample = "look"
 	RoleResult = "result"
 	RoleTitle  = "title"
 )
@@ -53,6 +55,14 @@ func OpenLibrary(script string) *Library {
 		}
 	}
 	return l
+}
+
+// Named returns the pattern that the folder has under a name, or nil.
+func (l *Library) Named(name string) *Entry {
+	if at := slices.IndexFunc(l.entries, func(e *Entry) bool { return e.Name == name && name != "" }); at >= 0 {
+		return l.entries[at]
+	}
+	return nil
 }
 
 // Add returns an entry that shows as much as a cut of a screen does, and whose
@@ -101,6 +111,9 @@ func (l *Library) Save(ctx context.Context, used []*Entry) (int, error) {
 	dir := filepath.Dir(l.script)
 	for i, entry := range fresh {
 		stem := cmp.Or(slug(words[i]), entry.role)
+		if entry.role == RoleSample {
+			stem = RoleSample
+		}
 		for n := 1; entry.Name == ""; n++ {
 			name := stem
 			if n == 2 && entry.role == RoleTitle && stem != RoleTitle {

@@ -1,24 +1,14 @@
 package record
 
 import (
-	"fmt"
 	"image"
 	"slices"
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
-
-// target is where a mouse statement acts: a pattern or, failing that, a point.
-type target struct {
-	*cut.Entry
-	nth int
-	at  image.Point
-	// title is that of the window that it is in, if it is to be a gadget of a class.
-	title *cut.Entry
-}
 
 // vicinity is where a gadget's caption is, around a point on the gadget.
 var vicinity = image.Rect(-48, -12, 48, 12)
@@ -86,58 +76,9 @@ func (s *session) unhovered(at image.Point, since, until time.Time) time.Time {
 	return drawn
 }
 
-// aim finds a target for a point that the pointer was on until a moment, having been free since another.
-// exact is set where a click elsewhere on the same caption would not do as well.
-func (s *session) aim(at image.Point, since, until time.Time, exact bool) target {
-	moment := s.unhovered(at, since, until)
-	screen := s.view(moment)
-	if screen == nil {
-		return target{at: at}
-	}
-	c, err := screen.Aim(at, func(l shapes.Line) bool {
-		area := l.Rect.Intersect(screen.Bounds())
-		// A line away from the point must be neither passing nor lit up by the pointer.
-		kept := hovers(at, area) || !differ(s.film.crop(moment, area), s.film.crop(until, area), screen.Masks) || s.hovered(area, until)
-		return kept && !s.ticks(area, moment)
-	})
-	if err != nil {
-		return target{at: at}
-	}
-	if at.In(c.Label) && !exact && c.Rect == c.Label && c.Nth == 0 {
-		c, _ = screen.Areas(nil, c.Rect) // its middle will do, and needs no side file; it has just compiled
-	}
-	entry := s.library.Add(screen, c, cut.RoleTarget, func(p *patterns.Pattern, m patterns.Match) bool {
-		lands := !apart(m.Click, at) || !exact && at.In(c.Label) && m.Click.In(c.Label)
-		return lands && c.Nth == 0 && screen.Count(p) == 1
-	})
-	found := target{Entry: entry, nth: c.Nth, at: at}
-	if s.Classes && c.Nth == 0 {
-		found.title = s.title(screen, c.Rect)
-	}
-	return found
-}
-
-// title is the pattern of the title bar of the window around an area, if that has one.
-func (s *session) title(screen *cut.Screen, area image.Rectangle) *cut.Entry {
-	const tint = 12
-	window := screen.Window(area)
-	at := slices.IndexFunc(screen.Lines, func(l shapes.Line) bool {
-		return l.Rect.In(window) && l.Rect.Max.Y <= window.Min.Y+titleBar && l.IsText() && !l.Rect.Overlaps(area)
-	})
-	if at < 0 || window == screen.Bounds() {
-		return nil
-	}
-	line := screen.Lines[at].Rect
-	if top, body := cut.Ground(screen.Picture, line), cut.Ground(screen.Picture, window); max(top.Y, body.Y)-min(top.Y, body.Y) < tint {
-		return nil // a menu, or a box within a window
-	}
-	c, err := screen.Areas(nil, cut.Grow(line, cut.Margin))
-	if err != nil || screen.Count(c.Pattern) != 1 || screen.Window(c.Rect) != window {
-		return nil
-	}
-	return s.library.Add(screen, c, cut.RoleTitle, func(p *patterns.Pattern, m patterns.Match) bool {
-		return m.Rect.Dy() < titleBar && screen.Count(p) == 1
-	})
+// clickAt is a use of a point that the pointer was on until a moment, having been free since another.
+func (s *session) clickAt(at image.Point, since, pressed, done time.Time) click {
+	return click{at: at, seen: s.unhovered(at, since, pressed), pressed: pressed, left: s.trail.leaves(pressed, done), done: done}
 }
 
 // opener finds a place that the pointer had to rest on for a point's gadget to appear, as for a sub-menu.
@@ -148,6 +89,9 @@ func (s *session) opener(at image.Point, since, until time.Time) (place image.Po
 	if !opened.After(left) || place == nowhere {
 		return place, opened, false
 	}
+	if lit, found := s.keptLit(at, left, opened, until); found {
+		return lit, opened, true
+	}
 	// The item was not there before the last gesture, and what it opened lies beside it.
 	item, beside := vicinity.Add(place), cut.Grow(vicinity.Add(place), image.Pt(320, 0))
 	arose := slices.ContainsFunc(s.film.between(since.Add(-time.Second), left), func(c change) bool { return c.Overlaps(item) && c.Dx() > 48 })
@@ -156,12 +100,26 @@ func (s *session) opener(at image.Point, since, until time.Time) (place image.Po
 	return place, opened, arose && touches && after != nil && !place.In(after.Window(image.Rect(-4, -4, 4, 4).Add(at)))
 }
 
-func (t target) String() string {
-	switch {
-	case t.Entry == nil:
-		return fmt.Sprintf("Point(%d, %d)", t.at.X, t.at.Y)
-	case t.nth > 0:
-		return fmt.Sprintf("%v.Nth(%d)", pattern{t.Entry}, t.nth)
+// keptLit finds the item that the pointer passed and that has stayed lit since, next to the frame that a point is in. It has opened that frame.
+func (s *session) keptLit(at image.Point, left, opened, until time.Time) (image.Point, bool) {
+	const tint, reach = 6, 2
+	before, after := s.view(left), s.view(until)
+	if before == nil || after == nil {
+		return nowhere, false
 	}
-	return pattern{t.Entry}.String()
+	frame := after.Window(image.Rectangle{at, at}.Inset(-4).Intersect(after.Bounds()))
+	for _, c := range s.captions(before) {
+		h, away := c.height(), cut.Distance(scene.Centre(c.rect), frame)
+		passed := slices.ContainsFunc(s.trail.between(left, opened), func(p step) bool { return hovers(p.point, c.rect) })
+		if !passed || away == (image.Point{}) || away.Y > reach*h {
+			continue
+		}
+		// The title that the pointer has left changes too, but to the plain ground of its neighbours.
+		was, is := cut.Ground(before.Picture, c.rect), cut.Ground(after.Picture, c.rect)
+		leftBehind := s.trail.at(left).In(c.rect.Inset(-h))
+		if s.stayed(c, after) && !leftBehind && abs(int(was.Y)-int(is.Y)) >= tint {
+			return scene.Centre(c.rect), true
+		}
+	}
+	return nowhere, false
 }

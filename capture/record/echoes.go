@@ -3,6 +3,7 @@ package record
 import (
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
@@ -56,6 +57,7 @@ func (s *session) followEchoes(gestures []*gesture) {
 		}
 	}
 	s.views = nil
+	clear(s.read)
 }
 
 // echoEnd is when a run's last character has shown. A person does not wait for that, so
@@ -72,6 +74,28 @@ func (s *session) echoEnd(g *gesture, later []*gesture) time.Time {
 		}
 	}
 	return end
+}
+
+// givesAway reports whether some text of a screen has a secret in it, or much of one.
+func (s *session) givesAway(shown string) bool {
+	const telling = 4 // characters in a row
+	shown = strings.ToLower(shown)
+	return slices.ContainsFunc(s.gestures, func(g *gesture) bool {
+		if !g.secret {
+			return false
+		}
+		secret := []rune(strings.ToLower(string(g.text)))
+		if len(secret) < telling {
+			return slices.Contains(strings.FieldsFunc(shown, func(r rune) bool { return !isAlphanumeric(r) }), string(secret)) || shown == string(secret)
+		}
+		length := max(telling, (len(secret)+1)/2)
+		for i := 0; i+length <= len(secret); i++ {
+			if strings.Contains(shown, string(secret[i:i+length])) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // hideSecrets masks each secret's echo, and takes away the lines that touch one.

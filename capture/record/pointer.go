@@ -21,9 +21,6 @@ type step struct {
 // nowhere is the place of a pointer that has none, or none that is known.
 var nowhere = image.Pt(-1<<20, -1<<20)
 
-// paintedPointer is scene.PointerShape without its margin, which would take letters out of patterns.
-var paintedPointer = image.Rectangle{scene.PointerShape.Min.Add(image.Pt(1, 0)), scene.PointerShape.Max.Sub(image.Pt(6, 6))}
-
 // follow makes the trail. Where a relative mouse has put the pointer is known only by sight.
 func (s *session) follow(touches []touch) {
 	var moves []time.Time
@@ -98,7 +95,7 @@ func (s *session) paintsPointer() bool {
 	moves, shown := 0, 0
 	for _, p := range s.trail {
 		moves++
-		near := paintedPointer.Add(p.point)
+		near := scene.PointerInk.Add(p.point)
 		if slices.ContainsFunc(s.film.between(p.at.Add(-time.Nanosecond), p.at.Add(s.reaction())), func(c change) bool { return c.Overlaps(near) && c.Dy() < 96 }) {
 			shown++
 		}
@@ -110,7 +107,7 @@ func (s *session) paintsPointer() bool {
 func (s *session) pointerMasks(at time.Time) (masks []image.Rectangle) {
 	for _, p := range s.trail.between(at.Add(-s.reaction()), at) {
 		if s.painted {
-			masks = append(masks, paintedPointer.Add(p.point))
+			masks = append(masks, scene.PointerInk.Add(p.point))
 		}
 	}
 	return masks

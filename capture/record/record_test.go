@@ -99,7 +99,7 @@ func (r recording) has(t *testing.T, statements ...string) {
 
 // clicksBefore counts the clicks above a line of the script.
 func (r recording) clicksBefore(line int) int {
-	return strings.Count(strings.Join(strings.Split(r.script, "\n")[:line-1], "\n"), "Mouse.Click")
+	return strings.Count(strings.Join(strings.Split(r.script, "\n")[:line-1], "\n"), ".Click(")
 }
 
 func TestATourReplaysUnedited(t *testing.T) {
@@ -109,7 +109,8 @@ func TestATourReplaysUnedited(t *testing.T) {
 		t.Errorf("%+v", r.Summary)
 	}
 	r.has(t, `Keyboard.Type("Mark\tSmith")`, `Keyboard.Type("Nobody\tAtAll\n")`, `Keyboard.Press("Ctrl+F")`)
-	r.replays(t, "hover=on&seed=2", "seed=3&speed=0.33&delay=300ms&lag=100ms")
+	r.has(t, `Mouse.Click(Text("View").Caption())`, `PushButton(Text("Find")).Click()`, `TextBox(Text("Message")).Click()`, `OnOffButton(Text("Show ages")).IsOn()`)
+	r.replays(t, "hover=on&seed=2", "seed=3&speed=0.33&delay=300ms&lag=100ms", "theme=dark", "font=medium", "scale=1.25")
 
 	t.Run("in a third of the time", func(t *testing.T) {
 		result, state := r.replay(t, "hover=on&clock=seconds&lag=40ms")
@@ -118,11 +119,17 @@ func TestATourReplaysUnedited(t *testing.T) {
 			t.Error("too slow")
 		}
 	})
-	for bug, click := range map[string]int{"search-wrong-phone": 3, "add-lost": 7, "about-dead": 9, "options-forgotten": 14} {
+	for bug, click := range map[string]int{
+		"search-missing-button": 2, "search-wrong-phone&seed=2": 3, "search-wrong-phone&theme=dark": 3, "add-lost": 7, "add-twice&font=medium": 7,
+		"about-dead": 9, "options-forgotten": 14, "options-forgotten&scale=1.25": 14,
+	} {
 		t.Run(bug, func(t *testing.T) {
 			result, _ := r.replay(t, "bug="+bug)
-			if result.Verdict != trace.Failed || r.clicksBefore(result.Stack[0].Line) != click || r.clicksBefore(result.Stack[0].Line+1) != click {
-				t.Errorf("%s at %v, want a failed check after click %d", result.Verdict, result.Stack, click)
+			if result.Verdict != trace.Failed {
+				t.Fatal(result.Verdict)
+			}
+			if line := result.Stack[len(result.Stack)-1].Line; r.clicksBefore(line) != click || r.clicksBefore(line+1) != click {
+				t.Errorf("it failed at %v, want a check after click %d", result.Stack, click)
 			}
 		})
 	}
@@ -180,7 +187,7 @@ func TestADongleRecordsAndReplays(t *testing.T) {
 func TestADialogIsCheckedWholeOnADenseScreen(t *testing.T) {
 	t.Parallel()
 	r := recordOn(t, "scale=2", record.Options{}, search)
-	if result, _ := r.replay(t, "scale=2&bug=search-wrong-phone"); result.Miss == nil || r.clicksBefore(result.Stack[0].Line) != 5 {
+	if result, _ := r.replay(t, "scale=2&bug=search-wrong-phone"); result.Verdict != trace.Failed || r.clicksBefore(result.Stack[0].Line) != 5 {
 		t.Errorf("%s at %v", result.Verdict, result.Stack)
 	}
 }
@@ -193,7 +200,7 @@ func TestAPressedButtonIsNotTakenForItsResult(t *testing.T) {
 		p.Click("about/ok")
 		p.Press("Ctrl+F")
 	})
-	if strings.Count(r.script, "Mouse.Click") != 1 {
+	if strings.Count(r.script, ".Click(") != 1 {
 		t.Error("not one click")
 	}
 	synctest.Test(t, func(t *testing.T) {
@@ -228,8 +235,8 @@ func everyGesture(p *Person) {
 func TestEveryKindOfGesture(t *testing.T) {
 	t.Parallel()
 	r := recordOn(t, "hover=on", record.Options{}, everyGesture)
-	r.has(t, "Mouse.Drag(", "Mouse.Scroll(", ", -2)", "Mouse.ClickRight(", `for i = 1 to 3 do Keyboard.Press("Up") loop`, "Mouse.DoubleClick(", "Mouse.Move(", "a check added")
-	r.replays(t, "hover=on&seed=4")
+	r.has(t, "Mouse.Drag(", "ScrollUntil(", ", -2, ", "Mouse.ClickRight(", `for i = 1 to 3 do Keyboard.Press("Up") loop`, "Mouse.DoubleClick(", "Mouse.Move(", "a check added")
+	r.replays(t, "hover=on&seed=4", "theme=dark&scale=1.25")
 	if result, _ := r.replay(t, "bug=sort-reversed"); result.Verdict != trace.Failed {
 		t.Error("a list in the wrong order passed")
 	}
@@ -245,13 +252,6 @@ func TestAKeyHammeredThroughABootIsTappedUntilItsResult(t *testing.T) {
 	r.replays(t, "start=boot&logo=300ms")
 }
 
-func TestWindowsCanBeGatheredIntoClasses(t *testing.T) {
-	t.Parallel()
-	r := recordOn(t, "", record.Options{Classes: true}, search)
-	r.has(t, "specialization Window", ".Click()")
-	r.replays(t, "seed=5")
-}
-
 func TestPatternsOfTheLibraryAreUsedAgain(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
@@ -259,7 +259,7 @@ func TestPatternsOfTheLibraryAreUsedAgain(t *testing.T) {
 		var summaries []record.Summary
 		for _, options := range []string{"", "seed=2"} {
 			m := Machine(t, options)
-			summaries = append(summaries, Record(t, dir, m, Devices(m), record.Options{}, func(p *Person) { p.Click("agenda/menu/help", "item/about") }))
+			summaries = append(summaries, Record(t, dir, m, Devices(m), record.Options{Exact: true}, func(p *Person) { p.Click("agenda/menu/help", "item/about") }))
 		}
 		if first, second := summaries[0], summaries[1]; first.Patterns == 0 || second.Patterns > 0 || first.Path == second.Path {
 			t.Errorf("%+v", summaries)
@@ -303,5 +303,37 @@ func TestTypingThatShowsNothingIsASecret(t *testing.T) {
 	r := recordOn(t, "start=desktop&clock=seconds", record.Options{}, func(p *Person) { p.Type("hunter2\n") })
 	if r.has(t, `Secret("PASSWORD")`, `Keyboard.Press("Enter")`); strings.Contains(r.script, "hunter") {
 		t.Error("it was written down")
+	}
+}
+
+func TestTypingThatCanBeReadIsNoSecret(t *testing.T) {
+	t.Parallel()
+	r := recordOn(t, "", record.Options{}, func(p *Person) {
+		p.Click("agenda/menu/edit", "item/new")
+		p.Type("Anna\tooo\t5555555")
+	})
+	if r.has(t, "Anna", "ooo", "5555555"); len(r.Secrets) > 0 {
+		t.Errorf("it has the secrets %v", r.Secrets)
+	}
+}
+
+func TestAClickAfterAScrollTakesTheRowThatCameUnderThePointer(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string]record.Options{"in words": {}, "in pictures": {Exact: true}} {
+		t.Run(name, func(t *testing.T) {
+			r := recordOn(t, "", options, func(p *Person) {
+				p.ScrollDown("agenda/list/4", 2)
+				p.ClickHere()
+				p.Press("Delete")
+				p.Press("Enter")
+			})
+			if len(r.Warnings) > 0 {
+				t.Error(r.Warnings)
+			}
+			r.replays(t, "seed=2")
+			if !options.Exact {
+				r.replays(t, "font=medium&scale=1.25")
+			}
+		})
 	}
 }

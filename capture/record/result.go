@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/scene/shapes"
 )
 
 // A result of up to so many lines, in so much room, is checked whole. Of a
@@ -54,53 +54,10 @@ func mainWindow(screen *cut.Screen, lines []dated) (all, last []dated) {
 	return all, keep(all, func(l dated) bool { return end.Sub(l.at) < burst })
 }
 
-// evidence cuts from one screen's lines a pattern that is not on another. If
-// there is none, it is one that is on both, and sure is false.
-func evidence(screen, other *cut.Screen, lines []dated, whole bool) (c cut.Cut, at time.Time, sure bool) {
-	all, last := mainWindow(screen, lines)
-	var choices [][]dated
-	if len(all) > wholeLines {
-		all = keep(all, func(l dated) bool { return len(l.Glyphs) > 1 }) // rounded corners and icons must not crowd out the words
-	}
-	if whole && len(all) > 0 && len(all) <= wholeLines {
-		choices = append(choices, all)
-	}
-	for _, text := range []bool{true, false} {
-		for _, l := range last[:min(len(last), wholeLines)] {
-			if l.IsText() == text {
-				choices = append(choices, []dated{l})
-			}
-		}
-	}
-	// Rows that only changed places are new only together.
-	choices = append(choices, last[:min(len(last), 4)], last[:min(len(last), wholeLines)])
-	for _, choice := range choices {
-		var areas []image.Rectangle
-		for _, l := range choice {
-			areas = append(areas, cut.Grow(l.Rect, cut.Margin))
-		}
-		// The first names the pattern.
-		label := max(slices.IndexFunc(choice, func(l dated) bool { return l.IsText() && !slices.ContainsFunc(screen.Masks, l.Rect.Overlaps) }), 0)
-		areas[0], areas[label] = areas[label], areas[0]
-		next, err := screen.Areas(nil, areas...)
-		if err != nil || len(choice) > 1 && !next.Size().In(wholeRoom(choice)) || screen.Count(next.Pattern) == 0 {
-			continue
-		}
-		next.Unlike, sure = other, other.Count(next.Pattern) == 0
-		if sure || c.Pattern == nil {
-			c, at = next, slices.MaxFunc(choice, func(a, b dated) int { return a.at.Compare(b.at) }).at
-		}
-		if sure {
-			break
-		}
-	}
-	return c, at, sure
-}
-
 // result is how a script knows that a gesture has had its effect.
 type result struct {
-	// came and also show only afterwards, and went only before. Any may be nil.
-	came, also, went *cut.Entry
+	// came holds only afterwards, and went only before. Either may be empty.
+	came, went []check
 	// again is set if came was on the screen before too, so that only a new appearance counts.
 	again bool
 	// stirred is set if anything at all changed.
@@ -111,6 +68,7 @@ type result struct {
 // resultOf judges a stretch. If a mouse statement follows, which waits for its
 // own target, it is judged from before the pointer set out, if anything had happened by then.
 func (s *session) resultOf(t stretch, mouseNext bool) result {
+	t.clear = s.view(t.until)
 	t.left = s.trail.leaves(t.left, t.until)
 	if mouseNext && t.left.Before(t.until) {
 		early := t
@@ -120,7 +78,7 @@ func (s *session) resultOf(t stretch, mouseNext bool) result {
 			return !differ(s.film.crop(t.left, l.Rect), s.film.crop(t.until, l.Rect), slices.Concat(s.pointerMasks(t.left), s.pointerMasks(t.until), s.carets(t.left))) ||
 				l.whole && s.sameGadgets(l.Rect.Min, t.left, t.until)
 		})
-		if r.came != nil {
+		if len(r.came) > 0 {
 			return r
 		}
 	}
@@ -133,10 +91,12 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	r.stirred = slices.ContainsFunc(slices.Concat(came, went), func(l dated) bool { return l.whole || !s.hovered(l.Rect, t.until) })
 	unbox(came, t.after, went, t.before)
 	unbox(went, t.before, came, t.after)
-	came = keep(came, func(l dated) bool { return !t.overlaid(l) || !s.seenEarlier(t, l.Rect) })
+	came = keep(came, func(l dated) bool {
+		return (!t.overlaid(l) || !s.seenEarlier(t, l.Rect)) && !s.isTooltip(t, t.after, l)
+	})
 	went = keep(went, func(l dated) bool {
 		// A caption that the pointer has come to light up, on its way to the next click, has not gone.
-		return !t.overlaid(l) && !s.hovered(l.Rect, t.start) && !hovers(t.rest, l.Rect) && (l.whole || !s.hovered(l.Rect, t.until))
+		return !t.overlaid(l) && !s.isTooltip(t, t.before, l) && !s.hovered(l.Rect, t.start) && !hovers(t.rest, l.Rect) && (l.whole || !s.hovered(l.Rect, t.until))
 	})
 
 	// What came up after the pointer had set out, such as a tooltip, is not there for a script to see go.
@@ -150,44 +110,117 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 		went = clicked
 	}
 
-	var gone, fresh cut.Cut
-	var goneAt, freshAt time.Time
-	var hasGone, hasCome bool
+	var gone, fresh evidence
 	if len(went) > 0 && t.after != nil {
-		gone, goneAt, hasGone = evidence(t.before, t.after, went, false)
+		gone = s.evidenceOf(t.before, t.before, t.after, went, false)
+	}
+	closed := slices.ContainsFunc(went, isWhole)
+	if undone := s.undone(t); undone.sure && !gone.inWords() {
+		gone = undone
+	}
+	if gone.inWords() && (closed || !shapes.Alike(t.before.Window(gone.checks[0].rect), t.after.Window(gone.checks[0].rect.Intersect(t.after.Bounds())))) {
+		came = s.unseen(t, came, t.before.Window(gone.checks[0].rect))
 	}
 	if came = s.steady(t, came); len(came) > 0 {
-		fresh, freshAt, hasCome = evidence(t.after, t.before, came, true)
+		fresh = s.news(t, came)
 	}
-	if hasCome || fresh.Pattern != nil && !hasGone && t.after.Count(fresh.Pattern) > t.before.Count(fresh.Pattern) {
-		r.came, r.again, r.took = s.check(t.after, t.before, fresh, cut.RoleResult, hasCome), !hasCome, freshAt.Sub(t.start)
+	states := s.states(t, fresh.checks)
+	// A picture says less than words or a state do, and may hold in this look only.
+	if !s.Exact && !fresh.inWords() && (len(states) > 0 || gone.inWords()) {
+		fresh = evidence{}
 	}
-	// Without a new window, a result may be in two places: a list, and a count of its rows.
-	if hasCome && !slices.ContainsFunc(came, isWhole) {
-		checked, _ := mainWindow(t.after, came)
-		elsewhere := keep(came, func(l dated) bool {
-			return l.IsText() && !l.Rect.Overlaps(t.after.Window(checked[0].Rect).Inset(-24))
-		})
-		if len(elsewhere) > 0 {
-			if more, _, sure := evidence(t.after, t.before, elsewhere, true); sure {
-				r.also = s.check(t.after, t.before, more, cut.RoleResult, true)
-			}
+	if !s.Exact && !gone.inWords() && (len(fresh.checks) > 0 || len(states) > 0 || !slices.ContainsFunc(went, isWhole)) {
+		gone = evidence{}
+	}
+	if fresh.sure && t.before != nil && fresh.at.Sub(t.start) <= usualWait && !t.repeats {
+		for i, c := range fresh.checks {
+			fresh.checks[i] = s.inOneLook(t, c)
 		}
 	}
+	if fresh.sure || len(fresh.checks) > 0 && !gone.sure {
+		r.came, r.again, r.took = fresh.checks, !fresh.sure, fresh.at.Sub(t.start)
+	}
+	r.came, r.stirred = append(r.came, states...), r.stirred || len(states) > 0
 	// When a window closes, only a new one that comes no sooner shows that it has.
-	if hasGone && (!hasCome || slices.ContainsFunc(went, isWhole) && (!slices.ContainsFunc(came, isWhole) || goneAt.Sub(freshAt) > burst)) {
-		r.went, r.took = s.check(t.before, t.after, gone, cut.RoleTitle, true), max(r.took, goneAt.Sub(t.start))
+	closed = closed && (!slices.ContainsFunc(came, isWhole) || gone.at.Sub(fresh.at) > burst)
+	if gone.sure && (closed || !fresh.sure && len(states) == 0) {
+		r.went, r.took = gone.checks, max(r.took, gone.at.Sub(t.start))
 	}
 	return r
 }
 
-// check puts a cut of a screen in the library. If it is absent from another, so must any be that stands in for it.
-func (s *session) check(screen, other *cut.Screen, c cut.Cut, role string, absent bool) *cut.Entry {
-	return s.library.Add(screen, c, role, func(p *patterns.Pattern, _ patterns.Match) bool { return !absent || other.Count(p) == 0 })
+// undone finds words that the last step brought, and that this one has taken away.
+func (s *session) undone(t stretch) evidence {
+	for _, c := range t.earlier {
+		if t.after != nil && c.locator.HasWords() && c.state == "" && s.isAt(c.phrase, t.before, c.rect) && len(s.places(c.phrase, t.after)) == 0 {
+			return evidence{checks: []check{c}, at: t.start, sure: true}
+		}
+	}
+	return evidence{}
+}
+
+// evidenceOf prefers words to a picture.
+func (s *session) evidenceOf(screen, clear, other *cut.Screen, lines []dated, whole bool) evidence {
+	if e := s.inWords(screen, clear, other, s.reworded(screen, other, lines), whole); e.sure {
+		return e
+	}
+	if whole {
+		return s.inPicture(screen, other, lines, whole, cut.RoleResult)
+	}
+	return s.inPicture(screen, other, lines, whole, cut.RoleTitle)
+}
+
+// news checks the lines that a stretch has brought.
+func (s *session) news(t stretch, came []dated) evidence {
+	e := s.inPlaces(t, s.reworded(t.after, t.before, came))
+	if !slices.ContainsFunc(came, isWhole) {
+		e = s.echoOf(t).and(e)
+	}
+	if !e.sure {
+		e = s.restyled(t, came)
+	}
+	if e.sure {
+		return e.and(s.unread(t, came, e.checks))
+	}
+	e = s.inPicture(t.after, t.before, came, true, cut.RoleResult)
+	if own, _ := mainWindow(t.after, came); e.sure && s.Exact && !slices.ContainsFunc(came, isWhole) {
+		if lines := keep(came, func(l dated) bool {
+			return l.IsText() && !l.Rect.Overlaps(t.after.Window(own[0].Rect).Inset(-2*l.Rect.Dy()))
+		}); len(lines) > 0 {
+			e = e.and(s.inPicture(t.after, t.before, lines, true, cut.RoleResult))
+		}
+	}
+	return e
+}
+
+// inPlaces checks the words of a new window. Without one, a result may be in two places: a list, and a count of its rows.
+func (s *session) inPlaces(t stretch, lines []dated) (e evidence) {
+	const mostPlaces, mostTried = 2, 4
+	// A new button that is clicked next belongs to a dialog, even if noise hides that its frame is new.
+	for _, c := range s.among(t.after, t.clear, lines) {
+		if frame, _ := c.on.Scene().Gadgets().Around(c.rect); t.next.In(frame) && isButton(c) && !slices.ContainsFunc(lines, isWhole) {
+			own := keep(lines, func(l dated) bool { return t.after.Window(l.Rect) == t.after.Window(c.rect) })
+			if e = s.inWords(t.after, t.clear, t.before, own, true); len(e.checks) > 1 {
+				return e
+			}
+		}
+	}
+	for tried, places := 0, 0; len(lines) > 0 && places < mostPlaces && tried < mostTried; tried++ {
+		own, _ := mainWindow(t.after, lines)
+		more := s.inWords(t.after, t.clear, t.before, lines, true)
+		if more.sure {
+			e, places = e.and(more), places+1
+		}
+		if len(own) == 0 || more.sure && own[0].whole {
+			break
+		}
+		lines = keep(lines, func(l dated) bool { return t.after.Window(l.Rect) != t.after.Window(own[0].Rect) })
+	}
+	return e
 }
 
 // ready is how a script knows that the machine is where the recording began.
-func (s *session) ready(first *gesture) (*cut.Entry, time.Duration) {
+func (s *session) ready(first *gesture) result {
 	began, until := s.film.modes[0].at, first.start.Add(-time.Nanosecond)
 	t := stretch{start: began, until: until, rest: nowhere, left: until, before: s.view(began), after: s.view(until)}
 	lines := s.steady(t, s.changed(t, t.after))
@@ -204,11 +237,8 @@ func (s *session) ready(first *gesture) (*cut.Entry, time.Duration) {
 		lines = keep(lines, func(l dated) bool { return largest.Empty() || t.after.Window(l.Rect) == largest })
 	}
 	if len(lines) == 0 {
-		return nil, 0
+		return result{}
 	}
-	c, at, _ := evidence(t.after, nil, lines, false)
-	if c.Pattern == nil {
-		return nil, 0
-	}
-	return s.check(t.after, nil, c, cut.RoleTitle, false), at.Sub(began)
+	e := s.evidenceOf(t.after, t.after, nil, lines, false)
+	return result{came: e.checks, took: e.at.Sub(began)}
 }

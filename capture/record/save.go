@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,7 +42,7 @@ func (r *Recorder) Save(ctx context.Context, path string) (Summary, error) {
 	slices.SortStableFunc(touches, func(a, b touch) int { return a.at.Compare(b.at) }) // a pod's operator may work beside a viewer
 	end := time.Now()
 
-	s := &session{Options: r.options, film: r.film, library: cut.OpenLibrary(path)}
+	s := &session{Options: r.options, ctx: ctx, film: r.film, sighted: map[string][]image.Point{}, read: map[*cut.Screen][]caption{}, library: cut.OpenLibrary(path)}
 	s.library.Exact = s.Exact
 	if !slices.ContainsFunc(r.film.modes, func(m mode) bool { return m.size.X > 0 }) {
 		return Summary{}, ErrEmpty
@@ -52,7 +53,17 @@ func (r *Recorder) Save(ctx context.Context, path string) (Summary, error) {
 	if len(s.gestures) == 0 {
 		return Summary{}, ErrEmpty
 	}
-	if s.write(end); r.blind {
+	if s.Classes {
+		s.folder = openFolder(path, s.library)
+	}
+	s.write(s.plan(end))
+	if ctx.Err() != nil {
+		return Summary{}, context.Cause(ctx)
+	}
+	if len(s.exact) > 0 {
+		s.warn(fmt.Sprintf("the steps %v need pictures that are found only in this font, scale and theme; they are marked in the script", s.exact))
+	}
+	if r.blind {
 		s.warn("the link left out pictures, so some steps may lack their checks; record a pod over TCP")
 	}
 

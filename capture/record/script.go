@@ -8,30 +8,29 @@ import (
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/loot/format"
+	"github.com/lootrig/lootrig/scene/gadgets"
 )
 
-// script is the statements so far. They are put into words only once their patterns have names.
+// script is the statements so far.
 type script struct {
-	statements []statement
-	// waits are the patterns that a statement has waited for, and secrets the texts that have a name.
-	waits    []*cut.Entry
+	statements []code
+	// waited has what the last step waited for, and secrets the texts that have a name.
+	waited   []check
 	secrets  []string
 	classes  []*class
-	drags    int
 	warnings []string
+	// exact has the steps that hold in the look of the recording only.
+	exact []int
 }
-
-type statement struct {
-	format string
-	args   []any
-}
-
-type pattern struct{ *cut.Entry }
-
-func (p pattern) String() string { return "Pattern(" + format.Quote(p.Name) + ")" }
 
 func (s *script) say(format string, args ...any) {
-	s.statements = append(s.statements, statement{format, args})
+	s.statements = append(s.statements, codef(format, args...))
+}
+
+// mark says in the script, and in the summary, what is wrong with the statement to come.
+func (s *script) mark(number int, doubt string) {
+	s.say("// Not proved: %s.", doubt)
+	s.warn(fmt.Sprintf("step %d is not proved, and is marked in the script: %s", number, doubt))
 }
 
 func (s *script) warn(warning string) {
@@ -47,17 +46,45 @@ func patience(took time.Duration) string {
 	return fmt.Sprintf("%.0fs", (4*took + 10*time.Second).Round(10*time.Second).Seconds())
 }
 
-func (s *script) wait(how string, entry *cut.Entry, took time.Duration) {
-	if s.waits = append(s.waits, entry); took > usualWait {
-		s.say("Screen.%s(%v, %s)", how, pattern{entry}, patience(took))
-	} else {
-		s.say("Screen.%s(%v)", how, pattern{entry})
+// wait writes a wait of some kind for each check. Whole captions in a row share one statement.
+func (s *script) wait(how string, checks []check, took time.Duration) {
+	isPlain := func(c check) bool { return c.caption != "" && c.state == "" && how == "Wait" }
+	s.waited = append(s.waited, checks...)
+	for len(checks) > 0 {
+		c, plain := checks[0], 0
+		for plain < len(checks) && isPlain(checks[plain]) {
+			plain++
+		}
+		switch {
+		case c.state == gadgets.On:
+			s.say("Eventually(%s(%v).IsOn())", c.class, words(c.caption))
+		case c.state == gadgets.Off:
+			s.say("Eventually(not %s(%v).IsOn())", c.class, words(c.caption))
+		case len(c.samples) > 0:
+			arguments := c.code
+			for _, sample := range c.samples {
+				arguments = codef("%v, %v", arguments, sample)
+			}
+			s.say("WaitInLook(%v)", arguments)
+		case took > usualWait:
+			s.say("Screen.%s(%v, %s)", how, c, patience(took))
+			took, plain = 0, 1
+		case plain > 1:
+			var captions []string
+			for _, c := range checks[:plain] {
+				captions = append(captions, format.Quote(c.caption))
+			}
+			s.say("WaitCaptions(%s)", strings.Join(captions, ", "))
+		default:
+			s.say("Screen.%s(%v)", how, c)
+		}
+		checks = checks[max(plain, 1):]
 	}
 }
 
-// awaited reports whether the last wait was for a pattern.
-func (s *script) awaited(entry *cut.Entry) bool {
-	return len(s.waits) > 0 && s.waits[len(s.waits)-1] == entry
+// awaited reports whether the script has waited for a phrase, and not since for it to go.
+func (s *script) awaited(c check) bool {
+	return slices.ContainsFunc(s.waited, func(w check) bool { return w.locator == c.locator })
 }
 
 func secretName(index int) string {
@@ -74,56 +101,12 @@ func (s *script) secretName(text string) string {
 	return secretName(slices.Index(s.secrets, text))
 }
 
-// class is a window, and the gadgets in it that were clicked.
-type class struct {
-	title   *cut.Entry
-	gadgets []*cut.Entry
-	// name is that of the class, and names those of the gadgets.
-	name  string
-	names []string
-}
-
-// gadget is a member of a class, as a statement names it.
-type gadget struct {
-	*class
-	entry *cut.Entry
-}
-
-func (g gadget) String() string {
-	return format.Variable(g.name) + "." + g.names[slices.Index(g.gadgets, g.entry)]
-}
-
-func (s *script) click(verb string, t target) {
-	if t.title == nil {
-		s.say("Mouse.%s(%v)", verb, t)
-		return
-	}
-	at := slices.IndexFunc(s.classes, func(c *class) bool { return c.title == t.title })
-	if at < 0 {
-		at, s.classes = len(s.classes), append(s.classes, &class{title: t.title})
-	}
-	c := s.classes[at]
-	if !slices.Contains(c.gadgets, t.Entry) {
-		c.gadgets = append(c.gadgets, t.Entry)
-	}
-	s.say("%v.%s()", gadget{c, t.Entry}, verb)
-}
-
 // entries lists the patterns that the script names.
 func (s *script) entries() (used []*cut.Entry) {
-	for _, statement := range s.statements {
-		for _, arg := range statement.args {
-			switch arg := arg.(type) {
-			case pattern:
-				used = append(used, arg.Entry)
-			case target:
-				used = append(used, arg.Entry)
-			case gadget:
-				used = append(used, arg.title, arg.entry)
-			}
-		}
+	for _, statement := range slices.Concat(s.statements, s.declarations()) {
+		used = append(used, statement.entries()...)
 	}
-	return slices.DeleteFunc(used, func(e *cut.Entry) bool { return e == nil })
+	return used
 }
 
 func unique(name string, taken []string) string {
@@ -140,30 +123,18 @@ func (s *script) source() string {
 	for i := range s.secrets {
 		line("// Needs the secret %s, from the lab file or the environment.", secretName(i))
 	}
-	var names []string
-	for _, c := range s.classes {
-		// The endings keep clear of the library's own classes and operations.
-		c.name = unique(format.Name(strings.TrimSuffix(c.title.Name, "-"+cut.RoleTitle)+" window"), names)
-		names = append(names, c.name)
-		line("\nClass %s specialization Window\nGadgets:", c.name)
-		for _, entry := range c.gadgets {
-			c.names = append(c.names, unique(format.Name(entry.Name+" gadget"), c.names))
-			line("%s(%v): Gadget", c.names[len(c.names)-1], pattern{entry})
-		}
-		line("Operations:\n%s() { SetId(%v) }\nend", c.name, pattern{c.title})
-	}
-	if len(names) > 0 {
-		line("\ninstantiation")
-	}
-	for _, name := range names {
-		line("%s: %s", format.Variable(name), name)
+	for _, declaration := range s.declarations() {
+		line("%v", declaration)
 	}
 	line("\nprogram")
+	for _, c := range s.classes {
+		line("%s: %s", c.variable, c.name)
+	}
 	if len(s.statements) == 0 {
 		line(`Skip("nothing was recorded")`)
 	}
 	for _, statement := range s.statements {
-		line(statement.format, statement.args...)
+		line("%v", statement)
 	}
 	return text.String()
 }

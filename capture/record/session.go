@@ -1,6 +1,7 @@
 package record
 
 import (
+	"context"
 	"image"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 // session is a finished recording, being worked into a script.
 type session struct {
 	Options
+	ctx   context.Context
 	film  *film
 	trail trail
 	// inputs has the moment of each report but those that only move the pointer.
@@ -20,8 +22,14 @@ type session struct {
 	gestures []*gesture
 	// views are the latest few, as each step looks at those of its neighbours.
 	views []view
+	// read has the captions of the latest views.
+	read   map[*cut.Screen][]caption
+	latest *cut.Screen
+	// sighted has the places of the words that showed before each step so far.
+	sighted map[string][]image.Point
 
 	library *cut.Library
+	folder  folder
 	script
 }
 
@@ -40,12 +48,16 @@ func (s *session) view(at time.Time) *cut.Screen {
 	if i := slices.IndexFunc(s.views, func(v view) bool { return s.film.edition(v.at) == edition }); i >= 0 {
 		screen = s.views[i].Under(masks...)
 	} else if picture := s.film.picture(at); picture != nil {
-		screen = cut.Read(picture, masks...)
+		screen = cut.ReadAfter(s.latest, picture, masks...)
+		s.latest = screen
 	} else {
 		return nil
 	}
 	s.hideSecrets(screen, at)
-	const kept = 6
+	const kept = 8
+	if len(s.views) > kept {
+		delete(s.read, s.views[0].Screen)
+	}
 	s.views = append(s.views[max(len(s.views)-kept, 0):], view{at, screen})
 	return screen
 }

@@ -1,156 +1,157 @@
 package record
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"time"
 
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/loot/format"
-	"github.com/lootrig/lootrig/scene/shapes"
 )
 
-// write works the gestures into statements. end is that of the recording.
-func (s *session) write(end time.Time) {
-	if first := s.gestures[0]; first.kind == typing || first.kind == pressing {
-		if entry, took := s.ready(first); entry != nil && !first.hammers() {
-			s.wait("Wait", entry, took)
-		}
+// write puts actions into statements.
+func (s *session) write(actions []*action) {
+	if first := s.gestures[0]; (first.kind == typing || first.kind == pressing) && !first.hammers() {
+		r := s.ready(first)
+		s.wait("Wait", r.came, r.took)
 	}
-	free, rest := s.film.modes[0].at, nowhere
-	for i, g := range s.gestures {
-		t := stretch{start: g.start, until: end, rest: rest, left: g.end}
-		mouseNext := false
-		if i+1 < len(s.gestures) {
-			t.until, mouseNext = s.gestures[i+1].start.Add(-time.Nanosecond), s.gestures[i+1].points()
+	for i, a := range actions {
+		next := &action{gesture: &gesture{}}
+		if i+1 < len(actions) {
+			next = actions[i+1]
 		}
-		// What the gesture itself caused is not yet on the screen that it was aimed at.
-		t.start = t.start.Add(-time.Nanosecond)
-		if g.points() {
-			t.rest = g.to
+		switch {
+		case a.from == nowhere || a.to == nowhere:
+			s.warn("the pointer could not be seen for one step, which is a Fail in the script")
+			s.say("Fail(%q)", "the recording could not see the pointer here; write this step by hand")
+		case a.kind == checking && a.target.anchor.isZero():
+			s.warn("there was nothing to recognise where a check was asked for")
+		case a.kind == checking:
+			s.say("Screen.Wait(%v) // a check added while recording", a.target.anchor)
+		case next.item.continues:
+			// The statement that chooses the item opens its menu.
+		default:
+			s.step(a, next)
 		}
-		t.free = s.trail.leaves(free, t.start)
-		s.step(g, t, free, mouseNext)
-		free, rest = g.end, t.rest
 	}
 }
 
-func (g *gesture) points() bool {
-	return g.kind == clicking || g.kind == dragging || g.kind == scrolling
+func (s *session) step(a, next *action) {
+	// What a menu or a scroll brings is checked by the click that it leads to.
+	leadsOn := next.isNew && next.via.anchor.isZero() && !next.target.anchor.isExact()
+	if leadsOn && next.from.In(a.menu) || next.isNew && !next.via.anchor.isZero() {
+		a.came, a.stirred = nil, false
+	} else if !a.menu.Empty() {
+		a.came = first(a.came, 1)
+	}
+	if a.scrolled && leadsOn {
+		a.came = []check{{phrase: next.target.anchor}}
+	}
+	s.noteDoubts(a)
+	if a.via.format != "" && !a.item.continues {
+		s.say("Mouse.Move(%v)", a.via)
+	}
+	// The absence of what has not been seen would prove nothing.
+	if a.item.continues {
+		a.went = nil
+	} else if len(a.went) > 0 && !s.awaited(a.went[0]) {
+		s.wait("Wait", a.went, 0)
+	}
+	if a.points() {
+		s.mouse(a)
+	} else {
+		s.keyboard(a)
+	}
+	s.await(a.result)
+	// A program may lose a click that comes the moment that its menu or dialog has gone.
+	if len(a.went) > 0 && len(a.came) == 0 && a.rests && next.points() {
+		s.say("Screen.WaitStill(300ms, 30s)")
+	}
 }
 
-// hammers reports whether a key was tapped over and over to catch a moment.
-func (g *gesture) hammers() bool { return isBootKey(g.key()) && (g.count >= 3 || g.held) }
-
-func (s *session) step(g *gesture, t stretch, free time.Time, mouseNext bool) {
-	if g.from == nowhere || g.to == nowhere {
-		s.warn("the pointer could not be seen for one step, which is a Fail in the script")
-		s.say("Fail(%q)", "the recording could not see the pointer here; write this step by hand")
-		return
+// noteDoubts marks a step that the film did not prove, and notes one that holds in its own look only.
+func (s *session) noteDoubts(a *action) {
+	if doubt := cmp.Or(a.via.doubt, a.target.doubt, a.drop.doubt); doubt != "" {
+		s.mark(a.number, doubt)
 	}
-	if g.kind == checking {
-		s.checkAt(g, free)
-		return
+	if a.again {
+		s.mark(a.number, "its result also showed before it, so the script waits for one more to appear")
 	}
-	if g.points() {
-		if place, opened, ok := s.opener(g.from, free, t.start); ok {
-			s.say("Mouse.Move(%v)", s.aim(place, free, opened.Add(-time.Nanosecond), false))
+	phrases := []phrase{a.via.anchor, a.target.anchor, a.drop.anchor}
+	for _, c := range slices.Concat(a.came, a.went) {
+		if len(c.samples) == 0 {
+			phrases = append(phrases, c.phrase)
 		}
 	}
-	r := s.resultOf(t, mouseNext)
-	if r.went != nil && !s.awaited(r.went) {
-		s.wait("Wait", r.went, 0) // or its absence would prove nothing
+	if !s.Exact && slices.ContainsFunc(phrases, phrase.isExact) {
+		s.say("// This step needs a picture that is found only in this font, scale and theme.")
+		s.exact = append(s.exact, a.number)
 	}
-	switch keys := format.Quote(s.Layout.FormatChord(g.chord)); {
-	case g.kind == typing && g.secret:
-		s.say("Keyboard.Type(Secret(%q))", s.secretName(string(g.text)))
-	case g.kind == typing:
-		s.say("Keyboard.Type(%s)", format.Quote(string(g.text)))
-	case g.kind != pressing:
-		s.mouse(g, free, t.start, r)
-	case g.hammers() && r.came != nil:
-		s.say("Keyboard.TapUntil(%s, %v, 100ms, %s)", keys, pattern{r.came}, patience(max(r.took+g.start.Sub(free), usualWait)))
-		return
-	case g.held && r.came != nil:
-		s.say("Keyboard.PressUntil(%s, %v)", keys, pattern{r.came})
-		return
-	case g.count > 2:
-		s.say("for i = 1 to %d do Keyboard.Press(%s) loop", g.count, keys)
+}
+
+// keyboard takes from an action the checks that its statement makes.
+func (s *session) keyboard(a *action) {
+	switch keys := format.Quote(s.Layout.FormatChord(a.chord)); {
+	case a.kind == typing && a.secret:
+		s.say("Keyboard.Type(Secret(%q))", s.secretName(string(a.text)))
+	case a.kind == typing:
+		s.say("Keyboard.Type(%s)", format.Quote(string(a.text)))
+	case a.hammers() && len(a.came) > 0:
+		s.say("Keyboard.TapUntil(%s, %v, 100ms, %s)", keys, a.came[0], patience(max(a.took+a.idle, usualWait)))
+		a.result = result{came: a.came[1:]}
+	case a.held && len(a.came) > 0:
+		s.say("Keyboard.PressUntil(%s, %v)", keys, a.came[0])
+		a.result = result{came: a.came[1:]}
+	case a.count > 2:
+		s.say("for i = 1 to %d do Keyboard.Press(%s) loop", a.count, keys)
 	default:
-		for range g.count {
+		for range a.count {
 			s.say("Keyboard.Press(%s)", keys)
 		}
 	}
-	// A screen with something ticking on it is never still.
-	r.stirred = r.stirred && !slices.ContainsFunc(s.film.between(t.start.Add(-time.Second), t.until), func(c change) bool { return !c.bar && c.mayTick() && s.ticks(c.Rectangle, c.at) })
-	s.await(r)
 }
 
 func (s *session) await(r result) {
-	if r.went != nil {
-		s.wait("WaitGone", r.went, r.took)
+	s.wait("WaitGone", r.went, r.took)
+	if len(r.went) > 0 {
+		s.waited = nil
 	}
 	switch {
-	case r.came != nil && r.again:
+	case r.again:
 		s.wait("WaitNew", r.came, r.took)
-	case r.came != nil:
+	case len(r.came) > 0:
 		s.wait("Wait", r.came, r.took)
-	case r.went == nil && r.stirred:
+	case len(r.went) == 0 && r.stirred:
 		s.say("Screen.WaitStill()")
-	}
-	if r.also != nil {
-		s.wait("Wait", r.also, r.took)
-	}
-}
-
-func (s *session) checkAt(g *gesture, free time.Time) {
-	if found := s.aim(g.from, free, g.start, false); found.Entry != nil {
-		s.say("Screen.Wait(%v) // a check added while recording", pattern{found.Entry})
-	} else {
-		s.warn("there was nothing to recognise where a check was asked for")
 	}
 }
 
 var clicks = map[hid.Buttons]string{hid.RightButton: "ClickRight", hid.MiddleButton: "ClickMiddle"}
 
-func (s *session) mouse(g *gesture, free, pressed time.Time, r result) {
-	// A click with no result but a caret means that very spot.
-	from := s.aim(g.from, free, pressed, g.kind == dragging || g.count > 1 && r.came == nil || !r.stirred)
-	if from.Entry == nil {
-		s.warn(fmt.Sprintf("nothing could be recognised near %v, so that step goes by its position", g.from))
+func (s *session) mouse(a *action) {
+	if a.item.continues {
+		s.say("%v", a.item.selection())
+		return
 	}
-	modifiers := format.Quote(s.Layout.FormatChord(g.chord))
-	if g.chord.Modifiers != 0 {
+	modifiers := format.Quote(s.Layout.FormatChord(a.chord))
+	if a.chord.Modifiers != 0 {
 		s.say("Keyboard.Down(%s)", modifiers)
 		defer s.say("Keyboard.Up(%s)", modifiers)
 	}
+	verb := cmp.Or(clicks[a.buttons], "Click")
+	if a.count > 1 {
+		verb = "DoubleClick"
+	}
 	switch {
-	case g.kind == scrolling:
-		s.say("Mouse.Scroll(%v, %d)", from, g.count)
-	case g.kind == dragging:
-		s.drag(g, from, free, pressed)
-	case clicks[g.buttons] != "":
-		s.say("Mouse.%s(%v)", clicks[g.buttons], from)
-	case g.count > 1:
-		s.click("DoubleClick", from)
+	case a.scrolled:
+		s.say("ScrollUntil(%v, %d, %v)", a.target, a.count, a.came[0])
+		a.result = result{}
+	case a.kind == scrolling:
+		s.say("Mouse.Scroll(%v, %d)", a.target, a.count)
+	case a.kind == dragging:
+		s.say("Mouse.Drag(%v, %v)", a.target, a.drop)
+	case a.member.format != "" && a.buttons != hid.MiddleButton:
+		s.say("%v.%s()", a.member, verb)
 	default:
-		s.click("Click", from)
-	}
-}
-
-// drag ends on a pattern if it drops on a caption, and otherwise goes by its length.
-func (s *session) drag(g *gesture, from target, free, pressed time.Time) {
-	if screen := s.view(pressed); screen != nil && slices.ContainsFunc(screen.Lines, func(l shapes.Line) bool { return g.to.In(l.Rect) && !g.from.In(l.Rect) }) {
-		if r := s.resultOf(stretch{start: pressed, until: g.end.Add(-time.Nanosecond), rest: g.to, left: g.end}, false); !r.stirred {
-			s.say("Mouse.Drag(%v, %v)", from, s.aim(g.to, free, pressed, true))
-			return
-		}
-	}
-	if by := g.to.Sub(g.from); from.Entry != nil {
-		s.drags++
-		s.say("grip%d := Screen.Only(%v)", s.drags, from)
-		s.say("Mouse.Drag(grip%[1]d, grip%[1]d.Point + Point(%d, %d))", s.drags, by.X, by.Y)
-	} else {
-		s.say("Mouse.Drag(%v, %v)", from, target{at: g.to})
+		s.say("Mouse.%s(%v)", verb, a.target)
 	}
 }

@@ -6,14 +6,12 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
 
 // A line no wider than this is a caret by itself.
 const widestCaret = 3
-
-// titleBar is the most that a window's title lies below its top.
-const titleBar = 32
 
 // mostLines bounds the work on a screen that is all new.
 const mostLines = 150
@@ -30,10 +28,19 @@ type stretch struct {
 	// rest is where the script leaves the pointer, and left when the person moved it on.
 	rest image.Point
 	left time.Time
+	// next is where the next gesture acts, if that is a click.
+	next image.Point
 	// free is when the pointer set out for the gesture; zero if that does not matter.
 	free time.Time
 
-	before, after *cut.Screen
+	// earlier is what the step before has brought, and repeats is set for a key that goes on until its result.
+	earlier []check
+	repeats bool
+	// typed is the text of the gesture, unless that is a secret.
+	typed string
+
+	// clear is the screen at the next gesture, by when the pointer may have uncovered some of after.
+	before, after, clear *cut.Screen
 }
 
 // dated is a line, and when it came or went.
@@ -123,7 +130,7 @@ func unbox(lines []dated, of *cut.Screen, others []dated, other *cut.Screen) {
 	for i := range lines {
 		box := of.Window(lines[i].Rect)
 		titled := slices.ContainsFunc(of.Lines, func(l shapes.Line) bool {
-			return l.Rect.In(box) && l.Rect.Max.Y < box.Min.Y+titleBar && len(l.Glyphs) > 2
+			return scene.AtTitleHeight(l.Rect, box) && len(l.Glyphs) > 2
 		})
 		lines[i].whole = lines[i].whole && !slices.ContainsFunc(others, func(l dated) bool {
 			frame := other.Window(l.Rect)
@@ -144,10 +151,6 @@ func (s *session) seenEarlier(t stretch, area image.Rectangle) bool {
 }
 
 func isWhole(l dated) bool { return l.whole }
-
-func keep(lines []dated, wanted func(dated) bool) []dated {
-	return slices.DeleteFunc(slices.Clone(lines), func(l dated) bool { return !wanted(l) })
-}
 
 // steady narrows new lines to those that owe least to the pointer, whose path a script does not repeat.
 func (s *session) steady(t stretch, lines []dated) []dated {

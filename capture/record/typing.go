@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
@@ -50,11 +51,11 @@ func (s *session) continues(last, next *gesture) bool {
 // findSecrets decides of each run of typing whether it may be written down.
 func (s *session) findSecrets(gestures []*gesture) []*gesture {
 	marked := false
-	for _, g := range gestures {
+	for i, g := range gestures {
 		// A mark holds for the next typing, whatever clicks come first.
 		if marked = marked || g.kind == markingSecret; g.kind == typing {
 			g.marked, marked = g.marked || marked, false
-			g.secret = g.marked || strings.TrimSpace(string(g.text)) != "" && !s.echoed(g)
+			g.secret = g.marked || strings.TrimSpace(string(g.text)) != "" && !s.echoed(g) && !s.legible(g, gestures[i+1:])
 		}
 	}
 	gestures = slices.DeleteFunc(gestures, func(g *gesture) bool { return g.kind == markingSecret || g.kind == typing && len(g.text) == 0 })
@@ -153,6 +154,31 @@ func (s *session) echoed(g *gesture) bool {
 		}
 	}
 	return false
+}
+
+// legible reports whether the very words of a run could be read where it changed the screen, before anything else was done.
+func (s *session) legible(g *gesture, later []*gesture) bool {
+	const slowestEcho = 2 * time.Second
+	start, until := g.start.Add(-time.Nanosecond), g.end.Add(slowestEcho)
+	if len(later) > 0 && later[0].start.Before(until) {
+		until = later[0].start.Add(-time.Nanosecond)
+	}
+	before, after := s.view(start), s.view(until)
+	if before == nil || after == nil {
+		return false
+	}
+	// It may have been typed onto the end of a word, or have been completed.
+	typed := strings.Join(strings.Fields(string(g.text)), " ")
+	count := func(on *cut.Screen) (n int) {
+		lines, _ := on.Scene().Text.Lines(s.ctx, on.Bounds()) // without them it stays a secret
+		for _, line := range lines {
+			if area := line.Rect().Intersect(on.Bounds()); differ(s.film.crop(start, area), s.film.crop(until, area), nil) {
+				n += strings.Count(line.String(), typed)
+			}
+		}
+		return n
+	}
+	return count(after) > count(before)
 }
 
 // flows joins typing that is in plain view with the Tab and Enter that go with it.

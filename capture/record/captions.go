@@ -1,0 +1,174 @@
+package record
+
+import (
+	"image"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/scene/text"
+)
+
+// caption is words of a screen that a script may quote.
+type caption struct {
+	line text.Line
+	rect image.Rectangle
+	on   *cut.Screen
+	// whole is set if they are all of their line, in any font.
+	whole bool
+}
+
+// A line of more words than this is a sentence, and no gadget's name.
+const mostWordsInName = 5
+
+// shortestPart is the fewest characters that are quoted of a longer line.
+const shortestPart = 3
+
+// passing matches what is seldom the same twice: a time of day or a date.
+var passing = regexp.MustCompile(`\d:\d\d|\b\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b|\b(` + months + `)[a-z]* \d|\d (` + months + `)|^(` + months + `)$`)
+
+const months = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+
+var shortcut = regexp.MustCompile(`^((Ctrl|Alt|Shift|Meta|Super) ?\+ ?)+\S+$|^F\d\d?$`)
+
+// captions lists what is sure on a screen, in reading order. It has nothing of a secret.
+func (s *session) captions(on *cut.Screen) (all []caption) {
+	if on == nil || s.Exact {
+		return nil
+	}
+	if known, ok := s.read[on]; ok {
+		return known
+	}
+	lines, _ := on.Scene().Text.Lines(s.ctx, on.Bounds()) // only the context's end fails it, which Save reports
+	for i, line := range lines {
+		if !s.mayQuote(line) {
+			continue
+		}
+		line = withoutSigns(line)
+		run := longestRun(line, func(w text.Word) bool { return w.Sure && !isHidden(on, w.Rect) })
+		whole := len(run) == len(line)
+		// Another font breaks a paragraph elsewhere, so only its first words and its numbers stay together.
+		if slices.ContainsFunc(lines[:i], func(above text.Line) bool { return wraps(above, line) }) {
+			run, whole = longestRun(run, hasDigit), false
+		} else if slices.ContainsFunc(lines[i+1:], func(next text.Line) bool { return wraps(line, next) }) {
+			run, whole = run[:(len(run)+1)/2], false
+		}
+		// A scrap of a line may be read otherwise in the next font.
+		run = withoutSigns(run)
+		if len(run) > 0 && (whole || utf8.RuneCountInString(run.String()) >= shortestPart) {
+			all = append(all, caption{run, run.Rect(), on, whole})
+		}
+	}
+	all = withoutRings(all)
+	s.read[on] = all
+	return all
+}
+
+func (s *session) mayQuote(line text.Line) bool {
+	return !passing.MatchString(line.String()) && !s.givesAway(line.String())
+}
+
+// withoutRings drops the lone characters that are much taller than the words of their screen, as a ring that reads as 0 is.
+func withoutRings(all []caption) []caption {
+	var heights []int
+	for _, c := range all {
+		heights = append(heights, c.height())
+	}
+	slices.Sort(heights)
+	return keep(all, func(c caption) bool { return !c.isSingle() || 2*c.height() <= 3*heights[len(heights)/2] })
+}
+
+// isHidden reports whether the pointer or a secret's mask lies on an area. A caret hides nothing.
+func isHidden(on *cut.Screen, area image.Rectangle) bool {
+	return slices.ContainsFunc(on.Masks, func(mask image.Rectangle) bool { return 3*mask.Dx() > mask.Dy() && mask.Overlaps(area) })
+}
+
+// wraps reports whether a line carries on the sentence of another.
+func wraps(line, next text.Line) bool {
+	if len(line) < mostWordsInName || len(next) == 0 {
+		return false
+	}
+	a, b := line.Rect(), next.Rect()
+	h := a.Dy()
+	aligned := abs(a.Min.X-b.Min.X) <= h/2 || abs(a.Min.X+a.Max.X-b.Min.X-b.Max.X) <= h
+	first, _ := utf8.DecodeRuneInString(next[0].Text)
+	return aligned && b.Min.Y > a.Min.Y+h/2 && b.Min.Y-a.Max.Y < h && unicode.IsLower(first)
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func hasDigit(w text.Word) bool { return strings.ContainsFunc(w.Text, unicode.IsDigit) }
+
+// withoutSigns takes from the ends of a line what may be an icon or an arrow.
+func withoutSigns(line text.Line) text.Line {
+	isSign := func(w text.Word) bool {
+		return !strings.ContainsFunc(w.Text, isAlphanumeric) || !w.Sure && utf8.RuneCountInString(w.Text) <= 2
+	}
+	for len(line) > 0 && isSign(line[0]) {
+		line = line[1:]
+	}
+	for len(line) > 0 && isSign(line[len(line)-1]) {
+		line = line[:len(line)-1]
+	}
+	return line
+}
+
+func longestRun(line text.Line, wanted func(text.Word) bool) (longest text.Line) {
+	from := 0
+	for i, w := range line {
+		if !wanted(w) {
+			from = i + 1
+		} else if i+1-from > len(longest) {
+			longest = line[from : i+1]
+		}
+	}
+	return longest
+}
+
+// words leaves out the final colon or ellipsis, which does not count in a caption.
+func (c caption) words() string {
+	if !c.whole {
+		return c.line.String()
+	}
+	return strings.TrimRight(strings.TrimSuffix(c.line.String(), "..."), ":…")
+}
+
+func (c caption) height() int { return c.rect.Dy() }
+
+func (c caption) isLabel() bool { return strings.HasSuffix(c.line.String(), ":") }
+
+func (c caption) isShortcut() bool { return shortcut.MatchString(c.line.String()) }
+
+// isLetter is true of a lone letter, which is as likely to be an icon.
+func (c caption) isLetter() bool { return c.isSingle() && !hasDigit(c.line[0]) }
+
+func (c caption) isSingle() bool { return utf8.RuneCountInString(c.words()) == 1 }
+
+// isScrap is true of a character or two, which many places have, and which may be part of a word in two colours.
+func (c caption) isScrap() bool { return utf8.RuneCountInString(c.words()) < shortestPart }
+
+// plainness is higher for words that read the same in any font: whole ones, of several letters, none of which is an I.
+func (c caption) plainness() (points int) {
+	for _, plain := range []bool{c.whole && !c.isDim(), len(c.words()) > 3, !strings.ContainsAny(c.words(), "I|")} {
+		if plain {
+			points++
+		}
+	}
+	return points
+}
+
+// isDim reports whether another theme might take it for greyed out.
+func (c caption) isDim() bool {
+	const strong, clear = 70, 128 // percent of the way to black or white, and levels
+	contrast, percent := c.on.Scene().Gadgets().Strength(c.rect)
+	return percent < strong || contrast < clear
+}
+
+// part is some of its words.
+func (c caption) part(from, to int) caption {
+	line := c.line[max(from, 0):min(to, len(c.line))]
+	return caption{line, line.Rect(), c.on, c.whole && len(line) == len(c.line)}
+}

@@ -1,0 +1,280 @@
+package record
+
+import (
+	"cmp"
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/scene/gadgets"
+)
+
+// check is something that shows that a step has had its effect.
+type check struct {
+	phrase
+	// caption is set if the phrase is just that whole caption.
+	caption string
+	// state, if set, is what the gadget with the caption has become.
+	state gadgets.State
+	class string
+	// samples, if there are any, show the only look in which the check is made.
+	samples []phrase
+	rect    image.Rectangle
+}
+
+// evidence is checks that hold on one screen. If it is sure, each is false on the other end of the step.
+type evidence struct {
+	checks []check
+	at     time.Time
+	sure   bool
+}
+
+func (e evidence) inWords() bool { return e.sure && e.checks[0].locator.HasWords() }
+
+// and adds other evidence, if that is sure.
+func (e evidence) and(other evidence) evidence {
+	for _, c := range other.checks {
+		if other.sure && !slices.ContainsFunc(e.checks, func(known check) bool { return known.locator == c.locator }) {
+			e.checks, e.sure = append(e.checks, c), true
+		}
+	}
+	if other.sure && other.at.After(e.at) {
+		e.at = other.at
+	}
+	return e
+}
+
+// The bounds on the checks of one place: in a pane of a window that stays, and of words that showed elsewhere before.
+const mostInPane, mostNarrowed = 5, 3
+
+// inWords makes checks of the captions among some new lines: of all in a small window if whole is set, and else of one.
+// clear is the same screen later, when the pointer may have uncovered some of them.
+func (s *session) inWords(screen, clear, other *cut.Screen, lines []dated, whole bool) (e evidence) {
+	if len(lines) == 0 {
+		return e
+	}
+	all, last := mainWindow(screen, lines)
+	captions := s.among(screen, clear, all)
+	if len(captions) == 0 {
+		return e
+	}
+	var extent image.Rectangle
+	for _, c := range captions {
+		extent = extent.Union(c.rect)
+	}
+	isWindow, most := all[0].whole && s.inNewWindow(screen, other, all[0].Rect), wholeLines
+	switch {
+	case !whole || len(captions) > wholeLines || !extent.Size().In(wholeRoom(all)):
+		captions, most = first(append(s.among(screen, clear, last), captions...), 4*wholeLines), 1
+		slices.SortStableFunc(captions, func(a, b caption) int { return b.plainness() - a.plainness() })
+	case !isWindow && len(captions) > mostInPane:
+		most = mostInPane
+		slices.SortStableFunc(captions, byDigits)
+	}
+	var old []caption
+	for _, c := range captions {
+		if len(e.checks) == most {
+			break
+		}
+		switch p := s.quote(c); {
+		case p.isZero():
+		case s.isAbsent(p, other):
+			e.add(c, s.tied(p, c, most > 1 && all[0].whole), all)
+		case !c.isLabel() && !c.isSingle() && (whole || all[0].whole):
+			old = append(old, c)
+		}
+	}
+	// Words that also showed before count by their neighbours. Where there is other evidence, only values are worth that.
+	if e.sure {
+		old = keep(old, func(c caption) bool { return digits(c) > 0 || isWindow && s.isValue(c) })
+	}
+	slices.SortStableFunc(old, func(a, b caption) int { return cmp.Or(b.plainness()-a.plainness(), byDigits(a, b)) })
+	most = min(most, len(e.checks)+mostNarrowed)
+	if !isWindow {
+		most = min(most, len(e.checks)+mostNarrowed-1)
+	}
+	for _, c := range first(old, wholeLines) {
+		for p := range s.narrowings(s.quote(c), c.on, c.rect) {
+			if len(e.checks) == most {
+				return e
+			}
+			if s.isAbsent(p, other) {
+				e.add(c, p, all)
+				break
+			}
+		}
+	}
+	return e
+}
+
+// byDigits puts numbers first, as they are the likeliest to be wrong.
+func byDigits(a, b caption) int { return min(digits(b), 1) - min(digits(a), 1) }
+
+// isValue reports whether a caption has another before it, as a value has its label.
+func (s *session) isValue(c caption) bool {
+	return !isButton(c) && slices.ContainsFunc(s.captions(c.on), func(label caption) bool {
+		return leftOf(label.rect, c.rect) && !isButton(label) && c.on.Window(c.rect) == c.on.Window(label.rect)
+	})
+}
+
+// tied keeps a value in a new window to the caption before it, and so a number that has shown elsewhere.
+// The same words may stand behind the window, and be uncovered when it opens elsewhere.
+func (s *session) tied(p phrase, c caption, inNewWindow bool) phrase {
+	if isButton(c) || !(inNewWindow && s.isValue(c) || digits(c) > 0 && s.wasElsewhere(c)) {
+		return p
+	}
+	for narrowed := range s.narrowings(p, c.on, c.rect) {
+		if narrowed.locator != p.locator {
+			return narrowed
+		}
+	}
+	return p
+}
+
+func digits(c caption) int { return len(keep(c.line, hasDigit)) }
+
+// add takes a caption's phrase, and the moment at which its line came.
+func (e *evidence) add(c caption, p phrase, lines []dated) {
+	next := evidence{checks: []check{{phrase: p, rect: c.rect}}, sure: true}
+	if p.locator == words(c.words()).caption().locator {
+		next.checks[0].caption = c.words()
+	}
+	for _, l := range lines {
+		if l.Rect.Overlaps(c.rect) && l.at.After(next.at) {
+			next.at = l.at
+		}
+	}
+	*e = e.and(next)
+}
+
+// stayed reports whether another screen has a caption in the same place.
+func (s *session) stayed(c caption, other *cut.Screen) bool {
+	return slices.ContainsFunc(s.captions(other), func(old caption) bool { return !apart(old.rect.Min, c.rect.Min) && old.words() == c.words() })
+}
+
+// reworded leaves out the lines that have the same words on both screens, and are only lit, dimmed or selected.
+func (s *session) reworded(screen, other *cut.Screen, lines []dated) []dated {
+	changed := keep(s.captions(screen), func(c caption) bool { return !s.stayed(c, other) })
+	return keep(lines, func(l dated) bool {
+		return isHidden(screen, l.Rect) || slices.ContainsFunc(changed, func(c caption) bool { return samePlace(c.rect, l.Rect) })
+	})
+}
+
+// remember notes where a screen's words are.
+func (s *session) remember(on *cut.Screen) {
+	for _, c := range s.captions(on) {
+		if !s.wasHere(c) {
+			s.sighted[c.words()] = append(s.sighted[c.words()], c.rect.Min)
+		}
+	}
+}
+
+// wasHere reports whether a caption stood in its place before some earlier step.
+func (s *session) wasHere(c caption) bool {
+	return slices.ContainsFunc(s.sighted[c.words()], func(at image.Point) bool { return !apart(at, c.rect.Min) })
+}
+
+// wasElsewhere reports whether a caption's words have stood in another place, now or earlier.
+func (s *session) wasElsewhere(c caption) bool {
+	return slices.ContainsFunc(s.sighted[c.words()], func(at image.Point) bool { return apart(at, c.rect.Min) }) ||
+		slices.ContainsFunc(s.captions(c.on), func(other caption) bool { return other.words() == c.words() && other.rect != c.rect })
+}
+
+// unseen leaves out the lines that have only come out from under a window that has closed. It may lie elsewhere next time.
+func (s *session) unseen(t stretch, lines []dated, closed image.Rectangle) []dated {
+	back := keep(s.captions(t.after), s.wasHere)
+	return keep(lines, func(l dated) bool {
+		if !l.Rect.Overlaps(closed.Inset(-l.Rect.Dy())) || closed.Empty() || l.whole && s.inNewWindow(t.after, t.before, l.Rect) {
+			return true
+		}
+		return !slices.ContainsFunc(back, func(c caption) bool { return c.rect.Overlaps(l.Rect) }) && !s.seenEarlier(t, l.Rect)
+	})
+}
+
+// among lists the captions that some lines are part of.
+func (s *session) among(screen, clear *cut.Screen, lines []dated) (captions []caption) {
+	wanted := func(c caption) bool {
+		return (!c.isScrap() || digits(c) > 0 || isButton(c)) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return samePlace(l.Rect, c.rect) })
+	}
+	captions = keep(s.captions(screen), wanted)
+	if clear == screen || !slices.ContainsFunc(lines, func(l dated) bool { return isHidden(screen, l.Rect) }) {
+		return captions
+	}
+	for _, c := range keep(s.captions(clear), wanted) {
+		if c.whole && isHidden(screen, c.rect) {
+			captions = append(keep(captions, func(part caption) bool { return !part.rect.Overlaps(c.rect) }), c)
+		}
+	}
+	return captions
+}
+
+// states checks the tick boxes, circles and switches that a step has changed, and those that are on in a small window that it opened.
+func (s *session) states(t stretch, opened []check) (checks []check) {
+	for _, c := range s.captions(t.after) {
+		row := image.Rect(0, c.rect.Min.Y, t.after.Size.X, c.rect.Max.Y)
+		if !slices.ContainsFunc(s.film.between(t.start, t.until), func(change change) bool { return change.Overlaps(row) }) {
+			continue
+		}
+		now, has := indicatorOf(c)
+		if !has || now.Role == gadgets.Radio && now.State == gadgets.Off {
+			continue
+		}
+		if now.Role == gadgets.Radio && !s.hasSibling(c, now) {
+			continue
+		}
+		p := words(c.words()).caption().orGreyed()
+		isNew := s.inNewWindow(t.after, t.before, c.rect) && len(opened) > 1 && slices.ContainsFunc(opened, func(o check) bool { return o.rect == c.rect })
+		if s.isOnlyAt(p, t.after, c.rect) && (isNew && now.State == gadgets.On && (now.Rect.Max.X <= c.rect.Min.X || now.Role == gadgets.Switch) || s.wasOtherwise(c, now, t.before)) {
+			checks = append(checks, check{phrase: p, caption: c.words(), state: now.State, class: classOf(c), rect: now.Rect})
+		}
+	}
+	return first(checks, wholeLines)
+}
+
+// hasSibling reports whether a circle has another in its row or column. One that is alone is an icon.
+func (s *session) hasSibling(c caption, circle gadgets.Gadget) bool {
+	return slices.ContainsFunc(first(s.nearest(c.on, circle.Rect.Min), captionsTried), func(near caption) bool {
+		other, has := indicatorOf(near)
+		apart := other.Rect.Min.Sub(circle.Rect.Min)
+		return has && other.Role == gadgets.Radio && other.State == gadgets.Off && min(abs(apart.X), abs(apart.Y)) <= 2
+	})
+}
+
+func (s *session) wasOtherwise(c caption, now gadgets.Gadget, before *cut.Screen) bool {
+	return slices.ContainsFunc(s.captions(before), func(old caption) bool {
+		if !samePlace(old.rect, c.rect) || old.words() != c.words() {
+			return false
+		}
+		was, has := indicatorOf(old)
+		return has && samePlace(was.Rect, now.Rect) && was.State != now.State
+	})
+}
+
+// echoOf checks the line that shows the last words of some typing.
+func (s *session) echoOf(t stretch) (e evidence) {
+	typed := strings.Fields(t.typed)
+	for _, c := range s.captions(t.after) {
+		if len(typed) == 0 || e.sure || !strings.Contains(c.words(), typed[len(typed)-1]) || len(c.line) > 2*mostWordsInName {
+			continue
+		}
+		if p := s.quote(c); !p.isZero() && s.isAbsent(p, t.before) && len(s.places(p, t.clear)) > 0 {
+			e.add(c, p, nil)
+		}
+	}
+	return e
+}
+
+// restyled checks a caption that stayed, but has become the selected one or has come out of being greyed.
+func (s *session) restyled(t stretch, lines []dated) (e evidence) {
+	for _, c := range first(s.among(t.after, t.after, lines), wholeLines) {
+		plain := words(c.words()).caption()
+		for _, p := range []phrase{plain, plain.orGreyed().highlighted()} {
+			if c.whole && !e.sure && s.isAt(p, t.after, c.rect) && s.isAbsent(p, t.before) {
+				e.add(c, p, lines)
+			}
+		}
+	}
+	return e
+}

@@ -1,0 +1,212 @@
+package record
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/scene/gadgets"
+)
+
+// The library's classes that a recording uses.
+const (
+	anyGadget   = "Gadget"
+	pushButton  = "PushButton"
+	onOffButton = "OnOffButton"
+	radioButton = "RadioButton"
+	textBox     = "TextBox"
+)
+
+// captionsTried is how many of the nearest captions may be that of a point's gadget.
+const captionsTried = 8
+
+// indicatorOf is the tick box, circle or switch of a caption, if it has one that is clearly on or off.
+func indicatorOf(c caption) (gadgets.Gadget, bool) {
+	all := c.on.Scene().Gadgets()
+	g, found := all.Indicator(c.rect)
+	return g, found && c.whole && g.Rect.In(c.on.Window(c.rect)) && all.StandsAlone(g.Rect) && (g.State == gadgets.On || g.State == gadgets.Off)
+}
+
+func classOf(c caption) string {
+	switch g, has := indicatorOf(c); {
+	case isButton(c):
+		return pushButton
+	case has && g.Role == gadgets.Radio:
+		return radioButton
+	case has:
+		return onOffButton
+	}
+	return anyGadget
+}
+
+// onIndicator is for a click on a tick box, circle or switch itself.
+func (s *session) onIndicator(c click, on *cut.Screen) (target, bool) {
+	for _, near := range first(s.nearest(on, c.at), captionsTried) {
+		if g, has := indicatorOf(near); has && c.at.In(g.Rect.Inset(-2)) {
+			t, found := s.byCaption(near)
+			t = at(t.anchor.indicator(), on, g.Rect)
+			return t, found && s.isOnlyAt(t.anchor, on, g.Rect)
+		}
+	}
+	return target{}, false
+}
+
+// labelOf finds the caption that lights up with an icon, and so is part of the same gadget.
+func (s *session) labelOf(c click, on *cut.Screen, icon image.Rectangle) (caption, bool) {
+	for _, near := range first(s.nearest(on, c.at), 2) {
+		gap := cut.Distance(scene.Centre(icon), near.rect)
+		// A small icon before a row's words may be what unfolds it.
+		unfolds := icon.Dy() <= near.height() && icon.Max.X <= near.rect.Min.X
+		under := gap.X == 0 && gap.Y <= icon.Dy()/2+near.height()
+		after := gap.Y == 0 && near.rect.Min.X > icon.Min.X && gap.X <= icon.Dx()/2+near.height()
+		if (under || after) && !unfolds && !near.isLetter() && s.reactsWith(c, near, c.pressed) {
+			return near, true
+		}
+	}
+	return caption{}, false
+}
+
+// reactsWith reports whether the ground of a caption had changed by some moment, and that at a click with it.
+func (s *session) reactsWith(c click, near caption, moment time.Time) bool {
+	const faintest = 3
+	h := near.height()
+	spot := cut.Grow(image.Rectangle{c.at, c.at}, image.Pt(h, h/3+1))
+	if s.painted {
+		spot = spot.Sub(image.Pt(h, 0)) // the pointer lies right of its tip
+	}
+	spot = spot.Intersect(near.on.Bounds())
+	shift := func(area image.Rectangle) int {
+		before, after := s.film.crop(c.seen, area), s.film.crop(moment, area)
+		if before == nil || after == nil {
+			return 0
+		}
+		return int(cut.Ground(after, area).Y) - int(cut.Ground(before, area).Y)
+	}
+	own, other := shift(spot), shift(near.rect.Inset(-1))
+	return abs(own) >= faintest && abs(other) >= faintest && abs(own-other) <= max(faintest, abs(own)/3)
+}
+
+// inRow is for a click on the empty part of a row or of a menu's item. Its words will do if they light up with it.
+func (s *session) inRow(c click, on *cut.Screen) (target, bool) {
+	if c.precise && !s.lightsUp(c, on) && !slices.ContainsFunc(s.rowOf(c, on), func(near caption) bool { return s.toggles(c, near) }) {
+		return target{}, false
+	}
+	for _, near := range s.rowOf(c, on) {
+		if c.loose || s.toggles(c, near) || s.reactsWith(c, near, c.pressed) || s.reactsWith(c, near, c.left) {
+			if t, found := s.byCaption(near); found {
+				return t, true
+			}
+		}
+	}
+	return target{}, false
+}
+
+// toggles reports whether a click beyond a caption changed the tick box before it, so that the caption is part of that gadget too.
+func (s *session) toggles(c click, near caption) bool {
+	was, has := indicatorOf(near)
+	if after := s.view(c.done); has && after != nil && was.Rect.Max.X <= near.rect.Min.X && c.at.X > was.Rect.Max.X {
+		now, _ := after.Scene().Gadgets().Indicator(near.rect)
+		return now.Rect.Overlaps(was.Rect) && now.State != was.State
+	}
+	return false
+}
+
+func (s *session) lightsUp(c click, on *cut.Screen) bool {
+	row := s.rowOf(c, on)
+	return len(row) > 0 && s.reactsWith(c, row[0], c.pressed)
+}
+
+// rowOf lists the captions that are level with a click, and that no edge parts from it. The nearest is first.
+func (s *session) rowOf(c click, on *cut.Screen) []caption {
+	return keep(s.nearest(on, c.at), func(near caption) bool {
+		h := near.height()
+		return !near.isLetter() && !near.isShortcut() && cut.Distance(c.at, near.rect).Y <= h && !s.isParted(c, near)
+	})
+}
+
+// afterWords is for a click on plain ground right of some words, as in a box or an editor. Just past their end does the same, and is there in any font.
+func (s *session) afterWords(c click, on *cut.Screen) (target, bool) {
+	const past = 1.5 // text heights
+	row := keep(s.rowOf(c, on), func(near caption) bool { return cut.Distance(c.at, near.rect).Y <= near.height()/2 })
+	if len(row) == 0 || row[0].rect.Max.X > c.at.X || s.leavesMark(c, row[0].height()) {
+		return target{}, false
+	}
+	near := row[0]
+	spot := image.Pt(min(c.at.X, near.rect.Max.X+int(past*float64(near.height()))), scene.Centre(near.rect).Y)
+	if on.Room(c.at).Min.X > spot.X || on.Room(spot).Max.X < c.at.X {
+		return target{}, false
+	}
+	t, found := s.byCaption(near)
+	return beside(at(t.anchor, on, near.rect), spot), found
+}
+
+// inField is for a click in an empty box, which goes by the caption that labels it.
+func (s *session) inField(c click, on *cut.Screen) (target, bool) {
+	const farthestLabel, tallestLine = 20, 4 // text heights
+	// The caption before a box has a better claim than one above it, which may be the value of another box.
+	room := on.Room(c.at)
+	before := keep(s.nearest(on, c.at), func(near caption) bool {
+		return near.rect.Max.X <= room.Min.X && cut.Distance(scene.Centre(near.rect), room).Y == 0
+	})
+	corner := s.nearest(on, room.Min)
+	for _, near := range slices.Concat(first(before, 1), first(corner, captionsTried)) {
+		box, has := on.Scene().Gadgets().Field(near.rect)
+		_, framed := on.Scene().Gadgets().Around(near.rect)
+		far := box.Min.X-near.rect.Max.X > farthestLabel*near.height()
+		if !has || framed || far || !c.at.In(box) || near.isSingle() || !on.IsBlank(box.Inset(near.height()/2)) {
+			continue
+		}
+		t, found := s.byCaption(near)
+		field := at(t.anchor.field(), on, box)
+		if box.Dy() <= tallestLine*near.height() && s.showsCaret(box, c) {
+			field.caption, field.class = t.caption, textBox
+		}
+		return field, found && s.isOnlyAt(field.anchor, on, box)
+	}
+	return target{}, false
+}
+
+// showsCaret reports whether a click brought a caret into a box.
+func (s *session) showsCaret(box image.Rectangle, c click) bool {
+	const blink = 400 * time.Millisecond
+	for moment := c.pressed.Add(blink); moment.Before(c.done) && moment.Sub(c.pressed) <= 3*blink; moment = moment.Add(blink) {
+		if screen := s.view(moment); screen != nil {
+			if _, lit := screen.Scene().Gadgets().Caret(box); lit {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inCell is for a click in an empty cell of a table, which goes by its row and its column.
+func (s *session) inCell(c click, on *cut.Screen) (target, bool) {
+	const widestCell = 16 // text heights
+	room, all := on.Room(c.at), s.captions(on)
+	rows := keep(all, func(r caption) bool {
+		return r.rect.Max.X <= room.Min.X && r.rect.Min.Y >= room.Min.Y-1 && r.rect.Max.Y <= room.Max.Y+1
+	})
+	headings := keep(s.nearest(on, c.at), func(h caption) bool {
+		return h.rect.Max.Y <= room.Min.Y && h.rect.Min.X >= room.Min.X && h.rect.Max.X <= room.Max.X
+	})
+	slices.SortStableFunc(rows, func(a, b caption) int { return b.plainness() - a.plainness() })
+	for _, row := range first(rows, 3) {
+		for _, heading := range first(headings, captionsTried) {
+			// The rules of a table run on from the cell to its heading.
+			column := on.Room(image.Pt(scene.Centre(heading.rect).X, heading.rect.Max.Y+1))
+			if room.Dy() > 3*row.height() || abs(column.Min.X-room.Min.X) > 3 || abs(column.Max.X-room.Max.X) > 3 || room.Dx() > widestCell*row.height() {
+				continue
+			}
+			left, top := s.quote(row), s.quote(heading)
+			if left.isZero() || top.isZero() {
+				continue
+			}
+			if place, one := s.only(left.cell(top), on); one && place.Click.In(room) && room.Dx() <= 3*place.Rect.Dx()/2 {
+				return at(left.cell(top), on, place.Rect), true
+			}
+		}
+	}
+	return target{}, false
+}

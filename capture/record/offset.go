@@ -1,0 +1,122 @@
+package record
+
+import (
+	"image"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/scene"
+)
+
+// In another font, a distance in text heights is out by up to one part in this many.
+const drift = 5
+
+// besideWords is for a click on plain ground. It goes by the distance from a caption of the same window,
+// if the ground is wide enough that no other font can take the click off it.
+func (s *session) besideWords(c click, on *cut.Screen) (target, bool) {
+	own := image.Rectangle{c.at, c.at}.Inset(-4).Intersect(on.Bounds())
+	t, found := s.besideWordsIn(c, on, own, s.roomAt(on, c.at))
+	if pane := on.Window(own); !found && c.wheel {
+		return s.besideWordsIn(c, on, own, pane.Inset(min(pane.Dx(), pane.Dy())/8)) // the wheel turns all of a pane
+	}
+	return t, found
+}
+
+func (s *session) besideWordsIn(c click, on *cut.Screen, own, room image.Rectangle) (target, bool) {
+	for _, near := range first(s.nearest(on, c.at), 2*captionsTried) {
+		if near.isSingle() || !s.together(on, near.rect, own) || s.ticks(near.rect, c.seen) {
+			continue
+		}
+		spot, fits := safeSpot(c.at, near.rect, room)
+		if !fits || spot != c.at && s.leavesMark(c, near.height()) {
+			continue
+		}
+		if t, found := s.byCaption(near); found {
+			place, _ := s.only(t.anchor, on)
+			return beside(at(t.anchor, on, place.Rect), spot), true
+		}
+	}
+	return target{}, false
+}
+
+// roomAt is the plain ground around a point, or the word that it is on, even one that cannot be read for sure.
+func (s *session) roomAt(on *cut.Screen, point image.Point) image.Rectangle {
+	lines, _ := on.Scene().Text.Lines(s.ctx, on.Bounds()) // only the context's end fails it, which Save reports
+	for _, word := range slices.Concat(lines...) {
+		if area := word.Rect.Inset(-2); point.In(area) && word.Rect.Dx() > word.Rect.Dy() {
+			return area
+		}
+	}
+	return on.Room(point)
+}
+
+// safeSpot is the nearest spot to a point that stays within some room however its distance from an anchor drifts.
+func safeSpot(point image.Point, anchor, room image.Rectangle) (spot image.Point, fits bool) {
+	along := func(at, from, to, low, high int) (int, bool) {
+		for shift := 0; shift < high-low; shift++ {
+			for _, x := range []int{at - shift, at + shift} {
+				if slack := 1 + max(from-x, x-to, 0)/drift; x-slack >= low && x+slack < high {
+					return x, true
+				}
+			}
+		}
+		return at, false
+	}
+	x, across := along(point.X, anchor.Min.X, anchor.Max.X, room.Min.X, room.Max.X)
+	y, down := along(point.Y, anchor.Min.Y, anchor.Max.Y, room.Min.Y, room.Max.Y)
+	spot = image.Pt(x, y)
+	// Where it is level with the anchor, Beside takes the middle.
+	landing := landing(anchor, spot)
+	return spot, across && down && landing.In(room)
+}
+
+// landing is where Beside puts a click that was at a point.
+func landing(anchor image.Rectangle, point image.Point) image.Point {
+	away, middle := cut.Distance(point, anchor), scene.Centre(anchor)
+	if away.X == 0 {
+		point.X = middle.X
+	}
+	if away.Y == 0 {
+		point.Y = middle.Y
+	}
+	return point
+}
+
+// leavesMark reports whether a click changed the very spot, as one on a canvas does.
+func (s *session) leavesMark(c click, textHeight int) bool {
+	spot, around := image.Rect(-2, -2, 2, 2).Add(c.at), image.Rectangle{c.at, c.at}.Inset(-4*textHeight)
+	for _, change := range s.film.between(c.pressed, c.left) {
+		if !change.bar && change.Overlaps(spot) && change.In(around) && !s.painted {
+			return true
+		}
+	}
+	return false
+}
+
+// beside moves a target's click to a point, by a distance in the heights of its anchor.
+func beside(t target, point image.Point) target {
+	past := func(at, from, to int) string {
+		return decimal(float64(max(at-to, 0)+min(at-from, 0))/float64(t.rect.Dy()), 1)
+	}
+	across, down := past(point.X, t.rect.Min.X, t.rect.Max.X), past(point.Y, t.rect.Min.Y, t.rect.Max.Y)
+	switch {
+	case down != "0":
+		t.code = codef("Beside(%v, %s, %s)", t.anchor, across, down)
+	case across != "0":
+		t.code = codef("Beside(%v, %s)", t.anchor, across)
+	}
+	return t
+}
+
+// along moves a target's click to a point that is level with its anchor.
+func along(t target, point image.Point) target {
+	t.code = codef("Along(%v, %s)", t.anchor, decimal(float64(point.X-t.rect.Min.X)/float64(max(t.rect.Dx(), 1)), 2))
+	return t
+}
+
+func decimal(x float64, places int) string {
+	unit := math.Pow10(places)
+	return strconv.FormatFloat(math.Round(x*unit)/unit+0, 'f', -1, 64) // adding zero takes the sign from -0
+}

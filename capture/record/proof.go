@@ -1,0 +1,135 @@
+package record
+
+import (
+	"image"
+	"iter"
+	"slices"
+
+	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/locate"
+	"github.com/lootrig/lootrig/scene"
+)
+
+// places is what a run would find of a phrase on a screen. A nil screen has no signal.
+func (s *session) places(p phrase, on *cut.Screen) []locate.Place {
+	if on == nil {
+		return nil
+	}
+	answers, err := locate.Find(s.ctx, on.Scene(), p.inAnyLook())
+	if err != nil {
+		return []locate.Place{{Verdict: locate.Perhaps}} // so it is neither there nor absent
+	}
+	return answers[0].Places
+}
+
+// only gives the place of a phrase, if it is surely in one and can be in no other.
+func (s *session) only(p phrase, on *cut.Screen) (locate.Place, bool) {
+	places := s.places(p, on)
+	if len(places) != 1 {
+		return locate.Place{}, false
+	}
+	return places[0], places[0].Verdict == locate.There
+}
+
+func samePlace(a, b image.Rectangle) bool { return scene.Centre(a).In(b) || scene.Centre(b).In(a) }
+
+// isAt reports whether a phrase is surely at a place, whatever others it has.
+func (s *session) isAt(p phrase, on *cut.Screen, place image.Rectangle) bool {
+	return slices.ContainsFunc(s.places(p, on), func(found locate.Place) bool { return found.Verdict == locate.There && samePlace(found.Rect, place) })
+}
+
+// isOnlyAt reports whether a phrase is surely at a place, and can be in no other.
+func (s *session) isOnlyAt(p phrase, on *cut.Screen, place image.Rectangle) bool {
+	found, one := s.only(p, on)
+	return one && samePlace(found.Rect, place)
+}
+
+// isAbsent reports whether a wait for a phrase would surely go on. What is greyed out does not end one.
+func (s *session) isAbsent(p phrase, on *cut.Screen) bool {
+	return !slices.ContainsFunc(s.places(p, on), func(found locate.Place) bool { return found.Verdict != locate.Refused })
+}
+
+// quote is the strictest phrase that finds a caption. It is zero if the words cannot be found for sure.
+func (s *session) quote(c caption) phrase {
+	forms := []phrase{words(c.line.String())}
+	if c.whole {
+		forms = []phrase{words(c.words()).caption(), forms[0]}
+	}
+	for _, p := range forms {
+		if !c.isDim() && s.isAt(p, c.on, c.rect) {
+			return p
+		}
+		if s.isAt(p.orGreyed(), c.on, c.rect) {
+			return p.orGreyed()
+		}
+	}
+	return phrase{}
+}
+
+// narrowings yields a phrase for a place, and then ways to tell that place from others by the captions around it.
+// They hold in any font: a neighbour in the row, one in the column, or one in the same window.
+func (s *session) narrowings(p phrase, on *cut.Screen, place image.Rectangle) iter.Seq[phrase] {
+	const tried, farthestLeft, farthestAbove = 3, 14, 4
+	h, middle, window := place.Dy(), scene.Centre(place), on.Window(place)
+	ways := []struct {
+		fits   func(image.Rectangle) bool
+		narrow func(phrase) phrase
+	}{
+		{func(r image.Rectangle) bool { return leftOf(r, place) }, p.rightOf},
+		{func(r image.Rectangle) bool {
+			overlap := min(r.Max.X, place.Max.X) - max(r.Min.X, place.Min.X)
+			return r.Max.Y <= place.Min.Y && (abs(r.Min.X-place.Min.X) <= h/2 || overlap >= 2*h)
+		}, p.below},
+		{func(r image.Rectangle) bool { return window != on.Bounds() && on.Window(r) == window }, func(id phrase) phrase { return p.inside(id.window()) }},
+	}
+	return func(yield func(phrase) bool) {
+		if p.isZero() || !yield(p) {
+			return
+		}
+		neighbours := keep(s.nearest(on, middle), func(c caption) bool { return !c.isScrap() && !c.rect.Overlaps(place) })
+		for _, way := range ways {
+			for _, c := range first(keep(neighbours, func(c caption) bool {
+				// Across panes, a far caption is in line only by chance.
+				gap := cut.Distance(middle, c.rect).Sub(place.Size().Div(2))
+				near := gap.X <= farthestLeft*h && gap.Y <= farthestAbove*h
+				adjacent := gap.X <= 0 && gap.Y <= h && !on.Parted(image.Pt(middle.X, c.rect.Max.Y), place)
+				return way.fits(c.rect) && (adjacent || on.Window(c.rect) == window || near && s.together(on, c.rect, place))
+			}), tried) {
+				anchor := s.quote(c)
+				if !anchor.isZero() && s.isAt(way.narrow(anchor), on, place) && !yield(way.narrow(anchor)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// leftOf reports whether some words stand before a place, in its row.
+func leftOf(words, place image.Rectangle) bool {
+	return words.Max.X <= place.Min.X && abs(scene.Centre(words).Y-scene.Centre(place).Y) <= place.Dy()/3
+}
+
+// pinned narrows a phrase until it is only at a place.
+func (s *session) pinned(p phrase, on *cut.Screen, place image.Rectangle) (phrase, bool) {
+	for narrowed := range s.narrowings(p, on, place) {
+		if s.isOnlyAt(narrowed, on, place) {
+			return narrowed, true
+		}
+	}
+	return phrase{}, false
+}
+
+// nearest lists a screen's captions by their distance from a point.
+func (s *session) nearest(on *cut.Screen, at image.Point) []caption {
+	away := func(c caption) int {
+		d := cut.Distance(at, c.rect)
+		return d.X + 2*d.Y
+	}
+	return slices.SortedStableFunc(slices.Values(s.captions(on)), func(a, b caption) int { return away(a) - away(b) })
+}
+
+func keep[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !wanted(one) })
+}
+
+func first[T any](all []T, most int) []T { return all[:min(len(all), most)] }

@@ -1,0 +1,75 @@
+package record_test
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/lootrig/lootrig/capture/capturetest" //nolint:revive // the tests read as what a person does
+	"github.com/lootrig/lootrig/capture/record"
+	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/patterns"
+)
+
+// Each icon tells whether a pixel of its square of 16 is ink.
+var (
+	diamond  = func(x, y int) bool { return max(x-8, 7-x)+max(y-8, 7-y) < 8 }
+	triangle = func(x, y int) bool { return max(x-8, 7-x) <= y/2 }
+	stairs   = func(x, y int) bool { return x/4 >= (15-y)/4 }
+)
+
+// clickOnToolBar records one click on a row of icons, 22 pixels apart from 100,100 on.
+func clickOnToolBar(t *testing.T, at image.Point, icons ...func(x, y int) bool) (r recording, screen *frame.Frame) {
+	picture := image.NewRGBA(image.Rect(0, 0, 640, 480))
+	draw.Draw(picture, picture.Rect, image.NewUniform(color.Gray{Y: 240}), image.Point{}, draw.Src)
+	for i, inked := range icons {
+		for n := range 16 * 16 {
+			if inked(n%16, n/16) {
+				picture.Set(100+22*i+n%16, 100+n/16, color.Black)
+			}
+		}
+	}
+	recorder, began := record.New(record.Options{}), time.Now().Add(-time.Minute)
+	screen = frame.Of(frame.FromImage(picture), began)
+	Must(t, recorder.Frame(screen))
+	for i, buttons := range []hid.Buttons{0, hid.LeftButton, 0} {
+		report := hid.Report{Kind: hid.AbsolutePointer, X: hid.ToAbsolute(at.X, 640), Y: hid.ToAbsolute(at.Y, 480), Buttons: buttons}
+		recorder.Touch(report, began.Add(time.Second+time.Duration(i)*100*time.Millisecond))
+	}
+	var err error
+	r.Summary, err = recorder.Save(t.Context(), filepath.Join(t.TempDir(), "session.loot"))
+	Must(t, err)
+	text, err := os.ReadFile(r.Path)
+	Must(t, err)
+	r.script = string(text)
+	t.Log(r.script)
+	return r, screen
+}
+
+func TestAClickOnAToolBarTakesItsOwnIconAlone(t *testing.T) {
+	t.Parallel()
+	for i := range 3 {
+		own := image.Rect(0, 0, 16, 16).Add(image.Pt(100+22*i, 100))
+		r, screen := clickOnToolBar(t, own.Min.Add(image.Pt(9, 10)), diamond, triangle, stairs)
+		icon, err := patterns.Load(filepath.Join(filepath.Dir(r.Path), "patterns", "icon.png"))
+		Must(t, err)
+		found := patterns.Find(icon, screen)
+		if len(found) != 1 || !found[0].Rect.In(own.Inset(-3)) || !found[0].Click.In(own) || !icon.HasLikeness() || len(r.Warnings) > 0 {
+			t.Errorf("icon %d is at %v; %v", i, found, r.Warnings)
+		}
+	}
+}
+
+func TestAStepThatCannotBeProvedIsMarkedAndReported(t *testing.T) {
+	t.Parallel()
+	r, _ := clickOnToolBar(t, image.Pt(300, 300))
+	if r.has(t, "// Not proved: ", "Point(300, 300)"); len(r.Warnings) != 1 || !strings.HasPrefix(r.Warnings[0], "step 1 ") {
+		t.Error(r.Warnings)
+	}
+}

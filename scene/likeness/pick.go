@@ -1,0 +1,35 @@
+package likeness
+
+import (
+	"context"
+	"image"
+	"slices"
+)
+
+// IconsAt lists the icons that a click at a point may be meant for: the nearest first, and of those the outermost.
+func (s *Screen) IconsAt(ctx context.Context, at image.Point) (places []image.Rectangle, err error) {
+	const reach, smallest = 32, 6
+	if err := s.prepare(ctx); err != nil {
+		return nil, err
+	}
+	away := func(r image.Rectangle) int {
+		return max(r.Min.X-at.X, at.X-r.Max.X, r.Min.Y-at.Y, at.Y-r.Max.Y, 0)
+	}
+	near := s.iconsNear(image.Rectangle{at, at}.Inset(-reach))
+	for _, i := range near {
+		isRule := min(i.rect.Dx(), i.rect.Dy()) <= 3 && i.rect.Dy() > i.rect.Dx()
+		// Faint buttons side by side can hang together. What is drawn on them is stronger.
+		isButtons := slices.ContainsFunc(near, func(inner icon) bool { return encloses(i.rect, inner.rect) && 2*int(inner.peak) > 3*int(i.peak) })
+		isRow := i.rect.Dy() >= smallest && i.rect.Dx() > 2*i.rect.Dy()
+		if !i.frame && !isRule && !isButtons && !isRow && side(i.rect) >= smallest && 2*away(i.rect) <= side(i.rect) {
+			places = append(places, i.rect)
+		}
+	}
+	slices.SortFunc(places, func(a, b image.Rectangle) int {
+		if away(a) != away(b) {
+			return away(a) - away(b)
+		}
+		return area(b) - area(a)
+	})
+	return places, nil
+}
