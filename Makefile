@@ -5,7 +5,7 @@ GO_TEST ?= go test
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 export CGO_ENABLED := 0
 
-.PHONY: build demo test test-arm64 race lint opencv e2e desktops test-guest fpga bench soak overnight reader dist clean
+.PHONY: build demo test test-arm64 race lint opencv e2e desktops test-guest fpga bench soak overnight reader gadgets dist clean
 
 build:
 	go build -ldflags '-X github.com/lootrig/lootrig/internal/version.Number=$(VERSION)' -o bin/ ./cmd/loot ./cmd/loot-pod
@@ -82,7 +82,7 @@ bench:
 	CGO_ENABLED=1 go test -tags opencv -run '^$$' -bench . -benchtime 500ms ./bench/matcher
 	go test -run '^$$' -bench Reaction -benchtime 1000x ./runner
 	go test -run '^$$' -bench GuardOnABusy -benchtime 1x ./runner
-	go test -run '^$$' -bench . ./loot/check ./loot/interp ./model/generate ./capture/cut
+	go test -run '^$$' -bench . ./loot/check ./loot/interp ./model/generate ./capture/cut ./bench/gadgets
 	go test -run '^$$' -bench . -benchtime 1x -p 1 ./bench/dongle ./bench/pods ./bench/trace ./bench/commands
 	go test -tags e2e -run '^$$' -bench . -benchtime 1x ./e2e/lab
 
@@ -96,11 +96,19 @@ overnight:
 # Trains the reader of text, and writes scene/text/weights.bin. Fonts, tools and the checkpoint are kept in READER_WORK.
 export READER_WORK ?= $(CURDIR)/bin/reader
 READER_TOOLS = $(READER_WORK)/tools/bin
-reader: export PYTHONPATH = scene/convnet/train
-reader:
-	[ -d $(READER_TOOLS) ] || micromamba create -y -p $(READER_WORK)/tools -f scene/convnet/train/environment.yml
+reader gadgets: export PYTHONPATH = scene/convnet/train
+$(READER_TOOLS):
+	micromamba create -y -p $(READER_WORK)/tools -f scene/convnet/train/environment.yml
+
+reader: $(READER_TOOLS)
 	$(READER_TOOLS)/python -B scene/text/train/train.py --minutes $(or $(MINUTES),90)
 	$(READER_TOOLS)/python -B scene/text/train/export.py scene/text
+
+# Trains the network that reads gadgets, and writes scene/gadgets/weights.bin. It needs the packages in bench/gadgets/packages.txt.
+gadgets: $(READER_TOOLS)
+	for set in training tuning; do xvfb-run -a -s '-screen 0 1400x2000x24' bench/gadgets/draw.sh $$set $(READER_WORK)/gadgets/$$set || exit; done
+	$(READER_TOOLS)/python -B scene/gadgets/train/train.py $(READER_WORK)/gadgets 16000
+	$(READER_TOOLS)/python -B scene/gadgets/train/export.py $(READER_WORK)/gadgets scene/gadgets
 
 # TARGETS="linux/amd64" builds only those.
 dist:

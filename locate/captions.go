@@ -128,7 +128,7 @@ func (s *search) asCaption(words node, p Place) (Place, bool) {
 		return whole, true
 	}
 	g, has := s.Gadgets().Indicator(p.Rect)
-	if !has || g.Rect.Max.X > p.Rect.Min.X || !s.Gadgets().StandsAlone(g.Rect) {
+	if !has || g.Unsure || g.Rect.Max.X > p.Rect.Min.X || !s.Gadgets().StandsAlone(g.Rect) {
 		return whole, isWhole
 	}
 	words.phrase.Whole, words.orGreyed = true, true
@@ -188,10 +188,9 @@ func (s *search) labelling(of Answer) Answer {
 
 func (s *search) inFront(p Place, area image.Rectangle) (Place, bool) {
 	tab := s.caption(p)
-	row := gadgets.TabRow(tab, s.row(tab, area))
-	selected := s.Gadgets().SelectedTab(row)
-	if selected < 0 {
+	state := s.Gadgets().TabState(tab, s.row(tab, area))
+	if state == gadgets.Unclear {
 		return p.given(doubt("in a row of tabs of which none stands out")), true
 	}
-	return p, row[selected] == tab
+	return p, state == gadgets.On
 }

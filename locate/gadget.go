@@ -101,6 +101,9 @@ func (s *search) enabled(n *node, area image.Rectangle) Answer {
 
 func (s *search) isGreyed(words Locator, p Place) bool {
 	const reach = 12
+	if enabled, sure := s.Gadgets().Usable(p.Rect); sure && p.Engine == textEngine {
+		return !enabled
+	}
 	if len(s.find(words, p.Rect).With(Refused)) > 0 {
 		return true
 	}

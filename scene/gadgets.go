@@ -52,6 +52,13 @@ func (s *Scene) Isolated(caption image.Rectangle, left int) (*Scene, image.Point
 	return New(part, nil), area.Min
 }
 
+// isLetterOf reports whether what looks like an indicator is only a letter of a longer word.
+func isLetterOf(indicator image.Rectangle, line text.Line) bool {
+	return slices.ContainsFunc(line, func(w text.Word) bool {
+		return Centre(indicator).In(w.Rect) && w.Rect.Dx() > indicator.Dx()+indicator.Dy()/2
+	})
+}
+
 // Captioned is a gadget with its caption.
 type Captioned struct {
 	gadgets.Gadget
@@ -61,19 +68,36 @@ type Captioned struct {
 
 // Survey lists the gadgets that some lines of the scene name, with a best guess at their roles.
 func (s *Scene) Survey(lines []text.Line) (all []Captioned) {
-	captions := make([]image.Rectangle, len(lines))
-	for i, line := range lines {
-		captions[i] = line.Rect()
-	}
-	for i, caption := range captions {
+	for _, line := range lines {
 		// What a box holds is its value, and a lone sign is an icon.
-		if slices.ContainsFunc(all, func(c Captioned) bool { return Centre(caption).In(c.Rect) }) || utf8.RuneCountInString(lines[i].String()) == 1 {
+		if slices.ContainsFunc(all, func(c Captioned) bool { return Centre(line.Rect()).In(c.Rect) }) || utf8.RuneCountInString(line.String()) == 1 {
 			continue
 		}
-		g, found := s.Gadgets().Of(caption, captions)
-		if found && !slices.ContainsFunc(all, func(c Captioned) bool { return c.Rect == g.Rect }) {
-			all = append(all, Captioned{g, strings.TrimSuffix(lines[i].String(), ":"), g.Role != gadgets.Tab && s.Gadgets().Faded(caption, captions)})
+		g, disabled, found := s.Gadgets().Of(line.Rect())
+		if !found || slices.ContainsFunc(all, func(c Captioned) bool { return c.Rect.Overlaps(g.Rect.Inset(g.Rect.Dy() / 4)) }) {
+			continue
 		}
+		if g.State != "" && g.Role != gadgets.Tab && isLetterOf(g.Rect, line) {
+			continue
+		}
+		// An indicator may have been read as a letter.
+		if len(line) > 1 && Centre(line[0].Rect).In(g.Rect) && !Centre(line[1].Rect).In(g.Rect) {
+			line = line[1:]
+		}
+		all = append(all, Captioned{g, strings.TrimSuffix(line.String(), ":"), disabled})
 	}
-	return all
+	return withoutFalseTabs(all)
+}
+
+// withoutFalseTabs keeps the tabs of rows that have several, with just one in front. Menu bars and headings look much like the others.
+func withoutFalseTabs(all []Captioned) []Captioned {
+	return slices.DeleteFunc(slices.Clone(all), func(c Captioned) bool {
+		states := map[gadgets.State]int{}
+		for _, other := range all {
+			if off := other.Rect.Min.Y - c.Rect.Min.Y; other.Role == gadgets.Tab && max(off, -off) <= c.Rect.Dy()/2 {
+				states[other.State]++
+			}
+		}
+		return c.Role == gadgets.Tab && (states[gadgets.On] != 1 || len(states) == 1)
+	})
 }

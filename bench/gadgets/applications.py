@@ -1,6 +1,7 @@
 """Saves dialogs of real applications, with their truth from AT-SPI. Usage: dbus-run-session applications.py FOLDER LABEL APPLICATION...
 
 It needs an X display with a window manager. LABEL names the look, which the environment sets.
+Scale Qt with QT_FONT_DPI, since under QT_SCALE_FACTOR it does not give places in pixels.
 """
 
 import os
@@ -20,7 +21,9 @@ from PIL import ImageGrab
 APPLICATIONS = {
     "calc": ("libreoffice", ["localc", "--norestore", "--nologo"], ["ctrl+1", "ctrl+h", "ctrl+p", "ctrl+k", "alt+o p"]),
     "mousepad": ("gtk3", ["mousepad"], ["ctrl+r", "alt+e Up Return"]),
+    "geany": ("gtk3", ["geany", "--new-instance"], ["ctrl+h", "ctrl+shift+f", "ctrl+alt+p"]),
     "featherpad": ("qt5", ["featherpad", "--standalone"], ["ctrl+shift+p"]),
+    "qpdfview": ("qt5", ["qpdfview"], ["alt+e Up Return"]),
 }
 ROLES = {"push button": "button", "check box": "tickbox", "radio button": "radio", "page tab": "tab",
          "text": "field", "spin button": "field", "combo box": "dropdown"}
@@ -42,6 +45,17 @@ def box_of(node: Any) -> Any:
     return node.queryComponent().getExtents(pyatspi.DESKTOP_COORDS)
 
 
+def in_view(node: Any) -> bool:
+    """A gadget that is scrolled out of sight still counts as showing. GTK's pages are children of their tabs."""
+    box, parent = box_of(node), node.parent
+    while parent and parent.getRoleName() != "application":
+        outer = box_of(parent)
+        if parent.getRoleName() != "page tab" and outer.height > 1 and not outer.y <= box.y + 2 <= box.y + box.height - 2 <= outer.y + outer.height:
+            return False
+        parent = parent.parent
+    return True
+
+
 def gadget_of(node: Any, origin: Any) -> forms.Gadget | None:
     role, states, box = ROLES.get(node.getRoleName()), node.getState(), box_of(node)
     caption = node.name
@@ -51,7 +65,8 @@ def gadget_of(node: Any, origin: Any) -> forms.Gadget | None:
     # A button that is about square shows an icon in place of its name.
     if not role or not caption or box.x < 0 or role == "button" and box.width < 1.5 * box.height:
         return None
-    on = states.contains(pyatspi.STATE_SELECTED if role == "tab" else pyatspi.STATE_CHECKED)
+    # Qt 5 calls the tab in front focused.
+    on = any(map(states.contains, [pyatspi.STATE_SELECTED, pyatspi.STATE_FOCUSED] if role == "tab" else [pyatspi.STATE_CHECKED]))
     state = "" if role in ("button", "field", "dropdown") else "mixed" if states.contains(pyatspi.STATE_INDETERMINATE) else "on" if on else "off"
     return forms.Gadget(role, caption.strip().rstrip(":.…"), states.contains(pyatspi.STATE_SENSITIVE), state,
                         box=(box.x - origin.x, box.y - origin.y, box.width, box.height))
@@ -60,7 +75,7 @@ def gadget_of(node: Any, origin: Any) -> forms.Gadget | None:
 def save(window: Any, stem: str) -> None:
     time.sleep(1.5)
     area = box_of(window)
-    gadgets = [g for node in shown(window) if (g := gadget_of(node, area)) and g.box[1] + g.box[3] <= area.height]
+    gadgets = [g for node in shown(window) if (g := gadget_of(node, area)) and in_view(node)]
     ImageGrab.grab((area.x, area.y, area.x + area.width, area.y + area.height)).save(stem + ".png", compress_level=1)
     # A caption that is there twice needs an anchor, which only a script can give.
     forms.save(Path(stem), [g for g in gadgets if sum(other.caption == g.caption for other in gadgets) == 1])

@@ -25,6 +25,11 @@ def widget_of(g: forms.Gadget) -> Any:
         return Gtk.Entry(text=g.text)
     if g.role == "button":
         return Gtk.Button(label=g.caption)
+    if g.role == "label":
+        w = Gtk.Box(spacing=6)
+        for child in Gtk.Image(icon_name=g.text + "-symbolic"), Gtk.Label(label=g.caption):
+            (w.add if old else w.append)(child)
+        return w
     if g.role == "switch":
         return Gtk.Switch(active=g.state == "on", halign=Gtk.Align.START, valign=Gtk.Align.CENTER)
     if g.role == "progressbar":
@@ -50,7 +55,29 @@ def settle() -> None:
     loop.run()
 
 
+def box_of(w: Any, window: Any) -> forms.Box:
+    if old:
+        (x, y), width, height = w.translate_coordinates(window, 0, 0), w.get_allocated_width(), w.get_allocated_height()
+    else:
+        r = w.compute_bounds(window)[1]
+        x, y, width, height = r.get_x(), r.get_y(), r.get_width(), r.get_height()
+    return int(x * whole), int(y * whole), int(width * whole), int(height * whole)
+
+
+def measure(g: forms.Gadget, w: Any, window: Any) -> None:
+    x, y, _, height = g.box = box_of(w, window)
+    g.cap = window.create_pango_layout("H").get_pixel_extents()[0].height * whole
+    if g.role in ("tickbox", "radio"):
+        g.part = (x, y, box_of(w.get_child(), window)[0] - x - 1, height) if old else box_of(w.get_first_child(), window)
+    if g.role == "slider" and old:
+        start, end = w.get_slider_range()
+        g.knob = x + start * whole, y, (end - start) * whole, height
+    elif g.role == "slider":
+        g.knob = box_of(next(part for part in w.get_last_child() if part.get_css_name() == "slider"), window)
+
+
 def draw(form: forms.Form, stem: Path) -> None:
+    Gtk.Settings.get_default().set_properties(gtk_font_name=f"{form.font} {form.points}")
     margins = {f"margin_{side}": 12 for side in ("top", "bottom", "start", "end")}
     book, grid = Gtk.Notebook(**margins), Gtk.Grid(row_spacing=6, column_spacing=12, **margins)
     window, widgets = Gtk.Window(child=book, decorated=False), []
@@ -74,6 +101,7 @@ def draw(form: forms.Form, stem: Path) -> None:
     if old:
         window.get_window().focus(0)
     next(w for g, w in widgets if g.role == "field" and g.state == "on").grab_focus_without_selecting()
+    next(w for g, w in widgets if g is form.hovered).set_state_flags(Gtk.StateFlags.PRELIGHT, False)
     area = 0, 0, window.get_allocated_width() * whole, window.get_allocated_height() * whole
     shots: list[Any] = []
     while len(shots) < 2 or shots[-1].tobytes() != shots[-2].tobytes():
@@ -81,12 +109,7 @@ def draw(form: forms.Form, stem: Path) -> None:
         time.sleep(.05)
         shots.append(ImageGrab.grab(area))
     for g, w in widgets:
-        if old:
-            (x, y), width, height = w.translate_coordinates(window, 0, 0), w.get_allocated_width(), w.get_allocated_height()
-        else:
-            r = w.compute_bounds(window)[1]
-            x, y, width, height = r.get_x(), r.get_y(), r.get_width(), r.get_height()
-        g.box = int(x * whole), int(y * whole), int(width * whole), int(height * whole)
+        measure(g, w, window)
     shots[-1].save(f"{stem}.png", compress_level=1)
     forms.save(stem, form.gadgets())
     window.destroy()

@@ -1,4 +1,7 @@
-"""Draws forms with Qt. Usage: draw_qt.py 5|6 FOLDER COUNT STYLE[:dark]..., with the scale in QT_SCALE_FACTOR."""
+"""Draws forms with Qt. Usage: draw_qt.py 5|6 FOLDER COUNT STYLE[:dark]..., with the scale in QT_SCALE_FACTOR.
+
+The style kvantum:THEME needs an XDG_CONFIG_HOME of its own, in which the theme is chosen.
+"""
 
 import importlib
 import os
@@ -18,6 +21,8 @@ def widget_of(g: forms.Gadget) -> Any:
         return Q.QLineEdit(g.text)
     if g.role == "button":
         return Q.QPushButton(g.caption)
+    if g.role == "label":
+        return Q.QToolButton(text=g.caption, icon=Gui.QIcon.fromTheme(g.text), autoRaise=True, toolButtonStyle=Core.Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     if g.role == "dropdown":
         w = Q.QComboBox()
         w.addItem(g.text)
@@ -33,7 +38,25 @@ def widget_of(g: forms.Gadget) -> Any:
     return w
 
 
+def box_of(w: Any, rect: Any) -> forms.Box:
+    corner = w.mapTo(w.window(), rect.topLeft())
+    return round(corner.x() * scale), round(corner.y() * scale), round(rect.width() * scale), round(rect.height() * scale)
+
+
+def measure(g: forms.Gadget, w: Any) -> None:
+    element = {"tickbox": "SE_CheckBoxIndicator", "radio": "SE_RadioButtonIndicator", "progressbar": "SE_ProgressBarGroove"}.get(g.role)
+    if not element and g.role != "slider":
+        return
+    option = {"slider": Q.QStyleOptionSlider, "progressbar": Q.QStyleOptionProgressBar}.get(g.role, Q.QStyleOptionButton)()
+    w.initStyleOption(option)
+    if element:
+        g.part = box_of(w, w.style().subElementRect(getattr(Q.QStyle.SubElement, element), option, w))
+    else:
+        g.knob = box_of(w, w.style().subControlRect(Q.QStyle.ComplexControl.CC_Slider, option, Q.QStyle.SubControl.SC_SliderHandle, w))
+
+
 def draw(form: forms.Form, stem: Path) -> None:
+    app.setFont(Gui.QFont(form.font, form.points))
     window, tabs, page = Q.QWidget(), Q.QTabWidget(), Q.QWidget()
     Q.QVBoxLayout(window).addWidget(tabs)
     layout, widgets = Q.QFormLayout(page), []
@@ -47,6 +70,7 @@ def draw(form: forms.Form, stem: Path) -> None:
         for g in row:
             w = widget_of(g)
             w.setEnabled(g.enabled)
+            w.setAttribute(Core.Qt.WidgetAttribute.WA_UnderMouse, g is form.hovered)
             line.addWidget(w)
             widgets.append((g, w))
         layout.addRow(*[row[0].caption + form.colon] * (row[0].role in forms.LABELLED), line)
@@ -58,8 +82,8 @@ def draw(form: forms.Form, stem: Path) -> None:
         app.processEvents()
     bar = tabs.tabBar()
     for g, w, rect in [(g, w, w.rect()) for g, w in widgets] + [(g, bar, bar.tabRect(i)) for i, g in enumerate(form.tabs)]:
-        corner = w.mapTo(window, rect.topLeft())
-        g.box = round(corner.x() * scale), round(corner.y() * scale), round(rect.width() * scale), round(rect.height() * scale)
+        g.box, g.cap = box_of(w, rect), w.fontMetrics().capHeight() * scale
+        measure(g, w)
     window.grab().save(f"{stem}.png")
     forms.save(stem, form.gadgets())
     window.close()
@@ -67,11 +91,18 @@ def draw(form: forms.Form, stem: Path) -> None:
 
 app = Q.QApplication([])
 app.setCursorFlashTime(0)
+Gui.QIcon.setThemeSearchPaths(["/usr/share/icons"])
+Gui.QIcon.setThemeName("Adwaita")
 for style in styles:
-    name, _, dark = style.partition(":")
+    name, _, variant = style.partition(":")
+    dark = variant == "dark"
+    if name == "kvantum":
+        settings = Path(os.environ["XDG_CONFIG_HOME"], "Kvantum", "kvantum.kvconfig")
+        settings.parent.mkdir(parents=True, exist_ok=True)
+        settings.write_text(f"theme={variant}\n")
     if app.setStyle(name) is None:
         sys.exit(f"Qt {version} has no style {name}")
     app.setPalette(Gui.QPalette(Gui.QColor(53, 53, 53)) if dark else app.style().standardPalette())
     for number in range(int(count)):
-        label = f"qt{version}_{name}{dark}_{scale}_{number}"
+        label = f"qt{version}_{name}{variant}_{scale}_{number}"
         draw(forms.make(label, switches=False), Path(folder, label))

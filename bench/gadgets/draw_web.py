@@ -12,10 +12,12 @@ import forms
 from PIL import Image
 
 WIDTH, HEIGHT, ACROSS = 560, 900, 4
+CAP, KNOB = .7, 16  # a capital's share of the font's size, and the width of a slider's knob, which the DOM does not give
 # Each form is a frame of its own, which gives the page the boxes of its gadgets.
 MEASURE = """<script>onload = () => {
   for (const e of document.querySelectorAll("[data-state=mixed]")) (e.control || e).indeterminate = true
-  parent.boxes[name] = [...document.querySelectorAll("[data-state]")].map(e => e.getBoundingClientRect()).map(r => [r.x, r.y, r.width, r.height])
+  const box = e => (r => [r.x, r.y, r.width, r.height])(e.getBoundingClientRect())
+  parent.boxes[name] = [...document.querySelectorAll("[data-state]")].map(e => [box(e), box(e.control || e), parseFloat(getComputedStyle(e).fontSize)])
 }</script>"""
 
 
@@ -23,14 +25,17 @@ def element(g: forms.Gadget, colon: str) -> str:
     mark, off, caption = f'data-state="{g.state}"', "" if g.enabled else "disabled", html.escape(g.caption)
     if g.role == "button":
         return f'<button class="btn btn-primary" {mark} {off}>{caption}</button>'
+    if g.role == "label":
+        return f"<span {mark}>{'•▸★'[forms.ICONS.index(g.text) % 3]} <span>{caption}</span></span>"
     if g.role == "tab":
-        return f'<a class="nav-link {"active" * (g.state == "on")}" {mark}>{caption}</a>'
+        active = "active" * (g.state == "on")
+        return f'<li class="nav-item tab-item {active}"><a class="nav-link {active}" {mark}>{caption}</a></li>'
     if g.role not in forms.LABELLED or g.role == "switch":
         kind, checked = "radio" if g.role == "radio" else "checkbox", "checked" * (g.state == "on")
-        return (f'<label class="form-check {"form-switch" * (g.role == "switch")}" {mark}>'
-                f'<input class=form-check-input type={kind} {checked} {off}> <span class=form-check-label>{caption}</span></label>')
+        return (f'<label class="form-check form-{"switch" if g.role == "switch" else kind}" {mark}>'
+                f'<input class=form-check-input type={kind} {checked} {off}><i class=form-icon></i> <span class=form-check-label>{caption}</span></label>')
     return f"<span class=caption>{caption}{colon}</span>" + {
-        "field": f'<input type=text class=form-control value="{g.text}" {mark} {off}>',
+        "field": f'<input type=text class="form-control form-input" value="{g.text}" {mark} {off}>',
         "dropdown": f"<select class=form-select {mark} {off}><option>{g.text}</select>",
         "slider": f"<input type=range class=form-range value={g.percent} {mark} {off}>",
         "progressbar": f"<progress max=100 value={g.percent} {mark}></progress>"}[g.role]
@@ -40,15 +45,20 @@ def page(form: forms.Form, style: str) -> str:
     sheets = [Path(__file__).with_name("web.css")] + [Path(style)] * style.endswith(".css")
     rows = "".join(f'<div class="line {"above" * (form.above and row[0].role in forms.LABELLED)}">{"".join(element(g, form.colon) for g in row)}</div>' for row in form.rows)
     links = "".join(f'<link rel=stylesheet href="{sheet.resolve().as_uri()}">' for sheet in sheets)
-    return f'<!doctype html><html class="{style}">{links}<nav class="nav nav-tabs">{"".join(element(g, "") for g in form.tabs)}</nav>{rows}{MEASURE}'
+    return f'<!doctype html><html class="{style}">{links}<ul class="nav nav-tabs tab">{"".join(element(g, "") for g in form.tabs)}</ul>{rows}{MEASURE}'
+
+
+def zoomed(box: list[float], zoom: float) -> forms.Box:
+    left, top, width, height = (round(length * zoom) for length in box)
+    return left, top, width, height
 
 
 def main(folder: str, count: str, scale: str, *styles: str) -> None:
     drawn, zoom = [], float(scale)
     for style in styles:
         for number in range(int(count)):
-            label = f"web_{Path(style).stem}_{scale}_{number}"
-            form = forms.make(label, switches="native" not in style)
+            label = f"web_{Path(style).parent.name + Path(style).stem.split('.')[0]}_{scale}_{number}"
+            form = forms.make(label, switches=not re.search("native|bootswatch", style))
             for g in form.gadgets():
                 g.state = "off" if g.role == "field" else g.state  # only one frame could have the focus
             drawn.append((label, form, style))
@@ -63,8 +73,10 @@ def main(folder: str, count: str, scale: str, *styles: str) -> None:
         boxes, sheet = json.loads(re.findall("<title>(.*?)</title>", dom)[0]), Image.open(f"{work}/all.png")
         for i, (label, form, _) in enumerate(drawn):
             x, y = i % ACROSS * WIDTH * zoom, i // ACROSS * HEIGHT * zoom
-            for g, (left, top, width, height) in zip(form.gadgets(), boxes[label], strict=True):
-                g.box = round(left * zoom), round(top * zoom), round(width * zoom), round(height * zoom)
+            for g, (box, part, size) in zip(form.gadgets(), boxes[label], strict=True):
+                g.box, g.part, g.cap = zoomed(box, zoom), zoomed(part, zoom), size * zoom * CAP
+                if g.role == "slider":
+                    g.knob = zoomed([box[0] + (box[2] - KNOB) * g.percent / 100, box[1], KNOB, box[3]], zoom)
             bottom = min(max(g.box[1] + g.box[3] for g in form.gadgets()) + 20, HEIGHT * zoom)
             sheet.crop((x, y, x + WIDTH * zoom, y + bottom)).save(Path(folder, label + ".png"), compress_level=1)
             forms.save(Path(folder, label), form.gadgets())

@@ -11,6 +11,9 @@ Spacing|Margin|Timeout|Address|Subject|Keep history|Autosave|Download|Upload|For
 BUTTONS = ["Save", "Don't Save", "Save As", "Delete", "Delete All", "OK", "Cancel", "Apply", "Next", "Back", "Help", "Close", "Reset"]
 TABS = ["General", "Network", "Display", "Advanced", "Privacy", "Fonts"]
 VALUES = ["", "", "alpha", "little hill", "192.168.1.20", "Quarterly report", "Illinois"]
+FONTS = ["DejaVu Sans", "Liberation Sans", "Cantarell", "Open Sans", "Carlito"]
+# A label with an icon before it is no tick box.
+ICONS = ["folder", "dialog-information", "document-save", "edit-find", "media-record", "media-playback-stop", "window-close", "text-x-generic"]
 Box = tuple[int, int, int, int]
 
 
@@ -23,6 +26,10 @@ class Gadget:
     text: str = ""
     percent: int = 0
     box: Box = (0, 0, 0, 0)
+    # Training needs more: the tick box, circle or track alone, a slider's knob, and the height of a capital.
+    part: Box | None = None
+    knob: Box | None = None
+    cap: float = 0
 
 
 @dataclass
@@ -31,6 +38,9 @@ class Form:
     rows: list[list[Gadget]]
     above: bool  # whether captions stand above their boxes
     colon: str
+    font: str
+    points: int
+    hovered: Gadget
 
     def gadgets(self) -> list[Gadget]:
         return self.tabs + [gadget for row in self.rows for gadget in row]
@@ -51,12 +61,14 @@ def make(seed: str, switches: bool = True) -> Form:
     rows += [[one("tickbox", rng.choice(["on", "on", "off", "off", "mixed"])) for _ in range(2)] for _ in range(2)]
     rows += [[one("radio", state) for state in rng.sample(["on", "off", "off"], 3)]]
     rows += [[one("switch", rng.choice(["on", "off"]))] for _ in range(2 * switches)]
+    rows += [[one("label", text=icon) for icon in rng.sample(ICONS, 2)]]
+    hovered = rng.choice(rng.choice(rows[6:9]))
     rows[0][0].enabled, rows[0][0].state = True, "on"
     rng.shuffle(rows)
     rows += [[Gadget("button", caption, rng.random() > .3) for caption in rng.sample(BUTTONS, 4)]]
     tabs = [Gadget("tab", caption, state="off") for caption in rng.sample(TABS, rng.randint(2, 4))]
     rng.choice(tabs).state = "on"
-    return Form(tabs, rows, rng.random() < .3, rng.choice(["", ":"]))
+    return Form(tabs, rows, rng.random() < .3, rng.choice(["", ":"]), rng.choice(FONTS), rng.randint(9, 11), hovered)
 
 
 def save(stem: Path, gadgets: list[Gadget]) -> None:

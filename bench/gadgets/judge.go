@@ -39,6 +39,8 @@ const slack = 5
 // judge asks about one gadget as its class does.
 type judge struct {
 	on *scene.Scene
+	// window is what the gadget is searched for in, or zero for all of the picture.
+	window locate.Locator
 	truth
 }
 
@@ -61,7 +63,11 @@ func (j judge) only(l locate.Locator) (image.Rectangle, bool) {
 }
 
 func (j judge) outcome() (outcome, string) {
-	caption := locate.Text(text.Phrase{Words: j.Caption}).Caption().OrGreyed()
+	caption := locate.Text(text.Phrase{Words: j.Caption}).Caption()
+	if !j.window.IsZero() {
+		caption = caption.Inside(j.window)
+	}
+	caption = caption.OrGreyed()
 	if j.Role == "button" {
 		caption = caption.Button()
 	}
@@ -70,6 +76,8 @@ func (j judge) outcome() (outcome, string) {
 	}
 	part := caption
 	switch j.Role {
+	case "label":
+		return j.plain(caption)
 	case "field", "dropdown":
 		part = caption.Field()
 	case "tickbox", "radio", "switch":
@@ -88,10 +96,19 @@ func (j judge) outcome() (outcome, string) {
 		return result, note + " " + area.String()
 	}
 	switch j.Role {
-	case "button", "tickbox", "radio":
+	case "button", "tickbox", "radio", "switch":
 		if j.has(caption.Enabled()) != j.Enabled {
 			return wrongEnabled, fmt.Sprint("truly ", j.Enabled)
 		}
+	}
+	return right, ""
+}
+
+// plain makes sure that the icon of a label is not read as a state.
+func (j judge) plain(caption locate.Locator) (outcome, string) {
+	indicator := caption.Indicator()
+	if j.has(indicator.Except(indicator.Ticked())) || j.has(indicator.Ticked()) {
+		return wrongPlace, "an icon as an indicator"
 	}
 	return right, ""
 }

@@ -53,16 +53,21 @@ func main() {
 	}
 }
 
-func (t tally) score(path string) error {
-	var truths []truth
+// load reads a picture and the truth beside it.
+func load(path string) (picture *image.YCbCr, truths []truth, err error) {
 	file, err := os.ReadFile(strings.TrimSuffix(path, ".png") + ".json")
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	if err := json.Unmarshal(file, &truths); err != nil {
-		return err
+		return nil, nil, err
 	}
-	clean, err := frame.Load(path)
+	picture, err = frame.Load(path)
+	return picture, truths, err
+}
+
+func (t tally) score(path string) error {
+	clean, truths, err := load(path)
 	if err != nil {
 		return err
 	}
@@ -74,7 +79,7 @@ func (t tally) score(path string) error {
 	for video, picture := range map[string]*image.YCbCr{"clean": clean, "jpeg": compressed} {
 		on := scene.New(picture, nil)
 		for _, g := range truths {
-			result, note := judge{on, g}.outcome()
+			result, note := judge{on: on, truth: g}.outcome()
 			for _, name := range []string{"all", "role " + g.Role, "toolkit " + toolkit, "video " + video} {
 				if t[name] == nil {
 					t[name] = new([outcomes]int)

@@ -27,8 +27,8 @@ type layer struct {
 	blocks []*vector.Filters
 }
 
-// offsets lists where the kernel's groups of inputs are, in a tensor with so many bytes to a row.
-func (l *layer) offsets(stride int) (offsets []int32) {
+// offsets appends where the kernel's groups of inputs are, in a tensor with so many bytes to a row.
+func (l *layer) offsets(offsets []int32, stride int) []int32 {
 	for y := range l.Kernel.Y {
 		for i := 0; i < l.Kernel.X*l.Inputs; i += vector.Group {
 			offsets = append(offsets, int32(y*stride+i/l.Inputs*l.Inputs*l.Dilation+i%l.Inputs))
@@ -42,6 +42,8 @@ type Tensor struct {
 	bytes            []byte
 	Size, border     image.Point
 	channels, stride int
+	// offsets is kept for its memory.
+	offsets []int32
 }
 
 // shape gives the tensor a new size and border, and keeps its memory.
@@ -87,7 +89,7 @@ func (n *Network) Run(size image.Point, write, read func(*Tensor)) {
 	pair := workspaces.Get().(*[2]Tensor)
 	defer workspaces.Put(pair)
 	in, out := &pair[0], &pair[1]
-	in.shape(size, n.Layers[0].Padding, 1)
+	in.shape(size, n.Layers[0].Padding, n.Layers[0].Inputs)
 	write(in)
 	in.fillBorder(n.Zero)
 	for i, l := range n.Layers {
@@ -106,7 +108,7 @@ func (l *layer) apply(out, in *Tensor, border image.Point) {
 	const run = 8 * vector.Pixels
 	room := in.Size.Add(l.Padding.Mul(2)).Sub(image.Pt((l.Kernel.X-1)*l.Dilation+1, l.Kernel.Y))
 	out.shape(image.Pt(room.X/l.Stride.X+1, room.Y/l.Stride.Y+1), border, l.Outputs)
-	offsets := l.offsets(in.stride)
+	in.offsets = l.offsets(in.offsets[:0], in.stride)
 	for y := range out.Size.Y {
 		for x := 0; x < out.Size.X; x += run {
 			src := in.From(x*l.Stride.X-l.Padding.X, y*l.Stride.Y-l.Padding.Y)
@@ -115,7 +117,7 @@ func (l *layer) apply(out, in *Tensor, border image.Point) {
 				if l.Residual {
 					residual = in.From(x, y)[b*vector.Channels:]
 				}
-				vector.Convolve(out.From(x, y)[b*vector.Channels:], residual, l.Outputs, src, l.Stride.X*l.Inputs, offsets, block,
+				vector.Convolve(out.From(x, y)[b*vector.Channels:], residual, l.Outputs, src, l.Stride.X*l.Inputs, in.offsets, block,
 					RoundUp(min(run, out.Size.X-x), vector.Pixels))
 			}
 		}

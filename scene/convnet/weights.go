@@ -33,7 +33,7 @@ func Load(file []byte, version string, header any, networks ...*Network) error {
 }
 
 func (l *layer) load(data *bytes.Buffer) error {
-	groups := len(l.offsets(0))
+	groups := len(l.offsets(nil, 0))
 	size := groups * vector.Channels * vector.Group
 	for range l.Outputs / vector.Channels {
 		var factors vector.Factors

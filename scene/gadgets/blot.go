@@ -8,25 +8,6 @@ type blot struct {
 	pixels []image.Point
 }
 
-func (b *blot) add(p image.Point) {
-	b.pixels, b.rect = append(b.pixels, p), b.rect.Union(image.Rect(p.X, p.Y, p.X+1, p.Y+1))
-}
-
-// flood gathers the blot at a point, as far as it lies in an area.
-func (s *Screen) flood(from image.Point, area image.Rectangle, ground colour, contrast int) blot {
-	area = area.Intersect(s.picture.Rect)
-	tried := make([]bool, area.Dx()*area.Dy())
-	return spread(from, func(p image.Point) bool {
-		if !p.In(area) {
-			return false
-		}
-		i := (p.Y-area.Min.Y)*area.Dx() + p.X - area.Min.X
-		fresh := !tried[i]
-		tried[i] = true
-		return fresh && s.at(p.X, p.Y).from(ground) >= contrast
-	})
-}
-
 // island is the bounds of the blot at a point, or empty if that reaches an area's left, top or bottom.
 func (s *Screen) island(from image.Point, area image.Rectangle, ground colour, contrast int) (bounds image.Rectangle) {
 	seen := area.Intersect(s.picture.Rect)
@@ -52,37 +33,6 @@ func (s *Screen) island(from image.Point, area image.Rectangle, ground colour, c
 	return bounds
 }
 
-// spread gathers the pixels around a point that take accepts. It must accept none twice.
-func spread(from image.Point, take func(image.Point) bool) (b blot) {
-	try := func(p image.Point) {
-		if take(p) {
-			b.add(p)
-		}
-	}
-	try(from)
-	for i := 0; i < len(b.pixels); i++ {
-		for around := range 9 {
-			try(b.pixels[i].Add(image.Pt(around%3-1, around/3-1)))
-		}
-	}
-	return b
-}
-
-// first returns the first blot of some width on going along a row by step, from a point to the side of an area.
-func (s *Screen) first(from image.Point, step int, area image.Rectangle, ground colour, contrast, width int) blot {
-	for p, inked := from, false; p.In(area); p.X += step {
-		same := inked
-		if inked = s.at(p.X, p.Y).from(ground) >= contrast; !inked || same {
-			continue
-		}
-		b := s.flood(p, area, ground, contrast)
-		if b.rect.Dx() >= width {
-			return b
-		}
-	}
-	return blot{}
-}
-
 // heights gives, for each column of the blot, the distance from its top pixel to its bottom one.
 func (b blot) heights() []int {
 	tops, heights := make([]int, b.rect.Dx()), make([]int, b.rect.Dx())
@@ -94,31 +44,4 @@ func (b blot) heights() []int {
 		heights[x] += tops[x] - b.rect.Dy()
 	}
 	return heights
-}
-
-// fullness is the percentage of its bounds that the blot's outline encloses: 100 for a square, 79 for a circle.
-func (b blot) fullness() int {
-	enclosed := 0
-	for _, height := range b.heights() {
-		enclosed += height
-	}
-	return 100 * enclosed / max(b.rect.Dx()*b.rect.Dy(), 1)
-}
-
-// largestPart is the blot without the specks that do not touch the rest.
-func (b blot) largestPart() (largest blot) {
-	left := map[image.Point]bool{}
-	for _, p := range b.pixels {
-		left[p] = true
-	}
-	for _, start := range b.pixels {
-		part := spread(start, func(p image.Point) bool {
-			defer delete(left, p)
-			return left[p]
-		})
-		if len(part.pixels) > len(largest.pixels) {
-			largest = part
-		}
-	}
-	return largest
 }

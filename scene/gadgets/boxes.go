@@ -20,6 +20,9 @@ func (s *Screen) Around(caption image.Rectangle) (frame image.Rectangle, found b
 // A box that is only an underline reaches two text heights above that.
 func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {
 	right, below := s.fieldAfter(caption), s.fieldBelow(caption)
+	if right.Empty() && below.Empty() {
+		return s.learntField(caption)
+	}
 	h := caption.Dy()
 	inLine := abs(middle(right).Y-middle(caption).Y) <= h
 	if right.Empty() || !below.Empty() && !inLine && right.Min.X-caption.Max.X > 2*h {

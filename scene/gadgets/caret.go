@@ -5,7 +5,8 @@ import "image"
 // Caret returns the caret in a box, which shows that it takes what is typed. That is a
 // strong upright bar that starts above the text beside it, and ends below its base line.
 func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
-	const shortest = 9
+	// A box of many lines says little about the height of one.
+	const shortest, enough = 9, 14
 	inside := box.Inset(2)
 	ground := s.ground(inside)
 	strong := max(ground.y, 255-ground.y) / 2
@@ -15,7 +16,7 @@ func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
 			for ; y < inside.Max.Y && abs(s.luma(x, y)-ground.y) >= strong; y++ {
 				bar.Max.Y++
 			}
-			if bar.Dy() >= max(shortest, min(box.Dy()/3, 2*shortest)) && bar.Dy() < inside.Dy() && s.isFree(bar, inside, ground) && s.outgrows(bar, inside, ground) {
+			if bar.Dy() >= max(shortest, min(box.Dy()/3, enough)) && bar.Dy() < inside.Dy() && s.isFree(bar, inside, ground) && s.outgrows(bar, inside, ground) {
 				return bar, true
 			}
 		}

@@ -31,7 +31,11 @@ func (s *Screen) edgesAt(y int) []edge {
 	known.once.Do(func() {
 		row := s.picture.Y[s.picture.YOffset(bounds.Min.X, y):][:bounds.Dx()]
 		above := s.picture.Y[s.picture.YOffset(bounds.Min.X, y-1):][:bounds.Dx()]
+		const word = 8 // so many bytes are compared at once
 		for x := 0; x < len(row); x++ {
+			for x+word < len(row) && [word]byte(row[x:]) == [word]byte(above[x:]) {
+				x += word
+			}
 			step := int(row[x]) - int(above[x])
 			if abs(step) < faintest {
 				continue

@@ -1,5 +1,6 @@
 // Package gadgets finds the gadget that belongs to a caption, and reads its state.
-// The caption's height is the unit of every size, so that no rule depends on the scale.
+// The caption's height is the unit of every size, so that nothing depends on the scale. A small network
+// judges roles and states, and the folder train makes it. The frames of boxes are traced along their edges.
 package gadgets
 
 import (
@@ -41,6 +42,8 @@ type Gadget struct {
 	Role  Role
 	Rect  image.Rectangle
 	State State
+	// Unsure marks an indicator that could also be an icon or a letter.
+	Unsure bool
 }
 
 // Screen is the gadgets of one picture, found when they are asked for. It is safe for concurrent use.
@@ -49,6 +52,8 @@ type Screen struct {
 	rows    []edgeRow
 	// states has the State of each indicator that was found, by its area.
 	states sync.Map
+	// bands has the frames of each band that was read, as one operation asks several questions of a gadget.
+	bands sync.Map
 	// strengths and grounds have the results of Strength and groundOf, as each caption is compared with all the others.
 	strengths, grounds sync.Map
 }

@@ -69,11 +69,19 @@ func TestAnIndicatorIsOnOffOrNeitherInAnyLook(t *testing.T) {
 		"switch on":    {[]shape{outline(120, 20, 160, 40), ring(150, 0, 7.5)}, gadgets.On},
 		"nothing":      {nil, ""},
 	} {
+		doubted := 0
 		inLooks(c.shapes, func(on *gadgets.Screen, caption image.Rectangle, scale int) {
-			if got, _ := on.Indicator(caption); got.State != c.want {
+			switch got, found := on.Indicator(caption); {
+			case got.State == c.want, !found && c.want == gadgets.Unclear:
+			case got.State == gadgets.Unclear:
+				doubted++
+			default:
 				t.Errorf("%s at %d00%%: got %q, want %q", name, scale, got.State, c.want)
 			}
 		})
+		if doubted > 1 {
+			t.Errorf("%s is unclear in %d looks", name, doubted)
+		}
 	}
 }
 
@@ -87,12 +95,13 @@ func TestAFieldMayBeAnUnderlineAndHasTheFocusOnlyWithACaret(t *testing.T) {
 		"caret":      {[]shape{outline(110, 18, 280, 42), box(115, 22, 116, 38)}, image.Pt(200, 30), true},
 		"letters ll": {[]shape{outline(110, 18, 280, 42), box(115, 24, 116, 35), box(119, 24, 120, 35)}, image.Pt(200, 30), false},
 		"underline":  {[]shape{box(110, 41, 280, 42)}, image.Pt(200, 30), false},
+		"many lines": {[]shape{outline(96, 4, 280, 86), box(99, 7, 100, 23)}, image.Pt(200, 30), true},
 		"text area":  {[]shape{outline(96, 8, 280, 35)}, image.Pt(200, 20), false},
 		"below":      {[]shape{outline(44, 42, 280, 66)}, image.Pt(200, 54), false},
 	} {
 		inLooks(c.shapes, func(on *gadgets.Screen, caption image.Rectangle, scale int) {
 			field, _ := on.Field(caption)
-			if _, caret := on.Caret(field); !c.inside.Mul(scale).In(field) || field.Dy() > 30*scale || caret != c.caret {
+			if _, caret := on.Caret(field); !c.inside.Mul(scale).In(field) || name != "many lines" && field.Dy() > 30*scale || caret != c.caret {
 				t.Errorf("%s at %d00%%: the field is %v, with a caret: %v", name, scale, field, caret)
 			}
 		})

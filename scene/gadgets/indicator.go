@@ -2,68 +2,96 @@ package gadgets
 
 import (
 	"image"
-	"math"
+	"slices"
 )
-
-// contrasts are tried in turn, since an outline may be faint, and compression blurs a strong one.
-var contrasts = [...]int{5, 9, 16, 28, 50}
 
 // Indicator returns the tick box, radio button or switch of a caption: just before it, or else next after it.
 func (s *Screen) Indicator(caption image.Rectangle) (Gadget, bool) {
-	h, y, ground := caption.Dy(), middle(caption).Y, s.groundOf(caption)
-	before := image.Rect(caption.Min.X-8*h, y-2*h, caption.Min.X, y+2*h)
-	g, found := s.indicatorFrom(image.Pt(caption.Min.X-2, y), -1, before, ground, h)
-	if found && caption.Min.X-g.Rect.Max.X <= 5*h/2 {
-		return s.unlessGreyTick(g, caption), true
-	}
-	after := image.Rect(caption.Max.X, y-2*h, s.clearAfter(caption)+6*h, y+2*h)
-	g, found = s.indicatorFrom(image.Pt(caption.Max.X+h/2, y), 1, after, ground, h)
-	// One with words behind it is theirs.
-	behind := image.Rect(g.Rect.Max.X+h/4, caption.Min.Y, g.Rect.Max.X+2*h, caption.Max.Y)
-	return g, found && (g.Role == Switch && g.State != Unclear || g.Role != Switch && s.isPlain(behind, h))
-}
-
-// indicatorFrom takes the sharpest outline that is not merely the mark within a fainter one.
-func (s *Screen) indicatorFrom(from image.Point, step int, area image.Rectangle, ground colour, h int) (Gadget, bool) {
-	var best blot
-	largest := 0
-	for _, contrast := range contrasts {
-		b := s.first(from, step, area, ground, contrast, h*2/3)
-		size := b.rect.Size()
-		fits := size.Y >= h*3/4 && size.Y <= 3*h && abs(middle(b.rect).Y-from.Y) <= h/2 && b.rect.In(area.Inset(1))
-		whole := isSquare(size) && 10*size.X >= 7*largest || isOblong(size) && 10*size.X >= 9*largest
-		if fits && whole && b.fullness() >= 68 {
-			best, largest = b, max(largest, size.X)
-		}
-	}
-	if best.rect.Empty() {
+	p, found := s.indicator(caption)
+	if !found {
 		return Gadget{}, false
 	}
-	g := Gadget{Role: TickBox, Rect: best.rect}
-	switch {
-	case isOblong(best.rect.Size()):
-		g.Role, g.State = Switch, s.switchState(best.rect, ground)
-	case best.fullness() < 88:
-		g.Role, g.State = Radio, s.markState(best.rect, true, ground)
-	default:
-		g.State = s.markState(best.rect, false, ground)
-	}
+	g := s.asIndicator(p.rect, p.opinion)
 	s.states.Store(g.Rect, g.State)
 	return g, true
 }
 
-// unlessGreyTick doubts a tick that is much greyer than its caption, which is how some themes show a mixed state.
-func (s *Screen) unlessGreyTick(g Gadget, caption image.Rectangle) Gadget {
-	inside := g.Rect.Inset(g.Rect.Dx() / 4)
-	if g.Role != TickBox || g.State != On || s.ground(inside).hueFrom(grey) >= vivid/2 {
-		return g
+func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
+	h := caption.Dy()
+	p, found := s.before(caption, s.read(newBand(caption.Min.X-(widestGap+context)*h, caption.Min.X+context*h, middleOf(caption), float64(h))))
+	if !found {
+		p, found = s.after(caption)
+		found = found && p.is(indicators) && !s.hasWordsBehind(p.rect, caption)
 	}
-	_, tick := s.Strength(inside)
-	if _, words := s.Strength(caption); 3*tick < 2*words {
+	if !found {
+		return p, false
+	}
+	p.opinion = s.judge(p.rect, h, context+1)
+	return p, p.is(indicators)
+}
+
+// widestGap is the most text heights between a caption and the indicator before it. A menu has room for an icon there.
+const widestGap = 4
+
+// before picks the indicator that a caption follows. The reader may have taken it for the caption's first letter.
+func (s *Screen) before(caption image.Rectangle, frames []frame) (piece, bool) {
+	h := caption.Dy()
+	for _, p := range slices.Backward(runs(frames, indicators)) {
+		gap := image.Rect(p.rect.Max.X+h/3, caption.Min.Y, caption.Min.X-h/3, caption.Max.Y)
+		if p.rect.Min.X > caption.Min.X+h/3 {
+			continue
+		}
+		near := caption.Min.X-p.rect.Max.X <= 5*h/2 || gap.Dx() <= widestGap*h && s.isPlain(gap, h)
+		return p, near
+	}
+	return piece{}, false
+}
+
+// after returns the gadget that follows a caption, with no other words between them.
+func (s *Screen) after(caption image.Rectangle) (piece, bool) {
+	h := caption.Dy()
+	from, to := caption.Max.X-h/3, s.clearAfter(caption)+h/2
+	for _, p := range s.pieces(newBand(from-context*h, to+2*context*h, middleOf(caption), float64(h))) {
+		if p.rect.Min.X >= from {
+			return p, p.rect.Min.X <= to
+		}
+	}
+	return piece{}, false
+}
+
+// hasWordsBehind reports whether a tick box or a radio button has a caption of its own. The word behind a switch may be its state.
+func (s *Screen) hasWordsBehind(indicator, caption image.Rectangle) bool {
+	h := caption.Dy()
+	behind := image.Rect(indicator.Max.X+h/4, caption.Min.Y, indicator.Max.X+2*h, caption.Max.Y)
+	return 10*indicator.Dx() < 14*indicator.Dy() && !s.isPlain(behind, h)
+}
+
+func (s *Screen) asIndicator(area image.Rectangle, o opinion) Gadget {
+	const sure = 0.8
+	g := Gadget{Role: TickBox, Rect: area, State: o.state(), Unsure: o.of(indicators...) < sure}
+	switch max(o.of(tickBox), o.of(radio), o.of(toggle)) {
+	case o.of(radio):
+		g.Role = Radio
+	case o.of(toggle):
+		g.Role = Switch
+	}
+	if g.Unsure || g.State == Off && g.Role != Switch && s.isMarked(area) {
 		g.State = Unclear
-		s.states.Store(g.Rect, g.State)
 	}
 	return g
+}
+
+// isMarked reports whether anything is drawn in the middle of an indicator. The network can overlook a mark of a kind that it has not met.
+func (s *Screen) isMarked(indicator image.Rectangle) bool {
+	var bumps []int
+	inside, step := indicator.Inset(indicator.Dy()*2/5), indicator.Dy()/5
+	for y := inside.Min.Y; y < inside.Max.Y; y++ {
+		for x := inside.Min.X; x < inside.Max.X; x++ {
+			// A gradient is no mark.
+			bumps = append(bumps, abs(s.luma(x, y)-(s.luma(x, y-step)+s.luma(x, y+step))/2))
+		}
+	}
+	return quantile(bumps, 75) >= ink*2/3
 }
 
 // StandsAlone reports whether an indicator is clear of words on its left, and so is not their last letter.
@@ -77,43 +105,17 @@ func (s *Screen) State(indicator image.Rectangle) State {
 	if state, known := s.states.Load(indicator); known {
 		return state.(State)
 	}
-	h, from := indicator.Dy()*2/3, image.Pt(indicator.Min.X, middle(indicator).Y)
-	if g, found := s.indicatorFrom(from, 1, indicator.Inset(-h/2), s.groundAround(indicator), h); found {
-		return g.State
-	}
-	return Unclear
+	return s.asIndicator(indicator, s.judge(indicator, max(1, indicator.Dy()*2/3), context)).State
 }
 
-func isSquare(size image.Point) bool { return abs(size.X-size.Y) <= max(2, size.Y/6) }
-func isOblong(size image.Point) bool { return 10*size.X >= 14*size.Y && size.X <= 3*size.Y }
-
-// switchState finds the end at which a switch has its knob.
-func (s *Screen) switchState(r image.Rectangle, ground colour) State {
-	radius, y := float64(r.Dy())/2, float64(r.Min.Y+r.Max.Y)/2
-	left, right := s.arc(float64(r.Min.X)+radius, y, radius, 1), s.arc(float64(r.Max.X)-radius, y, radius, -1)
-	lit := s.ground(image.Rect(r.Min.X+r.Dy()/4, r.Min.Y+r.Dy()/3, r.Min.X+r.Dy()*3/4, r.Max.Y-r.Dy()/3)).hueFrom(ground) >= vivid
-	switch {
-	case (right >= 4*faintest || lit && right >= 2*faintest) && right >= 2*left:
-		return On
-	case left >= 2*faintest && left >= 2*right && !lit:
-		return Off
+// Usable says whether a caption's indicator shows it to be enabled. It is sure where the words alone would mislead:
+// a web page may fade only the box, or have grey words beside a bright one.
+func (s *Screen) Usable(caption image.Rectangle) (enabled, sure bool) {
+	const disabled, bright, strongWords = 0.85, 0.02, 75
+	p, found := s.indicator(caption)
+	if !found || s.asIndicator(p.rect, p.opinion).Unsure || p.rect.Min.X > caption.Min.X && p.disabled < disabled {
+		return false, false
 	}
-	return Unclear
-}
-
-// arc is the contrast along the inner half of a knob near x, y, at the size and place at which that is clearest.
-func (s *Screen) arc(x, y, largest, inwards float64) (best int) {
-	const rays, spread = 9, 0.8 * math.Pi
-	steps := make([]int, rays)
-	for shift := -largest / 6; shift <= largest/4; shift++ {
-		for radius := largest * 0.55; radius <= largest*1.05; radius += 0.5 {
-			for i := range steps {
-				sin, cos := math.Sincos(spread * (float64(i)/(rays-1) - 0.5))
-				level := func(r float64) int { return s.luma(int(x+inwards*(shift+r*cos)), int(y+r*sin)) }
-				steps[i] = abs(level(radius-1)-level(radius)) + abs(level(radius)-level(radius+1))
-			}
-			best = max(best, quantile(steps, 15))
-		}
-	}
-	return best
+	_, percent := s.Strength(caption)
+	return p.disabled < bright, p.disabled < bright || p.disabled > disabled && percent >= strongWords
 }

@@ -1,76 +1,131 @@
 package gadgets
 
-import (
-	"image"
-	"slices"
-)
+import "image"
 
-// Of returns the gadget that one of a screen's captions names, if it names any. A script knows
-// what it is looking for; this has to guess, and is for showing people what a screen has.
-func (s *Screen) Of(caption image.Rectangle, captions []image.Rectangle) (Gadget, bool) {
+// Of returns the gadget that a caption names, if it names any, and whether that is disabled. A script knows what it is
+// looking for and looks hard; this takes one glance where there are edges, and is for showing people what a screen has.
+func (s *Screen) Of(caption image.Rectangle) (g Gadget, disabled, found bool) {
+	for _, look := range []func(image.Rectangle) (piece, bool){s.glanceAtStart, s.glanceBeyond} {
+		if p, seen := look(caption); seen {
+			if g, found = s.named(p, caption); found {
+				return g, p.disabled > 0.5 && g.Role != Tab, true
+			}
+		}
+	}
+	return Gadget{}, false, false
+}
+
+// glance is the text heights that a glance takes in, to either side of a place.
+const glance = 4
+
+// glanceAtStart finds the indicator before a caption, or the gadget that it stands in.
+func (s *Screen) glanceAtStart(caption image.Rectangle) (piece, bool) {
+	h, x := caption.Dy(), caption.Min.X
+	lined := s.hasEdge(image.Rect(x, caption.Min.Y-2*h, x+h, caption.Max.Y+2*h), 2*h, func(e edge) bool { return e.left < x })
+	// An indicator that was read as a letter reaches above the caption.
+	ground, before, above := s.luma(x-2, caption.Min.Y-1), image.Rect(x-5*h/2, caption.Min.Y, x-1, caption.Max.Y), image.Rect(x, caption.Min.Y-2, x+h, caption.Min.Y-1)
+	if !lined && s.isBare(before, ground) && s.isBare(above, ground) {
+		return piece{}, false
+	}
+	frames := s.read(newBand(x-(glance+2)*h, x+glance*h, middleOf(caption), float64(h)))
+	if p, found := s.before(caption, frames); found {
+		return p, true
+	}
+	own := piece{opinion: mean(within(frames, image.Rect(x, 0, min(caption.Max.X, x+3*h), 1))), rect: caption}
+	return own, own.is(others)
+}
+
+// glanceBeyond finds the gadget that starts with a level edge after a caption or just below it.
+func (s *Screen) glanceBeyond(caption image.Rectangle) (p piece, found bool) {
+	h, reach := caption.Dy(), 0
+	look := func(e edge, middle float64) bool {
+		for _, p = range s.pieces(newBand(e.left-glance*h, e.left+(glance+2)*h, middle, float64(h))) {
+			if found = !p.is(others) && abs(p.rect.Min.X-e.left) <= 2*h; found {
+				break
+			}
+		}
+		return true
+	}
+	s.hasEdge(image.Rect(caption.Max.X, caption.Min.Y-3*h/2, s.picture.Rect.Max.X, caption.Max.Y+3*h/2), h, func(e edge) bool {
+		if e.left <= caption.Max.X {
+			return false
+		}
+		if reach == 0 {
+			reach = s.clearAfter(caption)
+		}
+		return e.left <= reach+h && look(e, middleOf(caption))
+	})
+	if found {
+		return p, !p.is(indicators) || !s.hasWordsBehind(p.rect, caption)
+	}
+	s.hasEdge(image.Rect(caption.Min.X, caption.Max.Y+1, caption.Min.X+3*h, caption.Max.Y+2*h), 4*h, func(e edge) bool {
+		return abs(e.left-caption.Min.X) <= h && look(e, float64(e.y+2*h/3))
+	})
+	return p, found && !p.is(indicators)
+}
+
+// named completes the gadget of which a glance has shown a piece.
+func (s *Screen) named(p piece, caption image.Rectangle) (Gadget, bool) {
 	h := caption.Dy()
-	frame, framed := s.Around(caption)
-	if row := TabRow(caption, captions); s.areTabs(row) {
-		return Gadget{Tab, caption, map[bool]State{true: On, false: Off}[row[s.SelectedTab(row)] == caption]}, true
-	}
-	if framed {
-		return Gadget{Role: Button, Rect: frame}, s.looksPressable(caption)
-	}
-	if g, found := s.Indicator(caption); found && s.StandsAlone(g.Rect) {
-		return g, g.State != Unclear
-	}
-	box, boxed := s.Field(caption)
-	if track, found := s.Track(caption); found && (!boxed || track.Min.Y < box.Min.Y+h) {
-		if _, has := s.Knob(track); has {
+	switch {
+	case p.is(indicators):
+		g := s.asIndicator(p.rect, p.opinion)
+		return g, !g.Unsure && g.State != Unclear
+	case p.rect == caption:
+		// What a button or a tab is shows only from further off.
+		own := s.glanceAt(caption, h, 2*glance)
+		if own.of(button) > 0.5 {
+			frame, framed := s.Around(caption)
+			return Gadget{Role: Button, Rect: frame}, framed
+		}
+		return Gadget{Role: Tab, Rect: caption, State: own.state()}, own.of(tab) > 0.9
+	case p.is(tracks):
+		track, found := s.Track(caption)
+		if !found {
+			return Gadget{}, false
+		}
+		if _, slides := s.Knob(track); slides {
 			return Gadget{Role: Slider, Rect: track}, true
 		}
-		if filled, sure := s.Filled(track); sure && !filled.Empty() {
-			return Gadget{Role: ProgressBar, Rect: track}, true
-		}
+		_, sure := s.Filled(track)
+		return Gadget{Role: ProgressBar, Rect: track}, sure
 	}
-	// What holds a button is a panel.
-	holds := func(r image.Rectangle) bool { return r.In(box) && r.Dx() > r.Dy() && s.looksPressable(r) }
-	switch {
-	case !boxed || box.Max.X >= s.picture.Rect.Max.X || slices.ContainsFunc(captions, holds):
+	box, found := s.Field(caption)
+	if !found || !box.Overlaps(p.rect) {
 		return Gadget{}, false
-	case box.Dy() > 5*h:
+	}
+	if box.Dy() > 5*h {
 		return Gadget{Role: List, Rect: box}, true
-	case s.hasArrow(box):
+	}
+	if end := s.glanceAt(image.Rect(box.Max.X-3*h, box.Min.Y, box.Max.X, box.Max.Y), h, 2); end.of(dropDown) > end.of(field) {
 		return Gadget{Role: DropDown, Rect: box}, true
 	}
 	return Gadget{Role: Field, Rect: box}, true
 }
 
-// looksPressable reports whether a caption stands in the middle of a frame, perhaps after an icon.
-func (s *Screen) looksPressable(caption image.Rectangle) bool {
-	frame, framed := s.Around(caption)
-	off := middle(caption).X - middle(frame).X
-	return framed && off >= -caption.Dy()/2 && off <= 3*caption.Dy()/2 && frame.Dx() <= caption.Dx()+16*caption.Dy()
+// glanceAt is judge in one view.
+func (s *Screen) glanceAt(area image.Rectangle, h, reach int) opinion {
+	return mean(within(s.read(newBand(area.Min.X-reach*h, area.Max.X+reach*h, middleOf(area), float64(h))), area))
 }
 
-// areTabs reports whether one of a row of captions is marked as a tab in front is, over a line that runs under the others.
-func (s *Screen) areTabs(row []image.Rectangle) bool {
-	selected := s.SelectedTab(row)
-	if selected < 0 || s.looksPressable(row[selected]) && s.looksPressable(row[(selected+1)%len(row)]) {
-		return false
-	}
-	for _, caption := range slices.Delete(slices.Clone(row), selected, selected+1) {
-		h, under := caption.Dy(), false
-		for e := range s.edges(image.Rect(caption.Min.X, caption.Max.Y, caption.Max.X, caption.Max.Y+2*h), caption.Dx()+h) {
-			under = under || e.left < caption.Min.X && e.right > caption.Max.X
+// hasEdge reports whether accept takes any of the edges that touch an area. It stops at that one.
+func (s *Screen) hasEdge(area image.Rectangle, length int, accept func(edge) bool) bool {
+	for e := range s.edges(area, length) {
+		if accept(e) {
+			return true
 		}
-		if !under || s.groundOf(caption).hueFrom(s.groundOf(row[selected])) >= vivid {
-			return false
+	}
+	return false
+}
+
+// isBare reports whether an area has nothing but one level, give or take the ripples of compression.
+func (s *Screen) isBare(area image.Rectangle, level int) bool {
+	for y := area.Min.Y; y < area.Max.Y; y += 2 {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			if abs(s.luma(x, y)-level) >= 2*faintest {
+				return false
+			}
 		}
 	}
 	return true
-}
-
-// hasArrow looks for one small mark that points down, at the right end of a box.
-func (s *Screen) hasArrow(box image.Rectangle) bool {
-	h := box.Dy()
-	end := image.Rect(box.Max.X-h, box.Min.Y+h/4, box.Max.X-3, box.Max.Y-h/4)
-	mark := s.first(image.Pt(end.Min.X, middle(box).Y), 1, end, s.ground(end), 2*ink, max(4, h/6))
-	lowest := slices.DeleteFunc(mark.pixels, func(p image.Point) bool { return p.Y < mark.rect.Max.Y-1 })
-	return mark.rect.Dy() >= 3 && mark.rect.Dx() > mark.rect.Dy() && 2*len(lowest) <= mark.rect.Dx()
 }

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// contrasts are tried in turn, since an outline may be faint, and compression blurs a strong one.
+var contrasts = [...]int{5, 9, 16, 28, 50}
+
 // Track returns the slider or the progress bar that a caption labels: the one that follows it, or else the one just below.
 func (s *Screen) Track(caption image.Rectangle) (track image.Rectangle, found bool) {
 	h, y, ground := caption.Dy(), middle(caption).Y, s.groundOf(caption)
@@ -50,6 +53,9 @@ func (s *Screen) groundAround(r image.Rectangle) colour {
 
 // Knob returns the one stretch of a slider that is thicker than its track.
 func (s *Screen) Knob(track image.Rectangle) (knob image.Rectangle, found bool) {
+	if s.goesOn(track) {
+		return knob, false
+	}
 	ground := s.groundAround(track)
 	for _, contrast := range slices.Backward(contrasts[:3]) {
 		all := blot{rect: track}
@@ -70,11 +76,14 @@ func (s *Screen) Knob(track image.Rectangle) (knob image.Rectangle, found bool) 
 			return knob, true
 		}
 	}
-	return image.Rectangle{}, false
+	return s.learntKnob(track)
 }
 
 // Filled returns the part of a progress bar that is in a strong colour. It is not sure of a bar that has none, but is not plain.
 func (s *Screen) Filled(track image.Rectangle) (filled image.Rectangle, sure bool) {
+	if s.goesOn(track) {
+		return filled, false
+	}
 	ground, rim := s.groundAround(track), track.Dy()/4
 	end, coloured := track.Min.X, 0
 	column := func(x int) colour { return s.ground(image.Rect(x, track.Min.Y+rim, x+1, track.Max.Y-rim)) }

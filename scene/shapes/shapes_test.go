@@ -160,7 +160,9 @@ func TestTogglesShowTheirState(t *testing.T) {
 		u.Click("options/ages")
 	}, func(s screen) {
 		for toggle, want := range map[string]bool{"by-name": true, "by-surname": false, "confirm": true, "ages": false} {
-			g, found := gadgets.New(s.picture).Indicator(s.at["options/"+toggle+"/text"])
+			// The simulator gives a line's whole height, and a caption is only its ink.
+			on := gadgets.New(s.picture)
+			g, found := on.Indicator(on.Inked(s.at["options/"+toggle+"/text"]))
 			s.is("options/"+toggle+"/box")(g.Rect, found)
 			if g.State != map[bool]gadgets.State{true: gadgets.On, false: gadgets.Off}[want] {
 				t.Errorf("%s: %s ticked is not %v", s.name, toggle, want)

@@ -31,7 +31,10 @@ class Network(nn.Module):
     def head(self) -> tuple[Tensor, Tensor]:
         raise NotImplementedError
 
+    def inputs(self, pixels: Tensor) -> Tensor:
+        channels = pixels.reshape(*pixels.shape[:3], -1).permute(0, 3, 1, 2)
+        return ((channels.float() - self.zero) / 64).contiguous(memory_format=torch.channels_last)
+
     def forward(self, pixels: Tensor) -> Tensor:
-        """From bytes by sample, row and column to answers by sample, row, column and channel."""
-        x = ((pixels.float() - self.zero) / 64)[:, None].contiguous(memory_format=torch.channels_last)
-        return F.linear(self.layers(x).permute(0, 2, 3, 1), *self.head()).float()
+        """From bytes by sample, row, column and perhaps channel to answers by sample, row, column and channel."""
+        return F.linear(self.layers(self.inputs(pixels)).permute(0, 2, 3, 1), *self.head()).float()

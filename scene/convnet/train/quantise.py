@@ -39,7 +39,8 @@ def pack(weights: Tensor, bias: Tensor, carry: Tensor, patches: Tensor) -> bytes
 
 def quantise(network: Network, pixels: Tensor, answers: list[tuple[int, int]]) -> tuple[dict[str, object], bytes]:
     """Each channel's unit follows from what it holds for some pixels."""
-    x, unit, zero = ((pixels.float() - network.zero) / 64)[:, None], torch.tensor([1 / 64]), network.zero
+    x = network.inputs(pixels)
+    unit, zero = torch.full(x.shape[1:2], 1 / 64), network.zero
     shapes, data = [], b""
     for layer in network.layers:
         assert isinstance(layer, Layer)

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+)
+
+// The forms in testdata are from draw.sh's held-out set.
+func forms(t testing.TB) []string {
+	paths, err := filepath.Glob("testdata/*.png")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no forms", err)
+	}
+	return paths
+}
+
+func TestGadgetsInUnseenThemesAreFoundAndNeverMisread(t *testing.T) {
+	*listFaults = true
+	counts := tally{}
+	for _, path := range forms(t) {
+		if err := counts.score(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	all := counts["all"]
+	if all[wrongPlace]+all[wrongState]+all[wrongEnabled] > 0 || 100*(all[undecided]+all[notFound]) > 8*all[right] {
+		t.Errorf("%v are %q", *all, outcomeNames)
+	}
+}

@@ -1,0 +1,72 @@
+"""Trains the network. Usage: train.py FOLDER STEPS, where the folder has the sets training and tuning. It writes checkpoint.pt there."""
+
+import random
+import sys
+import time
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from bands import COLUMNS, UNKNOWN, Bytes, Floats, bands_of
+from muon import Muon
+from network import FRAME, PARTS, ROLES, Reader, features
+
+BATCH = 32
+# Small gadgets have few frames, and most depends on them.
+WEIGHTS = torch.tensor([3. if role in ("tickbox", "radio") else 2. if role in ("switch", "knob") else .6 for role in ROLES])
+
+
+def stacked(batch: list[tuple[Bytes, Floats]], frames: slice = slice(0, COLUMNS // FRAME)) -> tuple[Tensor, Tensor]:
+    bands = np.stack([band[:, frames.start * FRAME:frames.stop * FRAME] for band, _ in batch])
+    return features(torch.from_numpy(bands)), torch.from_numpy(np.stack([right[frames] for _, right in batch]))
+
+
+def losses(network: Reader, bands: Tensor, right: Tensor) -> Tensor:
+    """Those of the role, the state, being disabled, and the edges."""
+    with torch.autocast("cpu", torch.bfloat16):
+        roles, states, disabled, ways = network(bands)[:, 0].flatten(0, 1).split(PARTS, 1)
+    right = right.flatten(0, 1)
+    role = right[:, 0].long()
+    weight = WEIGHTS[role] * (role > 0)
+    # Doubt about a frame that an edge cuts says nothing about the gadget.
+    whole = 1 - .7 * (role > 0) * (right[:, [3, 5]].abs().amin(1) < .06)
+    return torch.stack([
+        (F.cross_entropy(roles, role, reduction="none", ignore_index=UNKNOWN, label_smoothing=.001) * WEIGHTS[role].sqrt() * whole).mean(),
+        (F.cross_entropy(states, right[:, 1].long(), reduction="none", ignore_index=UNKNOWN, label_smoothing=.001) * weight).mean() * 2,
+        (F.binary_cross_entropy_with_logits(disabled[:, 0], right[:, 2].clamp(.0005, .9995), reduction="none") * weight).mean(),
+        (F.smooth_l1_loss(ways, right[:, 3:], reduction="none", beta=.05).sum(1) * weight).mean() * .4])
+
+
+def main(folder: Path, steps: int) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    random.seed(0)
+    forms = sorted(folder.glob("training/*.png"))
+    made_up, real = ([path for path in forms if path.name.startswith("madeup") == kind] for kind in (True, False))
+    tuning = stacked([band for path in sorted(folder.glob("tuning/*.png")) for band in bands_of(path, 8)])
+    network = Reader().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser, pool, mean = Muon(network), deque[tuple[Bytes, Floats]](maxlen=20000), torch.zeros(4)
+    for step in range(-100, steps):
+        pool.extend(bands_of(random.choice(real), 16) if step % 5 == 0 else bands_of(made_up[step % len(made_up)], 11))
+        if step < 0:
+            continue
+        # A narrow band must do as well as a wide one, and is quicker to learn from.
+        width = random.choice([24, 24, 32, 40, 64])
+        first = random.randint(0, (COLUMNS // FRAME - width) * 2 // 3)
+        parts = losses(network, *stacked(random.choices(pool, k=BATCH), slice(first, first + width)))
+        optimiser.step(parts.sum(), min((step + 1) / 50, 1, max(.01, (1 - step / steps) / .8)))
+        mean.lerp_(parts.detach(), .01)
+        if step % 1000 == 999 or step == steps - 1:
+            with torch.no_grad():
+                unseen = losses(network.eval(), *tuning)
+            print(f"step {step}, {time.process_time():.0f} s: losses {mean.numpy().round(3)}, in other themes {unseen.numpy().round(3)}", flush=True)
+            torch.save(network.train().state_dict(), folder / "checkpoint.pt")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]))
