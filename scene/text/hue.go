@@ -3,13 +3,17 @@ package text
 import (
 	"bytes"
 	"image"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/vector"
 )
 
-// A block is drawn in hue alone if its chroma has a range of strongHue, and its brightness less than one part in hueShare of that.
-const strongHue, hueShare = 40, 3
+// A block is drawn in hue alone if its chroma has a range of strongHue, and its brightness less than one part in hueShare of that,
+// and less than readable. Where there is enough brightness, that is the sharper.
+const strongHue, hueShare, readable = 40, 3, 20
 
 // brightness is what the networks see of a picture. Where something differs from its ground in hue alone, it is made lighter or darker.
 func brightness(picture *image.YCbCr) (luma *image.Gray, byHue blocks) {
@@ -55,7 +59,7 @@ func drawnInHue(picture *image.YCbCr) blocks {
 				measured = true
 			}
 			neighbour := min(x^(wide-1), found.across-1)
-			found.has[y*found.across+x] = max(light[x].Contrast, light[neighbour].Contrast) < hue/hueShare
+			found.has[y*found.across+x] = max(light[x].Contrast, light[neighbour].Contrast) < min(hue/hueShare, readable)
 		}
 	}
 	return found
@@ -95,16 +99,17 @@ func (p *Page) isInHue(line image.Rectangle) bool {
 
 const blurred = "perhaps shown, but the words there differ from their ground only in hue, which the video blurs; use a picture"
 
-// blurredPlaces are the lines in hue alone that are badly read, as video has less detail in hue, and that have room for a query's words.
+// blurredPlaces gives a line in hue alone that has room for a query's words, if it is badly read or reads somewhat like them. Video has less detail in hue.
 func (p *Page) blurredPlaces(s *segment, q *query) []Place {
 	// Widths are in heights of a capital. What is narrower than narrowestLine is most likely an icon.
-	const narrowestLetter, narrowestLine, legible = 0.3, 2.5, 0.9
+	const narrowestLetter, narrowestLine = 0.3, 2.5
 	r, place := s.read.Load().first, s.around(0)
 	if r.exact || float64(place.Dx()) < r.cap*max(narrowestLetter*float64(len(q.letters)), narrowestLine) || !p.isInHue(place) {
 		return nil
 	}
 	for _, c := range r.captions {
-		if r.chance(c, 0, len(c.glyphs)) < legible {
+		read := strings.ToLower(c.String())
+		if 2*r.wellReadIn(c) < float64(len(c.glyphs)) || 2*levenshtein.ComputeDistance(read, strings.ToLower(string(q.text))) <= len(q.text) {
 			return []Place{{Rect: place, Doubt: blurred}}
 		}
 	}
