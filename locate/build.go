@@ -47,6 +47,9 @@ func (l Locator) Best() Locator {
 	return l.relate(best, Locator{})
 }
 
+// Title keeps, of several places of some words, those that are a window's title, if any is.
+func (l Locator) Title() Locator { return l.ifWords(titled) }
+
 // Box finds the closed frame around each place, or the place itself.
 func (l Locator) Box() Locator { return l.relate(box, Locator{}) }
 

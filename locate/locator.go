@@ -51,6 +51,7 @@ const (
 	except
 	through
 	best
+	titled
 	box
 	field
 	largestBox
@@ -161,7 +162,7 @@ var phrases = map[kind]string{
 	indicator: "the tick box or circle before $1", ticked: "a tick in $1", highlighted: "a highlight on $1",
 	mixed: "a mixed state in $1", enabled: "$1", expected: "$1", button: "$1", label: "$1", marked: "$1", labelling: "$1",
 	certain: "$1", possible: "$1", caret: "a caret in $1", compartment: "$1",
-	inFront: "the tab $1, in front,", fresh: "newly shown text $1", former: "$1, as it was before scrolling,",
+	inFront: "the tab $1, in front,", fresh: "newly shown text $1", titled: "$1", former: "$1, as it was before scrolling,",
 	cell: "the cell of $1 under $2", child: "$1 under $2", link: "the link $1",
 	track: "the track beside $1", knob: "the knob on $1", filled: "the filled part of $1",
 }

@@ -22,6 +22,8 @@ func (s *search) relate(n *node, area image.Rectangle) Answer {
 		return s.except(n, area)
 	case through:
 		return spans(s.find(n.of, area), s.find(n.other, area))
+	case titled:
+		return s.titles(s.find(n.of, area))
 	case former:
 		return s.formerly(n)
 	case best:
@@ -64,6 +66,17 @@ func (s *search) windows(n *node) Answer {
 		}
 		return covering(s.Window(id.Rect, fromID.Add(id.Rect.Min))).given(id), true
 	})
+}
+
+func (s *search) titles(of Answer) Answer {
+	if len(of.Places) < 2 {
+		return of
+	}
+	titles := filter(of, func(p Place) (Place, bool) { return p, s.IsTitle(p.Rect) })
+	if len(titles.With(There)) == 0 {
+		return of
+	}
+	return titles
 }
 
 func (s *search) inside(n *node) Answer {

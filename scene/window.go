@@ -21,13 +21,20 @@ func (s *Scene) Window(place, pictured image.Rectangle) image.Rectangle {
 	return traced
 }
 
+// IsTitle reports whether a line stands where a title does, in a frame that is too tall to be a button's.
+func (s *Scene) IsTitle(line image.Rectangle) bool {
+	const lowest = 6 // text heights
+	window := shapes.Window(s.Picture, line)
+	return AtTitleHeight(line, window) && window.Dy() >= lowest*line.Dy()
+}
+
 // WindowBody is the part of a window that does not change with the focus: all but its border and its title bar.
 func (s *Scene) WindowBody(window, title image.Rectangle, parts []image.Rectangle) shapes.View {
 	// A border, a focus ring and a shadow reach this far.
-	const rim, titleReach = 5, 24
+	const rim = 5
 	view := shapes.View{Picture: s.Picture, Area: window.Inset(rim)}
-	if above := title.Min.Y - window.Min.Y; above <= titleReach {
-		view.Area.Min.Y = title.Max.Y + above
+	if AtTitleHeight(title, window) {
+		view.Area.Min.Y = title.Max.Y + title.Min.Y - window.Min.Y
 	}
 	for _, part := range parts {
 		if !part.Empty() {

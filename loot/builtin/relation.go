@@ -29,6 +29,7 @@ func init() {
 		relating("Except(other: Pattern)", "Only the places that no place of another pattern overlaps.", locate.Locator.Except),
 		relating("Through(other: Pattern)", "The area from each place to the nearest place of another pattern that is straight below it or to its right.", locate.Locator.Through),
 		deriving("Best", "Of the places of some Text, those where it is most nearly the whole caption: Save, and not Save As.", locate.Locator.Best),
+		deriving("Title", "Of several places of some Text, those that are a window's title, if any is.", locate.Locator.Title),
 		deriving("Whole", "Only the places where some Text is a whole caption. A final colon, ellipsis or shortcut does not count.", locate.Locator.Whole),
 		deriving("AnyCase", "Accepts some Text in any case.", locate.Locator.AnyCase),
 		deriving("OrGreyed", "Accepts any Text in the pattern when it is greyed out too, as in a window without the focus.", locate.Locator.OrGreyed),
