@@ -57,7 +57,7 @@ func LargestBox(picture *image.YCbCr, window image.Rectangle) (largest image.Rec
 		largest, largestBroken = larger(largest, whole), larger(largestBroken, broken)
 	}
 	// At 150%, Qt can leave a side out. A broken frame around a whole one is only its surroundings.
-	if area(largestBroken) > 2*area(largest) && !largestBroken.Overlaps(largest) {
+	if area(largestBroken) > 2*area(largest) && !centre(largest).In(largestBroken) {
 		largest = largestBroken
 	}
 	return largest, !largest.Empty()
