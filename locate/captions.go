@@ -127,12 +127,12 @@ func (s *search) asCaption(words node, p Place) (Place, bool) {
 	if isWhole && whole.Verdict == There {
 		return whole, true
 	}
-	g, has := s.Gadgets().Indicator(p.Rect)
-	if !has || g.Unsure || g.Rect.Max.X > p.Rect.Min.X || !s.Gadgets().StandsAlone(g.Rect) {
+	left, right, has := s.clearOfMarks(p.Rect)
+	if !has {
 		return whole, isWhole
 	}
 	words.phrase.Whole, words.orGreyed = true, true
-	alone, origin := s.Isolated(p.Rect, g.Rect.Max.X+1)
+	alone, origin := s.Isolated(p.Rect, left, right)
 	answers, err := Find(s.ctx, alone, words.locator())
 	s.err = cmp.Or(s.err, err)
 	for _, again := range answers[0].Places {
@@ -142,6 +142,21 @@ func (s *search) asCaption(words node, p Place) (Place, bool) {
 		}
 	}
 	return whole, isWhole
+}
+
+// clearOfMarks gives the columns between which a caption is clear of its indicator or its icon, if it has one.
+func (s *search) clearOfMarks(caption image.Rectangle) (left, right int, has bool) {
+	left, right = s.Bounds().Min.X, s.Bounds().Max.X
+	g, has := s.Gadgets().Indicator(caption)
+	switch sure := has && !g.Unsure; {
+	case sure && g.Rect.Max.X <= caption.Min.X && s.Gadgets().StandsAlone(g.Rect):
+		return g.Rect.Max.X + 1, right, true
+	case sure && g.Rect.Min.X >= caption.Max.X+caption.Dy()/4:
+		return left, g.Rect.Min.X - 1, true
+	}
+	before, own, _ := s.around(caption)
+	first := before == nil && own != nil && own.Rect().Min.X >= caption.Min.X-Slack
+	return caption.Min.X - 1, right, first && s.Gadgets().FollowsIcon(caption)
 }
 
 func isCapital(words string) bool { return strings.IndexFunc(words, unicode.IsUpper) == 0 }

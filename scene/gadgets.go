@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/scene/gadgets"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -35,16 +36,17 @@ func (s *Scene) Value(ctx context.Context, area image.Rectangle) (string, error)
 	return strings.TrimPrefix(value.String(), ": "), err
 }
 
-// Isolated returns a scene of the line around a caption, with nothing left of some column, and that scene's origin in this one.
-func (s *Scene) Isolated(caption image.Rectangle, left int) (*Scene, image.Point) {
+// Isolated returns a scene of the line around a caption, with nothing outside two columns, and that scene's origin in this one.
+func (s *Scene) Isolated(caption image.Rectangle, left, right int) (*Scene, image.Point) {
 	h := caption.Dy()
-	area := image.Rect(left-2*h, caption.Min.Y-h, caption.Max.X+6*h, caption.Max.Y+h).Intersect(s.Bounds())
+	area := image.Rect(max(left-2*h, caption.Min.X-8*h), caption.Min.Y-h, caption.Max.X+6*h, caption.Max.Y+h).Intersect(s.Bounds())
+	ground := frame.Median(s.Picture, caption.Inset(-1).Intersect(s.Bounds()))
 	part := image.NewYCbCr(image.Rectangle{Max: area.Size()}, image.YCbCrSubsampleRatio420)
 	for y := range area.Dy() {
 		for x := range area.Dx() {
 			from := s.Picture.YCbCrAt(area.Min.X+x, area.Min.Y+y)
-			if area.Min.X+x < left {
-				from = s.Picture.YCbCrAt((left+caption.Min.X)/2, caption.Min.Y-1)
+			if area.Min.X+x < left || area.Min.X+x >= right {
+				from = ground
 			}
 			part.Y[part.YOffset(x, y)], part.Cb[part.COffset(x, y)], part.Cr[part.COffset(x, y)] = from.Y, from.Cb, from.Cr
 		}
