@@ -29,6 +29,8 @@ type Element struct {
 	Rect image.Rectangle
 	// Around is the colour of the screen above and below the Ground, or transparent if that is unknown.
 	Ground, Around color.RGBA
+	// Ticked is set for an icon that is a tick box.
+	Ticked *bool
 }
 
 // Caption is words that follow each other on a line.

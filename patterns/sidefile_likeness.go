@@ -23,7 +23,10 @@ func (r *sideReader) likeness(node ast.Node) *Likeness {
 		},
 		"icons": func(e yamltree.Entry) {
 			for _, item := range r.Items(e.Value) {
-				l.Icons = append(l.Icons, r.element(item, "an icon", fields{}))
+				var ticked *bool
+				icon := r.element(item, "an icon", fields{"ticked": func(e yamltree.Entry) { ticked = new(r.flag(e)) }})
+				icon.Ticked = ticked
+				l.Icons = append(l.Icons, icon)
 			}
 		},
 		"captions": func(e yamltree.Entry) {
@@ -77,6 +80,9 @@ func (e Element) format() string {
 	text := fmt.Sprintf("at: {%s}, ground: %s", box(e.Rect), formatColour(e.Ground))
 	if e.Around.A != 0 {
 		text += ", around: " + formatColour(e.Around)
+	}
+	if e.Ticked != nil {
+		text += fmt.Sprint(", ticked: ", *e.Ticked)
 	}
 	return text
 }

@@ -42,6 +42,7 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	if l.Icons, body, err = iconsIn(near, cut, shown); err != nil {
 		return nil, err
 	}
+	s.noteTickBox(l)
 	things := thingsOf(l)
 	switch {
 	case len(things) == 0:

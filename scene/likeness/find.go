@@ -92,18 +92,10 @@ func newMeaning(alike patterns.Alike) *meaning {
 		draw.Draw(around, around.Rect, m.Picture, around.Rect.Min, draw.Over)
 		picture, place := frame.FromImage(around), icon.Rect.Sub(around.Rect.Min)
 		m.shapes[i].measure(picture, place, toneOf(icon.Ground))
+		m.shapes[i].fill = median(picture, place)
 		m.shapes[i].sample(picture, m.shapes[i].rect.Size())
 	}
 	return m
-}
-
-// candidate is a place at which the first of a meaning's things is.
-type candidate struct {
-	Place
-	// found has the place of each thing so far.
-	found []image.Rectangle
-	// scale is along each axis, and mean between the two.
-	scaleX, scaleY, mean float64
 }
 
 func (s *Screen) candidates(ctx context.Context, m *meaning, area image.Rectangle) (all []candidate, err error) {
@@ -170,49 +162,6 @@ func (s *Screen) sameCaption(was patterns.Caption, is text.Place) bool {
 	return contrast >= leastContrast || inkBefore.chroma() >= coloured && ground.dark() != groundBefore.dark()
 }
 
-// project gives the place on the screen of a point of the picture, going by one of the things.
-func (c *candidate) project(m *meaning, thing int, at image.Point) image.Point {
-	along := func(at, from, to, newFrom, newTo int) int {
-		inside := min(max(at, from), to)
-		return newFrom + (inside-from)*(newTo-newFrom)/(to-from) + int(math.Round(float64(at-inside)*c.mean))
-	}
-	was, is := m.things[thing], c.found[thing]
-	return image.Pt(along(at.X, was.Min.X, was.Max.X, is.Min.X, is.Max.X), along(at.Y, was.Min.Y, was.Max.Y, is.Min.Y, is.Max.Y))
-}
-
-// nearest is the thing found so far that was nearest to a point of the picture.
-func (c *candidate) nearest(m *meaning, at image.Point) (thing int) {
-	away := func(r image.Rectangle) int {
-		return max(r.Min.X-at.X, at.X-r.Max.X, 0) + max(r.Min.Y-at.Y, at.Y-r.Max.Y, 0)
-	}
-	for i := range c.found {
-		if away(m.things[i]) < away(m.things[thing]) {
-			thing = i
-		}
-	}
-	return thing
-}
-
-func (c *candidate) place(m *meaning, at image.Point) image.Point {
-	return c.project(m, c.nearest(m, at), at)
-}
-
-// extent is where the whole picture would lie.
-func (c *candidate) extent(m *meaning) image.Rectangle {
-	return image.Rectangle{c.place(m, m.Picture.Rect.Min), c.place(m, m.Picture.Rect.Max)}
-}
-
-// near reports whether a place is about where the next thing should be. A row's things stay in their row.
-func (c *candidate) near(m *meaning, place image.Rectangle) bool {
-	was := m.things[len(c.found)]
-	from := c.nearest(m, centre(was))
-	expected, height := c.project(m, from, centre(was)), max(c.found[0].Dy(), place.Dy())
-	off, way := centre(place).Sub(expected), expected.Sub(centre(c.found[from]))
-	abs := func(n int) int { return max(n, -n) }
-	scale := float64(side(place)) / float64(side(was)) / c.mean
-	return abs(off.X) <= height+abs(way.X)/4 && abs(off.Y) <= height/2+abs(way.Y)/4 && max(scale, 1/scale) <= widestDrift && !slices.Contains(c.found, place)
-}
-
 // confirm looks for the rest of the things, and for anything that the picture did not have.
 func (s *Screen) confirm(m *meaning, c *candidate) bool {
 	for len(c.found) < len(m.Captions) {
@@ -236,10 +185,13 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 			}
 			return alike
 		})
-		if at < 0 {
+		if at >= 0 {
+			c.found = append(c.found, icons[at].rect)
+		} else if box, same := s.sameTickBox(m, c, wanted); same {
+			c.found = append(c.found, box)
+		} else {
 			return false
 		}
-		c.found = append(c.found, icons[at].rect)
 	}
 	c.Rect = c.extent(m)
 	var grounds []tone

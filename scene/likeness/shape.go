@@ -12,7 +12,8 @@ type shape struct {
 	// step is that strongest, and is negative for dark ink.
 	step       float64
 	isColoured bool
-	ground     tone
+	// fill is the median colour of all of it.
+	ground, fill tone
 	// rect is the icon's place, without its blur.
 	rect image.Rectangle
 }
