@@ -20,12 +20,14 @@ type band struct {
 	left          int
 	middle, scale float64
 	columns       int
+	// flipped turns it upside down.
+	flipped bool
 }
 
 // newBand covers some columns of a row, for captions of some height.
 func newBand(left, right int, middle, height float64) band {
 	scale := height / bandText
-	return band{left, middle, scale, convnet.RoundUp(max(1, int(float64(right-left)/scale)), frameWidth)}
+	return band{left, middle, scale, convnet.RoundUp(max(1, int(float64(right-left)/scale)), frameWidth), false}
 }
 
 // steps stretches faint steps of brightness, from -255 on.
@@ -51,6 +53,9 @@ func (s *Screen) sample(b band, in *convnet.Tensor) {
 	}
 	for y := range bandRows {
 		from := top + float64(y)*b.scale
+		if b.flipped {
+			from = top + float64(bandRows-1-y)*b.scale
+		}
 		s.blendRows(blend, b.left, from, from+b.scale)
 		for x, level := range blend[:len(blend)-1] {
 			totals[x+1] = totals[x] + int(level)

@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/lootrig/lootrig/scene/convnet"
 )
 
 // family is the classes that the frames of one gadget may have.
@@ -72,10 +74,15 @@ var views = [...]float64{0.88, 1, 1.14}
 
 // judge gives the mean opinion of an area over all views, with some text heights to either side.
 func (s *Screen) judge(area image.Rectangle, h, reach int) opinion {
+	return s.inViews(newBand(area.Min.X-reach*h, area.Max.X+reach*h, middleOf(area), float64(h)), area)
+}
+
+func (s *Screen) inViews(b band, area image.Rectangle) opinion {
 	var all []frame
 	for _, view := range views {
-		frames := s.read(newBand(area.Min.X-reach*h, area.Max.X+reach*h, middleOf(area), view*float64(h)))
-		all = append(all, within(frames, area)...)
+		scaled := b
+		scaled.scale, scaled.columns = b.scale*view, convnet.RoundUp(int(float64(b.columns)/view), frameWidth)
+		all = append(all, within(s.read(scaled), area)...)
 	}
 	return mean(all)
 }

@@ -78,7 +78,16 @@ func (s *Screen) named(p piece, caption image.Rectangle) (Gadget, bool) {
 			frame, framed := s.Around(caption)
 			return Gadget{Role: Button, Rect: frame}, framed
 		}
-		return Gadget{Role: Tab, Rect: caption, State: own.state()}, own.of(tab) > 0.9
+		if own.of(tab) < 0.9 {
+			return Gadget{}, false
+		}
+		// Which is in front would be misread where tabs hang under their page.
+		b := newBand(caption.Min.X-2*glance*h, caption.Max.X+2*glance*h, middleOf(caption), float64(h))
+		b.flipped = true
+		if hanging := mean(within(s.read(b), caption)); hanging.of(tab) > own.of(tab) {
+			own = hanging
+		}
+		return Gadget{Role: Tab, Rect: caption, State: own.state()}, true
 	case p.is(tracks):
 		track, found := s.Track(caption)
 		if !found {
