@@ -1,6 +1,7 @@
 """A private X desktop in one of several looks, and a person who works it through the recorder."""
 
 import os
+import re
 import signal
 import socket
 import struct
@@ -36,16 +37,16 @@ class Desk:
                     "FONTCONFIG_FILE": str(home / "fonts.conf"), "QT_SCALE_FACTOR": str(look.scale), "QT_FONT_DPI": "96"}
         if look.scale == 2:
             self.env |= {"GDK_SCALE": "2"}
-        aliases = "".join(f'<match><test name="family" qual="any"><string>{name}</string></test><edit name="family" mode="assign" binding="strong"><string>{font}</string></edit></match>'
-                          for name, font in [("sans-serif", look.font), ("Sans", look.font), ("Sans Serif", look.font), ("sans", look.font), ("monospace", look.mono)])
+        alias = '<match><test name="family" qual="any"><string>{}</string></test><edit name="family" mode="assign" binding="strong"><string>{}</string></edit></match>'
+        aliases = "".join(alias.format(name, look.font) for name in ("sans-serif", "Sans", "Sans Serif")) + alias.format("monospace", look.mono)
         self.write("fonts.conf", f"<fontconfig>{aliases}<include>/etc/fonts/fonts.conf</include></fontconfig>")
         for version in "3", "4":
             self.write(f".config/gtk-{version}.0/settings.ini", f"[Settings]\ngtk-font-name={look.font} 10\ngtk-theme-name={theme}\ngtk-icon-theme-name=Adwaita\n"
                        f"gtk-xft-dpi={1024 * (96 if look.scale == 2 else dpi)}\ngtk-application-prefer-dark-theme={int(look.dark)}\n")
-        fonts = "".join(f'<font place="{place}"><name>{look.font}</name><size>{9 * look.scale:.0f}</size></font>' for place in ("ActiveWindow", "InactiveWindow"))
-        self.write("rc.xml", Path("/etc/xdg/openbox/rc.xml").read_text().replace("</theme>", f"{fonts}<name>{'Onyx' if look.dark else 'Clearlooks'}</name></theme>")
-                   .replace("<name>Clearlooks</name>", "", 1).replace("<font place", "<unused place", 6).replace("</font>", "</unused>", 6))
-        self.start("Xvnc", f":{display}", "-rfbport", str(port), "-localhost", "-nolisten", "tcp", "-SecurityTypes", "None", "-geometry", "{}x{}".format(*self.size), "-depth", "24", "-dpi", "96")
+        frames = Path("/etc/xdg/openbox/rc.xml").read_text().replace("Clearlooks", "Onyx" if look.dark else "Clearlooks")
+        self.write("rc.xml", re.sub(r"(?s)(<font place=[^>]*>).*?</font>", rf"\1<name>{look.font}</name><size>{9 * look.scale:.0f}</size></font>", frames))
+        self.start("Xvnc", f":{display}", "-rfbport", str(port), "-localhost", "-nolisten", "tcp", "-SecurityTypes", "None",
+                   "-geometry", "{}x{}".format(*self.size), "-depth", "24", "-dpi", "96")
         connect(port).close()
         self.start("openbox", "--config-file", "rc.xml", "--startup", "touch .managed")
         while not (home / ".managed").exists():

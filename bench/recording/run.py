@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from applications import SESSIONS, Session
 from desk import LOOKS, Desk, Person
-from sessions import PASSWORD, SESSIONS, Session
+from sessions import PASSWORD
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("loot", type=Path)

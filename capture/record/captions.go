@@ -34,6 +34,12 @@ const months = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 
 var shortcut = regexp.MustCompile(`^((Ctrl|Alt|Shift|Meta|Super) ?\+ ?)+\S+$|^F\d\d?$`)
 
+// lines is all the text of a screen, sure or not.
+func (s *session) lines(on *cut.Screen) []text.Line {
+	lines, _ := on.Scene().Text.Lines(s.ctx, on.Bounds()) // it fails only if its context ends
+	return lines
+}
+
 // captions lists what is sure on a screen, in reading order. It has nothing of a secret.
 func (s *session) captions(on *cut.Screen) (all []caption) {
 	if on == nil || s.Exact {
@@ -42,7 +48,7 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 	if known, ok := s.read[on]; ok {
 		return known
 	}
-	lines, _ := on.Scene().Text.Lines(s.ctx, on.Bounds()) // only the context's end fails it, which Save reports
+	lines := s.lines(on)
 	for i, line := range lines {
 		if !s.mayQuote(line) {
 			continue

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
@@ -149,50 +148,6 @@ func (e *evidence) add(c caption, p phrase, lines []dated) {
 	*e = e.and(next)
 }
 
-// stayed reports whether another screen has a caption in the same place.
-func (s *session) stayed(c caption, other *cut.Screen) bool {
-	return slices.ContainsFunc(s.captions(other), func(old caption) bool { return !apart(old.rect.Min, c.rect.Min) && old.words() == c.words() })
-}
-
-// reworded leaves out the lines that have the same words on both screens, and are only lit, dimmed or selected.
-func (s *session) reworded(screen, other *cut.Screen, lines []dated) []dated {
-	changed := keep(s.captions(screen), func(c caption) bool { return !s.stayed(c, other) })
-	return keep(lines, func(l dated) bool {
-		return isHidden(screen, l.Rect) || slices.ContainsFunc(changed, func(c caption) bool { return samePlace(c.rect, l.Rect) })
-	})
-}
-
-// remember notes where a screen's words are.
-func (s *session) remember(on *cut.Screen) {
-	for _, c := range s.captions(on) {
-		if !s.wasHere(c) {
-			s.sighted[c.words()] = append(s.sighted[c.words()], c.rect.Min)
-		}
-	}
-}
-
-// wasHere reports whether a caption stood in its place before some earlier step.
-func (s *session) wasHere(c caption) bool {
-	return slices.ContainsFunc(s.sighted[c.words()], func(at image.Point) bool { return !apart(at, c.rect.Min) })
-}
-
-// wasElsewhere reports whether a caption's words have stood in another place, now or earlier.
-func (s *session) wasElsewhere(c caption) bool {
-	return slices.ContainsFunc(s.sighted[c.words()], func(at image.Point) bool { return apart(at, c.rect.Min) }) ||
-		slices.ContainsFunc(s.captions(c.on), func(other caption) bool { return other.words() == c.words() && other.rect != c.rect })
-}
-
-// unseen leaves out the lines that have only come out from under a window that has closed. It may lie elsewhere next time.
-func (s *session) unseen(t stretch, lines []dated, closed image.Rectangle) []dated {
-	back := keep(s.captions(t.after), s.wasHere)
-	return keep(lines, func(l dated) bool {
-		if !l.Rect.Overlaps(closed.Inset(-l.Rect.Dy())) || closed.Empty() || l.whole && s.inNewWindow(t.after, t.before, l.Rect) {
-			return true
-		}
-		return !slices.ContainsFunc(back, func(c caption) bool { return c.rect.Overlaps(l.Rect) }) && !s.seenEarlier(t, l.Rect)
-	})
-}
-
 // among lists the captions that some lines are part of.
 func (s *session) among(screen, clear *cut.Screen, lines []dated) (captions []caption) {
 	wanted := func(c caption) bool {
@@ -208,73 +163,4 @@ func (s *session) among(screen, clear *cut.Screen, lines []dated) (captions []ca
 		}
 	}
 	return captions
-}
-
-// states checks the tick boxes, circles and switches that a step has changed, and those that are on in a small window that it opened.
-func (s *session) states(t stretch, opened []check) (checks []check) {
-	for _, c := range s.captions(t.after) {
-		row := image.Rect(0, c.rect.Min.Y, t.after.Size.X, c.rect.Max.Y)
-		if !slices.ContainsFunc(s.film.between(t.start, t.until), func(change change) bool { return change.Overlaps(row) }) {
-			continue
-		}
-		now, has := indicatorOf(c)
-		if !has || now.Role == gadgets.Radio && now.State == gadgets.Off {
-			continue
-		}
-		if now.Role == gadgets.Radio && !s.hasSibling(c, now) {
-			continue
-		}
-		p := words(c.words()).caption().orGreyed()
-		isNew := s.inNewWindow(t.after, t.before, c.rect) && len(opened) > 1 && slices.ContainsFunc(opened, func(o check) bool { return o.rect == c.rect })
-		if s.isOnlyAt(p, t.after, c.rect) && (isNew && now.State == gadgets.On && (now.Rect.Max.X <= c.rect.Min.X || now.Role == gadgets.Switch) || s.wasOtherwise(c, now, t.before)) {
-			checks = append(checks, check{phrase: p, caption: c.words(), state: now.State, class: classOf(c), rect: now.Rect})
-		}
-	}
-	return first(checks, wholeLines)
-}
-
-// hasSibling reports whether a circle has another in its row or column. One that is alone is an icon.
-func (s *session) hasSibling(c caption, circle gadgets.Gadget) bool {
-	return slices.ContainsFunc(first(s.nearest(c.on, circle.Rect.Min), captionsTried), func(near caption) bool {
-		other, has := indicatorOf(near)
-		apart := other.Rect.Min.Sub(circle.Rect.Min)
-		return has && other.Role == gadgets.Radio && other.State == gadgets.Off && min(abs(apart.X), abs(apart.Y)) <= 2
-	})
-}
-
-func (s *session) wasOtherwise(c caption, now gadgets.Gadget, before *cut.Screen) bool {
-	return slices.ContainsFunc(s.captions(before), func(old caption) bool {
-		if !samePlace(old.rect, c.rect) || old.words() != c.words() {
-			return false
-		}
-		was, has := indicatorOf(old)
-		return has && samePlace(was.Rect, now.Rect) && was.State != now.State
-	})
-}
-
-// echoOf checks the line that shows the last words of some typing.
-func (s *session) echoOf(t stretch) (e evidence) {
-	typed := strings.Fields(t.typed)
-	for _, c := range s.captions(t.after) {
-		if len(typed) == 0 || e.sure || !strings.Contains(c.words(), typed[len(typed)-1]) || len(c.line) > 2*mostWordsInName {
-			continue
-		}
-		if p := s.quote(c); !p.isZero() && s.isAbsent(p, t.before) && len(s.places(p, t.clear)) > 0 {
-			e.add(c, p, nil)
-		}
-	}
-	return e
-}
-
-// restyled checks a caption that stayed, but has become the selected one or has come out of being greyed.
-func (s *session) restyled(t stretch, lines []dated) (e evidence) {
-	for _, c := range first(s.among(t.after, t.after, lines), wholeLines) {
-		plain := words(c.words()).caption()
-		for _, p := range []phrase{plain, plain.orGreyed().highlighted()} {
-			if c.whole && !e.sure && s.isAt(p, t.after, c.rect) && s.isAbsent(p, t.before) {
-				e.add(c, p, lines)
-			}
-		}
-	}
-	return e
 }

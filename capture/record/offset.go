@@ -43,7 +43,7 @@ func (s *session) besideWordsIn(c click, on *cut.Screen, own, room image.Rectang
 
 // roomAt is the plain ground around a point, or the word that it is on, even one that cannot be read for sure.
 func (s *session) roomAt(on *cut.Screen, point image.Point) image.Rectangle {
-	lines, _ := on.Scene().Text.Lines(s.ctx, on.Bounds()) // only the context's end fails it, which Save reports
+	lines := s.lines(on)
 	for _, word := range slices.Concat(lines...) {
 		if area := word.Rect.Inset(-2); point.In(area) && word.Rect.Dx() > word.Rect.Dy() {
 			return area

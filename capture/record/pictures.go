@@ -32,7 +32,7 @@ func (s *session) unread(t stretch, came []dated, checked []check) evidence {
 	if len(keep(came, dated.IsText)) > wholeLines {
 		return evidence{}
 	}
-	lines, _ := t.after.Scene().Text.Lines(s.ctx, t.after.Bounds()) // only the context's end fails it, which Save reports
+	lines := s.lines(t.after)
 	var areas []image.Rectangle
 	for _, line := range lines {
 		unsure := slices.ContainsFunc(withoutSigns(line), func(w text.Word) bool { return !w.Sure })

@@ -42,6 +42,8 @@ func (r *Recorder) Save(ctx context.Context, path string) (Summary, error) {
 	slices.SortStableFunc(touches, func(a, b touch) int { return a.at.Compare(b.at) }) // a pod's operator may work beside a viewer
 	end := time.Now()
 
+	// A recording cannot be made again, so it is worked out to its end even if the program is stopping.
+	ctx = context.WithoutCancel(ctx)
 	s := &session{Options: r.options, ctx: ctx, film: r.film, sighted: map[string][]image.Point{}, read: map[*cut.Screen][]caption{}, library: cut.OpenLibrary(path)}
 	s.library.Exact = s.Exact
 	if !slices.ContainsFunc(r.film.modes, func(m mode) bool { return m.size.X > 0 }) {
@@ -57,9 +59,6 @@ func (r *Recorder) Save(ctx context.Context, path string) (Summary, error) {
 		s.folder = openFolder(path, s.library)
 	}
 	s.write(s.plan(end))
-	if ctx.Err() != nil {
-		return Summary{}, context.Cause(ctx)
-	}
 	if len(s.exact) > 0 {
 		s.warn(fmt.Sprintf("the steps %v need pictures that are found only in this font, scale and theme; they are marked in the script", s.exact))
 	}

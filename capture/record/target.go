@@ -6,9 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene"
-	"github.com/lootrig/lootrig/scene/shapes"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
@@ -142,58 +140,4 @@ func (s *session) withinWords(c click, line caption) (target, bool) {
 	}
 	t, found := s.byCaption(line)
 	return along(at(t.anchor, t.on, t.rect), c.at), found
-}
-
-// onIcon is for a click on an icon. It takes that one alone, and its likeness finds it in other looks.
-func (s *session) onIcon(c click, on *cut.Screen) (target, bool) {
-	icons, _ := on.Scene().Likeness.IconsAt(s.ctx, c.at) // only the context's end fails it, which Save reports
-	for _, icon := range first(icons, 3) {
-		if label, has := s.labelOf(c, on, icon); has {
-			return s.byCaption(label)
-		}
-		picture, err := on.Areas(nil, cut.Grow(icon, cut.IconMargin))
-		if err != nil || isHidden(on, icon) || s.ticks(icon, c.seen) {
-			continue
-		}
-		entry := s.library.Add(on, picture, cut.RoleIcon, func(_ *patterns.Pattern, m patterns.Match) bool { return m.Rect.In(picture.Rect.Inset(-2)) })
-		if p, found := s.pinned(pictured(entry), on, icon); found && (s.Exact || !p.isExact()) {
-			t := at(p, on, picture.Rect)
-			if !apart(c.at, scene.Centre(icon)) || !c.precise || s.Exact {
-				return t, true
-			}
-			return beside(t, c.at), true
-		}
-	}
-	return target{}, false
-}
-
-// onPicture cuts the line at a point or, failing that, what is near it.
-func (s *session) onPicture(c click, screen *cut.Screen) target {
-	picture, err := screen.Aim(c.at, func(l shapes.Line) bool {
-		area := l.Rect.Intersect(screen.Bounds())
-		// A line away from the point must be neither passing nor lit up by the pointer.
-		kept := hovers(c.at, area) || !differ(s.film.crop(c.seen, area), s.film.crop(c.pressed, area), screen.Masks) || s.hovered(area, c.pressed)
-		return kept && !s.ticks(area, c.seen)
-	})
-	if err != nil {
-		return position(c.at)
-	}
-	// The middle of a caption will do, and needs no side file. That of a row of icons will not.
-	onText := slices.ContainsFunc(screen.Lines, func(l shapes.Line) bool {
-		return l.Rect.In(picture.Label) && l.IsText() && 2*l.Rect.Dx() < 3*len(l.Glyphs)*l.Rect.Dy()/2
-	})
-	anywhere := !c.precise && onText && c.at.In(picture.Label)
-	if anywhere && picture.Rect == picture.Label && picture.Nth == 0 {
-		picture, _ = screen.Areas(nil, picture.Rect) // it has just compiled
-	}
-	entry := s.library.Add(screen, picture, cut.RoleTarget, func(p *patterns.Pattern, m patterns.Match) bool {
-		lands := !apart(m.Click, c.at) || anywhere && m.Click.In(picture.Label)
-		return lands && picture.Nth == 0 && screen.Count(p) == 1
-	})
-	t := at(pictured(entry), screen, picture.Rect)
-	if picture.Nth > 0 {
-		t = at(t.anchor.nth(picture.Nth), screen, picture.Rect)
-		t.doubt = "its target is in several places, and is told from the others only by counting"
-	}
-	return t
 }

@@ -1,0 +1,123 @@
+"""How each application is started, and what its own files say after a session."""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import sessions
+from desk import Desk, Person
+from sessions import PASSWORD
+
+
+@dataclass
+class Session:
+    start: Callable[[Desk], None]
+    work: Callable[[Person], None]
+    outcome: Callable[[Desk], str]
+
+
+def maximise(desk: Desk, title: str) -> None:
+    desk.await_window(title)
+    desk.run("xdotool", "search", "--onlyvisible", "--name", title, "windowmove", "0", str(round(24 * desk.look.scale)),
+             "windowsize", str(desk.size[0] - 20), str(desk.size[1] - round(60 * desk.look.scale)))
+    time.sleep(3)
+
+
+def start_keepass(desk: Desk) -> None:
+    desk.run("keepassxc-cli", "db-create", "-p", "-t", "100", "vault.kdbx", given=f"{PASSWORD}\n{PASSWORD}\n")
+    for verb, *rest in [("add", "-u", f"{name.lower()}-user", name) for name in ("Bank", "Library", "Railway", "Pharmacy")] + [("mkdir", "Archive"), ("mkdir", "Travel")]:
+        desk.run("keepassxc-cli", verb, "vault.kdbx", *rest, given=PASSWORD + "\n")
+    desk.write(".config/keepassxc/keepassxc.ini",
+               f"[General]\nConfigVersion=2\nSingleInstance=false\nUpdateCheckMessageShown=true\n[GUI]\nApplicationTheme={'dark' if desk.look.dark else 'light'}\n")
+    desk.start("keepassxc", "vault.kdbx")
+    maximise(desk, "KeePassXC")
+
+
+def keepass_outcome(desk: Desk) -> str:
+    rows = desk.run("keepassxc-cli", "export", "-f", "csv", "vault.kdbx", given=PASSWORD + "\n")
+    return re.sub(r'"\d{4}-\d\d-\d\dT[^"]*"', "", rows)
+
+
+def start_editor(desk: Desk) -> None:
+    words = "apples bread carrots dates eggs flour garlic honey jam kale lemons milk nuts olives pepper rice salt tea vinegar walnuts yeast".split()
+    desk.write("list.txt", "".join(f"{how} {word}\n" for how in ("buy", "store", "cook") for word in words))
+    desk.write(".config/glib-2.0/settings/keyfile", f"[org/gnome/TextEditor]\nstyle-variant='{'dark' if desk.look.dark else 'light'}'\nspellcheck=false\n"
+               f"[org/gnome/desktop/interface]\nmonospace-font-name='{desk.look.mono} 11'\n")
+    desk.start("dbus-run-session", "gnome-text-editor", "--standalone", "list.txt")
+    maximise(desk, "list.txt")
+
+
+def editor_outcome(desk: Desk) -> str:
+    settings = desk.read(".config/glib-2.0/settings/keyfile").splitlines()
+    return desk.read("list.txt") + "\n".join(sorted(s for s in settings if s.startswith(("show-", "highlight-", "wrap-", "auto-indent", "tab-width"))))
+
+
+def start_calc(desk: Desk) -> None:
+    fruits = ["Pears", "Apples", "Quinces", "Cherries", "Melons", "Figs"]
+    rows = [["Fruit", "Crates", "Price"]] + [[name, str(11 + 7 * i), str(20 + 3 * i)] for i, name in enumerate(fruits)]
+    cell = '<table:table-cell office:value-type="{}" office:value="{text}"><text:p>{text}</text:p></table:table-cell>'
+    table = "".join(f"<table:table-row>{''.join(cell.format('float' if text.isdigit() else 'string', text=text) for text in row)}</table:table-row>" for row in rows)
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text"))
+    desk.write("stock.fods", f'<?xml version="1.0" encoding="UTF-8"?>\n<office:document {spaces} office:version="1.3" '
+               'office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet>'
+               f'<table:table table:name="Stock">{table}</table:table></office:spreadsheet></office:body></office:document>')
+    settings = [("Office.Common/Misc", "ShowTipOfTheDay", "false"), ("Office.Common/Misc", "FirstRun", "false"), ("Setup/Product", "ooSetupLastVersion", "99.9"),
+                ("Office.Common/Misc", "SymbolStyle", "colibre_dark" if desk.look.dark else "colibre")]
+    items = "".join(f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>' for path, name, value in settings)
+    desk.write(".config/libreoffice/4/user/registrymodifications.xcu", f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>')
+    desk.env["SAL_USE_VCLPLUGIN"] = "gtk3"
+    desk.start("localc", "--norestore", "--nologo", "stock.fods")
+    desk.await_window("stock.fods")
+    time.sleep(4)
+
+
+def calc_outcome(desk: Desk) -> str:
+    sheet = desk.read("stock.fods")
+    kept = r'<text:p>[^<]*|<table:table-(?:cell|row)[^>]*>|<table:table table:name="[^"]*"|fo:text-align="center"|fo:font-style="italic"'
+    return "\n".join(re.findall(kept, sheet[sheet.find("<office:automatic-styles"):]))
+
+
+def start_shop(desk: Desk) -> None:
+    desk.write("index.html", (Path(__file__).parent / "shop.html").read_text())
+    port = str(desk.port + 2)
+    desk.start("sh", "-c", 'exec python3 -m http.server --bind 127.0.0.1 "$0" 2>requests.log', port)
+    desk.env.pop("GDK_SCALE", None)
+    desk.start("chromium", "--no-sandbox", "--test-type", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+               "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", f"--force-device-scale-factor={desk.look.scale}",
+               *["--force-dark-mode"] * desk.look.dark, f"--app=http://127.0.0.1:{port}/")
+    desk.await_window("Garden order")
+    time.sleep(2)
+
+
+def start_commander(desk: Desk) -> None:
+    for name in "budget diary essay letter memo recipe speech".split():
+        desk.write(f"papers/{name}.txt", f"This is the {name}.\n")
+    desk.write("shelf/readme.txt", "Keep this.\n")
+    desk.write(".config/mc/ini", "[Layout]\nmessage_visible=false\nfree_space=false\n")  # both differ from run to run
+    colours = ("black", "white") if desk.look.dark else ("white", "black")
+    desk.start("xterm", "-T", "files", "-fa", desk.look.mono, "-fs", str(11 * desk.look.scale), "-geometry", "110x34+20+20", "-bg", colours[0], "-fg", colours[1],
+               "-e", "env", "TERM=xterm-256color", "mc", "--nosubshell", "--skin", "dark" if desk.look.dark else "default", "papers", "shelf")
+    desk.await_window("files|mc")
+    time.sleep(2)
+
+
+def commander_outcome(desk: Desk) -> str:
+    return "".join(f"{path.relative_to(desk.home)} {path.is_file() and path.read_text()}\n" for top in ("papers", "shelf") for path in sorted((desk.home / top).rglob("*")))
+
+
+def start_settings(desk: Desk) -> None:
+    desk.start("dbus-run-session", "xfce4-terminal", "--preferences")
+    desk.await_window("Preferences")
+    time.sleep(3)
+
+
+SESSIONS = {
+    "keepass": Session(start_keepass, sessions.keepass, keepass_outcome),
+    "editor": Session(start_editor, sessions.editor, editor_outcome),
+    "calc": Session(start_calc, sessions.calc, calc_outcome),
+    "shop": Session(start_shop, sessions.shop, lambda desk: "\n".join(re.findall(r"ordered\?\S*", desk.read("requests.log")))),
+    "commander": Session(start_commander, sessions.commander, commander_outcome),
+    "settings": Session(start_settings, sessions.settings, lambda desk: "\n".join(sorted(desk.read(".config/xfce4/terminal/terminalrc").splitlines()))),
+}

@@ -1,0 +1,105 @@
+package record
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lootrig/lootrig/capture/cut"
+)
+
+// echoOf checks the line that shows the last words of some typing.
+func (s *session) echoOf(t stretch) (e evidence) {
+	typed := strings.Fields(t.typed)
+	for _, c := range s.captions(t.after) {
+		if len(typed) == 0 || e.sure || !strings.Contains(c.words(), typed[len(typed)-1]) || len(c.line) > 2*mostWordsInName {
+			continue
+		}
+		if p := s.quote(c); !p.isZero() && s.isAbsent(p, t.before) && len(s.places(p, t.clear)) > 0 {
+			e.add(c, p, nil)
+		}
+	}
+	return e
+}
+
+// restyled checks a caption that stayed, but has become the selected one or has come out of being greyed.
+func (s *session) restyled(t stretch, lines []dated) (e evidence) {
+	for _, c := range first(s.among(t.after, t.after, lines), wholeLines) {
+		plain := words(c.words()).caption()
+		for _, p := range []phrase{plain, plain.orGreyed().highlighted()} {
+			if c.whole && !e.sure && s.isAt(p, t.after, c.rect) && s.isAbsent(p, t.before) {
+				e.add(c, p, lines)
+			}
+		}
+	}
+	return e
+}
+
+// undone finds words that the last step brought, and that this one has taken away.
+func (s *session) undone(t stretch) evidence {
+	for _, c := range t.earlier {
+		if t.after != nil && c.locator.HasWords() && c.state == "" && s.isAt(c.phrase, t.before, c.rect) && len(s.places(c.phrase, t.after)) == 0 {
+			return evidence{checks: []check{c}, at: t.start, sure: true}
+		}
+	}
+	return evidence{}
+}
+
+// evidenceOf prefers words to a picture.
+func (s *session) evidenceOf(screen, clear, other *cut.Screen, lines []dated, whole bool) evidence {
+	if e := s.inWords(screen, clear, other, s.reworded(screen, other, lines), whole); e.sure {
+		return e
+	}
+	if whole {
+		return s.inPicture(screen, other, lines, whole, cut.RoleResult)
+	}
+	return s.inPicture(screen, other, lines, whole, cut.RoleTitle)
+}
+
+// news checks the lines that a stretch has brought.
+func (s *session) news(t stretch, came []dated) evidence {
+	e := s.inPlaces(t, s.reworded(t.after, t.before, came))
+	if !slices.ContainsFunc(came, isWhole) {
+		e = s.echoOf(t).and(e)
+	}
+	if !e.sure {
+		e = s.restyled(t, came)
+	}
+	if e.sure {
+		return e.and(s.unread(t, came, e.checks))
+	}
+	e = s.inPicture(t.after, t.before, came, true, cut.RoleResult)
+	if own, _ := mainWindow(t.after, came); e.sure && s.Exact && !slices.ContainsFunc(came, isWhole) {
+		if lines := keep(came, func(l dated) bool {
+			return l.IsText() && !l.Rect.Overlaps(t.after.Window(own[0].Rect).Inset(-2*l.Rect.Dy()))
+		}); len(lines) > 0 {
+			e = e.and(s.inPicture(t.after, t.before, lines, true, cut.RoleResult))
+		}
+	}
+	return e
+}
+
+// inPlaces checks the words of a new window. Without one, a result may be in two places: a list, and a count of its rows.
+func (s *session) inPlaces(t stretch, lines []dated) (e evidence) {
+	const mostPlaces, mostTried = 2, 4
+	// A new button that is clicked next belongs to a dialog, even if noise hides that its frame is new.
+	for _, c := range s.among(t.after, t.clear, lines) {
+		if frame, _ := c.on.Scene().Gadgets().Around(c.rect); t.next.In(frame) && isButton(c) && !slices.ContainsFunc(lines, isWhole) {
+			own := keep(lines, func(l dated) bool { return t.after.Window(l.Rect) == t.after.Window(c.rect) })
+			if e = s.inWords(t.after, t.clear, t.before, own, true); len(e.checks) > 1 {
+				return e
+			}
+		}
+	}
+	for tried, places := 0, 0; len(lines) > 0 && places < mostPlaces && tried < mostTried; tried++ {
+		own, _ := mainWindow(t.after, lines)
+		more := s.inWords(t.after, t.clear, t.before, lines, true)
+		if more.sure {
+			e, places = e.and(more), places+1
+		}
+		if len(own) == 0 || more.sure && own[0].whole {
+			break
+		}
+		lines = keep(lines, func(l dated) bool { return t.after.Window(l.Rect) != t.after.Window(own[0].Rect) })
+	}
+	return e
+}

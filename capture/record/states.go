@@ -1,0 +1,51 @@
+package record
+
+import (
+	"image"
+	"slices"
+
+	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/scene/gadgets"
+)
+
+// states checks the tick boxes, circles and switches that a step has changed, and those that are on in a small window that it opened.
+func (s *session) states(t stretch, opened []check) (checks []check) {
+	for _, c := range s.captions(t.after) {
+		row := image.Rect(0, c.rect.Min.Y, t.after.Size.X, c.rect.Max.Y)
+		if !slices.ContainsFunc(s.film.between(t.start, t.until), func(change change) bool { return change.Overlaps(row) }) {
+			continue
+		}
+		now, has := indicatorOf(c)
+		if !has || now.Role == gadgets.Radio && now.State == gadgets.Off {
+			continue
+		}
+		if now.Role == gadgets.Radio && !s.hasSibling(c, now) {
+			continue
+		}
+		p := words(c.words()).caption().orGreyed()
+		isNew := s.inNewWindow(t.after, t.before, c.rect) && len(opened) > 1 && slices.ContainsFunc(opened, func(o check) bool { return o.rect == c.rect })
+		if s.isOnlyAt(p, t.after, c.rect) && (isNew && now.State == gadgets.On && (now.Rect.Max.X <= c.rect.Min.X || now.Role == gadgets.Switch) || s.wasOtherwise(c, now, t.before)) {
+			checks = append(checks, check{phrase: p, caption: c.words(), state: now.State, class: classOf(c), rect: now.Rect})
+		}
+	}
+	return first(checks, wholeLines)
+}
+
+// hasSibling reports whether a circle has another in its row or column. One that is alone is an icon.
+func (s *session) hasSibling(c caption, circle gadgets.Gadget) bool {
+	return slices.ContainsFunc(first(s.nearest(c.on, circle.Rect.Min), captionsTried), func(near caption) bool {
+		other, has := indicatorOf(near)
+		apart := other.Rect.Min.Sub(circle.Rect.Min)
+		return has && other.Role == gadgets.Radio && other.State == gadgets.Off && min(abs(apart.X), abs(apart.Y)) <= 2
+	})
+}
+
+func (s *session) wasOtherwise(c caption, now gadgets.Gadget, before *cut.Screen) bool {
+	return slices.ContainsFunc(s.captions(before), func(old caption) bool {
+		if !samePlace(old.rect, c.rect) || old.words() != c.words() {
+			return false
+		}
+		was, has := indicatorOf(old)
+		return has && samePlace(was.Rect, now.Rect) && was.State != now.State
+	})
+}
