@@ -1,6 +1,7 @@
 package record
 
 import (
+	"image"
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
@@ -21,7 +22,7 @@ func (s *session) onIcon(c click, on *cut.Screen) (target, bool) {
 			continue
 		}
 		entry := s.library.Add(on, picture, cut.RoleIcon, func(_ *patterns.Pattern, m patterns.Match) bool { return m.Rect.In(picture.Rect.Inset(-2)) })
-		if p, found := s.pinned(pictured(entry), on, icon); found && (s.Exact || !p.isExact()) {
+		if p, found := s.pinnedIcon(pictured(entry), on, icon); found && (s.Exact || entry.HasLikeness()) {
 			t := at(p, on, picture.Rect)
 			if !apart(c.at, scene.Centre(icon)) || !c.precise || s.Exact {
 				return t, true
@@ -30,6 +31,24 @@ func (s *session) onIcon(c click, on *cut.Screen) (target, bool) {
 		}
 	}
 	return target{}, false
+}
+
+// pinnedIcon is pinned for an icon. If only its ground tells it from another of its shape, as one close button
+// from the next, it needs a caption that is in line with it and not with the other. Without one it stays exact.
+func (s *session) pinnedIcon(p phrase, on *cut.Screen, icon image.Rectangle) (phrase, bool) {
+	twins, _ := on.Scene().Likeness.Twins(s.ctx, icon) // it fails only if its context ends
+	twins = keep(twins, func(twin image.Rectangle) bool { return !s.isAt(p, on, twin) })
+	if len(twins) == 0 || s.Exact {
+		return s.pinned(p, on, icon)
+	}
+	inRow := slices.ContainsFunc(twins, func(twin image.Rectangle) bool { return cut.Distance(scene.Centre(icon), twin).Y <= icon.Dy() })
+	for _, label := range first(keep(s.nearest(on, icon.Min), func(c caption) bool { return leftOf(c.rect, icon) && !c.isScrap() }), 3) {
+		if anchor := s.quote(label); !inRow && !anchor.isZero() && s.together(on, label.rect, icon) && s.isOnlyAt(p.rightOf(anchor), on, icon) {
+			return p.rightOf(anchor), true
+		}
+	}
+	exact := p.member("Exactly", p.locator.Exactly())
+	return exact, s.isOnlyAt(exact, on, icon)
 }
 
 // onPicture cuts the line at a point or, failing that, what is near it.

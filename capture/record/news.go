@@ -26,7 +26,7 @@ func (s *session) restyled(t stretch, lines []dated) (e evidence) {
 	for _, c := range first(s.among(t.after, t.after, lines), wholeLines) {
 		plain := words(c.words()).caption()
 		for _, p := range []phrase{plain, plain.orGreyed().highlighted()} {
-			if c.whole && !e.sure && s.isAt(p, t.after, c.rect) && s.isAbsent(p, t.before) {
+			if c.whole && !c.isScrap() && !e.sure && s.isAt(p, t.after, c.rect) && s.isAbsent(p, t.before) {
 				e.add(c, p, lines)
 			}
 		}
@@ -61,7 +61,7 @@ func (s *session) news(t stretch, came []dated) evidence {
 	if !slices.ContainsFunc(came, isWhole) {
 		e = s.echoOf(t).and(e)
 	}
-	if !e.sure {
+	if !e.sure && !slices.ContainsFunc(came, isWhole) {
 		e = s.restyled(t, came)
 	}
 	if e.sure {

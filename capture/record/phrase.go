@@ -56,7 +56,7 @@ func (p phrase) isZero() bool { return p.locator.IsZero() }
 
 // isExact reports whether it needs a picture that is found only in the look of the recording.
 func (p phrase) isExact() bool {
-	return slices.ContainsFunc(p.entries(), func(e *cut.Entry) bool { return !e.HasLikeness() })
+	return len(p.entries()) > 0 && p.locator == p.locator.Exactly() || slices.ContainsFunc(p.entries(), func(e *cut.Entry) bool { return !e.HasLikeness() })
 }
 
 // inAnyLook is its locator as a run has it before any picture has matched exactly.

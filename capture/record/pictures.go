@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"image"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/patterns"
@@ -39,7 +41,8 @@ func (s *session) unread(t stretch, came []dated, checked []check) evidence {
 		isNew := slices.ContainsFunc(came, func(l dated) bool { return samePlace(l.Rect, line.Rect()) && len(l.Glyphs) > 1 })
 		// A title that is only lit up or dimmed is no result.
 		isNew = isNew && (t.before == nil || t.before.Size != t.after.Size || t.after.Scene().Gadgets().Differs(t.before.Scene().Gadgets(), line.Rect()))
-		if unsure && isNew && s.mayQuote(line) && !isHidden(t.after, line.Rect()) && !shortcut.MatchString(line.String()) {
+		// What cannot be read at all is most often a row that its box cuts through.
+		if unsure && isNew && !strings.ContainsRune(line.String(), utf8.RuneError) && s.mayQuote(line) && !isHidden(t.after, line.Rect()) && !shortcut.MatchString(line.String()) {
 			areas = append(areas, cut.Grow(line.Rect(), cut.Margin))
 		}
 	}
@@ -141,4 +144,12 @@ func cutOf(screen, other *cut.Screen, lines []dated, whole bool) (c cut.Cut, at 
 		}
 	}
 	return c, at, sure
+}
+
+// mayBeHover reports whether the pointer never left an area's surroundings, so that its look may be that of hovering or of a tooltip.
+// A run may rest the pointer elsewhere.
+func (t stretch) mayBeHover(area image.Rectangle) bool {
+	const tooltipReach = 3 // in heights of the area
+	near := func(p image.Point) bool { return hovers(p, cut.Grow(area, image.Pt(0, tooltipReach*min(area.Dy(), usualHeight)))) }
+	return t.clicked && near(t.rest) && (t.next == image.Point{} || hovers(t.next, area))
 }

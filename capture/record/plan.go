@@ -47,7 +47,7 @@ func (s *session) plan(end time.Time) (actions []*action) {
 			t.next = s.gestures[i+1].from
 		}
 		if g.points() {
-			t.rest = g.to
+			t.rest, t.clicked = g.to, true
 		}
 		t.free = s.trail.leaves(free, t.start)
 		a := &action{gesture: g, number: i + 1, idle: g.start.Sub(free)}

@@ -21,13 +21,15 @@ import (
 var (
 	diamond  = func(x, y int) bool { return max(x-8, 7-x)+max(y-8, 7-y) < 8 }
 	triangle = func(x, y int) bool { return max(x-8, 7-x) <= y/2 }
+	nothing  = func(int, int) bool { return false }
 	stairs   = func(x, y int) bool { return x/4 >= (15-y)/4 }
 )
 
-// clickOnToolBar records one click on a row of icons, 22 pixels apart from 100,100 on.
+// clickOnToolBar records one click on a row of icons, 22 pixels apart from 100,100 on. The ninth has a darker ground.
 func clickOnToolBar(t *testing.T, at image.Point, icons ...func(x, y int) bool) (r recording, screen *frame.Frame) {
 	picture := image.NewRGBA(image.Rect(0, 0, 640, 480))
 	draw.Draw(picture, picture.Rect, image.NewUniform(color.Gray{Y: 240}), image.Point{}, draw.Src)
+	draw.Draw(picture, image.Rect(265, 90, 303, 126), image.NewUniform(color.Gray{Y: 200}), image.Point{}, draw.Src)
 	for i, inked := range icons {
 		for n := range 16 * 16 {
 			if inked(n%16, n/16) {
@@ -70,6 +72,14 @@ func TestAStepThatCannotBeProvedIsMarkedAndReported(t *testing.T) {
 	t.Parallel()
 	r, _ := clickOnToolBar(t, image.Pt(300, 300))
 	if r.has(t, "// Not proved: ", "Point(300, 300)"); len(r.Warnings) != 1 || !strings.HasPrefix(r.Warnings[0], "step 1 ") {
+		t.Error(r.Warnings)
+	}
+}
+
+func TestAnIconThatOnlyItsGroundTellsFromAnotherStaysExact(t *testing.T) {
+	t.Parallel()
+	r, _ := clickOnToolBar(t, image.Pt(108, 108), diamond, nothing, nothing, nothing, nothing, nothing, nothing, nothing, diamond)
+	if r.has(t, ".Exactly()", "only in this font, scale and theme"); len(r.Warnings) != 1 {
 		t.Error(r.Warnings)
 	}
 }

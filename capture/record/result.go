@@ -13,9 +13,11 @@ import (
 // larger one only the heading is, as the rest is seldom the same twice.
 const wholeLines = 12
 
+// usualHeight is that of a line at 100%, in pixels.
+const usualHeight = 14
+
 // wholeRoom grows with the lines, so that a dialog is checked alike on a screen of any density.
 func wholeRoom(lines []dated) image.Rectangle {
-	const usualHeight = 14
 	var heights []int
 	for _, l := range lines {
 		heights = append(heights, l.Rect.Dy())
@@ -131,6 +133,10 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	}
 	if !s.Exact && !gone.inWords() && (len(fresh.checks) > 0 || len(states) > 0 || !slices.ContainsFunc(went, isWhole)) {
 		gone = evidence{}
+	}
+	if !s.Exact {
+		fresh.checks = keep(fresh.checks, func(c check) bool { return c.locator.HasWords() || !t.mayBeHover(c.rect) })
+		fresh.sure = fresh.sure && len(fresh.checks) > 0
 	}
 	if fresh.sure && t.before != nil && fresh.at.Sub(t.start) <= usualWait && !t.repeats {
 		for i, c := range fresh.checks {

@@ -30,6 +30,8 @@ type stretch struct {
 	left time.Time
 	// next is where the next gesture acts, if that is a click.
 	next image.Point
+	// clicked is set if the gesture is one of the mouse.
+	clicked bool
 	// free is when the pointer set out for the gesture; zero if that does not matter.
 	free time.Time
 

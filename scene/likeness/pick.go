@@ -33,3 +33,25 @@ func (s *Screen) IconsAt(ctx context.Context, at image.Point) (places []image.Re
 	})
 	return places, nil
 }
+
+// Twins lists the other icons that have the shape of one, on whatever ground. In another theme, one of them may be the better likeness.
+func (s *Screen) Twins(ctx context.Context, place image.Rectangle) (twins []image.Rectangle, err error) {
+	if err := s.prepare(ctx); err != nil {
+		return nil, err
+	}
+	var own shape
+	if !own.measure(s.picture, place, groundOf(s.picture, place.Inset(-1))) {
+		return nil, nil
+	}
+	own.sample(s.picture, own.rect.Size())
+	for _, i := range s.icons() {
+		scale := float64(side(i.rect)) / float64(side(place))
+		if i.frame || i.rect.Overlaps(place) || max(scale, 1/scale) > widestDrift {
+			continue
+		}
+		if _, alike := own.resembles(s.picture, i.rect); alike {
+			twins = append(twins, i.rect)
+		}
+	}
+	return twins, nil
+}
