@@ -45,7 +45,8 @@ def start_editor(desk: Desk) -> None:
     desk.write("list.txt", "".join(f"{how} {word}\n" for how in ("buy", "store", "cook") for word in words))
     desk.write(".config/glib-2.0/settings/keyfile", f"[org/gnome/TextEditor]\nstyle-variant='{'dark' if desk.look.dark else 'light'}'\nspellcheck=false\n"
                f"[org/gnome/desktop/interface]\nmonospace-font-name='{desk.look.mono} 11'\n")
-    desk.run("xrdb", "-nocpp", "-merge", given=f"Xft.dpi: {96 * desk.look.scale:.0f}\n")
+    if "GDK_SCALE" not in desk.env:
+        desk.run("xrdb", "-nocpp", "-merge", given=f"Xft.dpi: {96 * desk.look.scale:.0f}\n")
     desk.start("dbus-run-session", "gnome-text-editor", "--standalone", "list.txt")
     maximise(desk, "list.txt")
 

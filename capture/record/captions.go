@@ -158,7 +158,7 @@ func (c caption) isScrap() bool { return utf8.RuneCountInString(c.words()) < sho
 
 // plainness is higher for words that read the same in any font: whole ones, of several letters, none of which is an I.
 func (c caption) plainness() (points int) {
-	for _, plain := range []bool{c.whole && !c.isDim(), len(c.words()) > 3, !strings.ContainsAny(c.words(), "I|")} {
+	for _, plain := range []bool{c.whole && !c.isDim(), len(c.words()) > 3, !strings.Contains(c.words(), "I"), !slices.ContainsFunc(c.line, isOdd)} {
 		if plain {
 			points++
 		}
@@ -171,6 +171,17 @@ func (c caption) isDim() bool {
 	const strong, clear = 70, 128 // percent of the way to black or white, and levels
 	contrast, percent := c.on.Scene().Gadgets().Strength(c.rect)
 	return percent < strong || contrast < clear
+}
+
+// isOdd is true of a word that is only a sign, or has quotes or brackets. Fonts draw those too much alike.
+func isOdd(w text.Word) bool {
+	return !strings.ContainsFunc(w.Text, isAlphanumeric) || strings.ContainsAny(w.Text, "\"“”`[]<>|")
+}
+
+// plainPart is its longest run of words that are not odd.
+func (c caption) plainPart() caption {
+	line := longestRun(c.line, func(w text.Word) bool { return !isOdd(w) })
+	return caption{line, line.Rect(), c.on, c.whole && len(line) == len(c.line)}
 }
 
 // part is some of its words.

@@ -87,7 +87,9 @@ func (s *session) inWords(screen, clear, other *cut.Screen, lines []dated, whole
 	}
 	// Words that also showed before count by their neighbours. Where there is other evidence, only values are worth that.
 	if e.sure {
-		old = keep(old, func(c caption) bool { return digits(c) > 0 || isWindow && s.isValue(c) })
+		old = keep(old, func(c caption) bool {
+			return (digits(c) > 0 || isWindow && s.isValue(c)) && !slices.ContainsFunc(c.line, isOdd)
+		})
 	}
 	slices.SortStableFunc(old, func(a, b caption) int { return cmp.Or(b.plainness()-a.plainness(), byDigits(a, b)) })
 	most = min(most, len(e.checks)+mostNarrowed)
@@ -153,7 +155,15 @@ func (s *session) among(screen, clear *cut.Screen, lines []dated) (captions []ca
 	wanted := func(c caption) bool {
 		return (!c.isScrap() || digits(c) > 0 || isButton(c)) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return samePlace(l.Rect, c.rect) })
 	}
-	captions = keep(s.captions(screen), wanted)
+	for _, c := range s.captions(screen) {
+		// A sum or a price is worth its signs.
+		if digits(c) == 0 {
+			c = c.plainPart()
+		}
+		if len(c.line) > 0 && wanted(c) {
+			captions = append(captions, c)
+		}
+	}
 	if clear == screen || !slices.ContainsFunc(lines, func(l dated) bool { return isHidden(screen, l.Rect) }) {
 		return captions
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/scene/shapes"
 )
 
 // echoOf checks the line that shows the last words of some typing.
@@ -57,6 +58,7 @@ func (s *session) evidenceOf(screen, clear, other *cut.Screen, lines []dated, wh
 
 // news checks the lines that a stretch has brought.
 func (s *session) news(t stretch, came []dated) evidence {
+	came = keep(came, func(l dated) bool { return !t.clicked || !s.isCutShort(t, l) })
 	e := s.inPlaces(t, s.reworded(t.after, t.before, came))
 	if !slices.ContainsFunc(came, isWhole) {
 		e = s.echoOf(t).and(e)
@@ -102,4 +104,12 @@ func (s *session) inPlaces(t stretch, lines []dated) (e evidence) {
 		lines = keep(lines, func(l dated) bool { return t.after.Window(l.Rect) != t.after.Window(own[0].Rect) })
 	}
 	return e
+}
+
+// isCutShort reports whether a line is what a menu or a tooltip has left of a longer one.
+func (s *session) isCutShort(t stretch, l dated) bool {
+	return t.before != nil && t.before.Size == t.after.Size && slices.ContainsFunc(t.before.Lines, func(old shapes.Line) bool {
+		kept := l.Rect.Inset(1)
+		return l.Rect.In(old.Rect.Inset(-1)) && old.Rect.Dx() > l.Rect.Dx()+l.Rect.Dy() && !differ(s.film.crop(t.start, kept), s.film.crop(t.until, kept), nil)
+	})
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"image"
 	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/patterns"
@@ -37,12 +35,13 @@ func (s *session) unread(t stretch, came []dated, checked []check) evidence {
 	lines := s.lines(t.after)
 	var areas []image.Rectangle
 	for _, line := range lines {
-		unsure := slices.ContainsFunc(withoutSigns(line), func(w text.Word) bool { return !w.Sure })
+		unsure := slices.ContainsFunc(withoutSigns(line), func(w text.Word) bool { return !w.Sure || isOdd(w) })
 		isNew := slices.ContainsFunc(came, func(l dated) bool { return samePlace(l.Rect, line.Rect()) && len(l.Glyphs) > 1 })
 		// A title that is only lit up or dimmed is no result.
 		isNew = isNew && (t.before == nil || t.before.Size != t.after.Size || t.after.Scene().Gadgets().Differs(t.before.Scene().Gadgets(), line.Rect()))
-		// What cannot be read at all is most often a row that its box cuts through.
-		if unsure && isNew && !strings.ContainsRune(line.String(), utf8.RuneError) && s.mayQuote(line) && !isHidden(t.after, line.Rect()) && !shortcut.MatchString(line.String()) {
+		// A row that the edge of its box cuts through depends on the box's size.
+		clipped := !cut.Grow(line.Rect(), image.Pt(0, line.Rect().Dy()/2)).In(t.after.Window(line.Rect()))
+		if unsure && isNew && !clipped && s.mayQuote(line) && !isHidden(t.after, line.Rect()) && !shortcut.MatchString(line.String()) {
 			areas = append(areas, cut.Grow(line.Rect(), cut.Margin))
 		}
 	}
@@ -150,6 +149,8 @@ func cutOf(screen, other *cut.Screen, lines []dated, whole bool) (c cut.Cut, at 
 // A run may rest the pointer elsewhere.
 func (t stretch) mayBeHover(area image.Rectangle) bool {
 	const tooltipReach = 3 // in heights of the area
-	near := func(p image.Point) bool { return hovers(p, cut.Grow(area, image.Pt(0, tooltipReach*min(area.Dy(), usualHeight)))) }
+	near := func(p image.Point) bool {
+		return hovers(p, cut.Grow(area, image.Pt(0, tooltipReach*min(area.Dy(), usualHeight))))
+	}
 	return t.clicked && near(t.rest) && (t.next == image.Point{} || hovers(t.next, area))
 }

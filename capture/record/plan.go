@@ -23,6 +23,8 @@ type action struct {
 	item   menuItem
 	// rests is set if nothing on the screen changes by itself.
 	rests bool
+	// closes is set if its target went with the click, as a menu's item does.
+	closes bool
 	// isNew is set if the target did not show before the previous gesture.
 	isNew bool
 	// menu is the frame of the menu that it opened, and scrolled is set if it moved what was there.
@@ -105,6 +107,7 @@ func (s *session) planMouse(a, earlier *action, t stretch, free time.Time, types
 		a.isNew = s.isAbsent(sought, s.view(earlier.start.Add(-time.Nanosecond)))
 	}
 	before, after := s.view(t.start), s.view(s.trail.leaves(a.end, t.until))
+	a.closes = a.kind == clicking && a.target.anchor.locator.HasWords() && !s.isAt(a.target.anchor, s.view(t.until), a.target.rect) && a.isNew
 	switch {
 	case before == nil || after == nil:
 	case a.kind == dragging:

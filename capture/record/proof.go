@@ -55,6 +55,9 @@ func (s *session) quote(c caption) phrase {
 	if c.whole {
 		forms = []phrase{words(c.words()).caption(), forms[0]}
 	}
+	if c.whole && c.isScrap() {
+		forms = forms[:1]
+	}
 	for _, p := range forms {
 		if !c.isDim() && s.isAt(p, c.on, c.rect) {
 			return p

@@ -110,7 +110,7 @@ func TestATourReplaysUnedited(t *testing.T) {
 	}
 	r.has(t, `Keyboard.Type("Mark\tSmith")`, `Keyboard.Type("Nobody\tAtAll\n")`, `Keyboard.Press("Ctrl+F")`)
 	r.has(t, `Mouse.Click(Text("View").Caption())`, `PushButton(Text("Find")).Click()`, `TextBox(Text("Message")).Click()`, `OnOffButton(Text("Show ages")).IsOn()`)
-	r.replays(t, "hover=on&seed=2", "seed=3&speed=0.33&delay=300ms&lag=100ms", "theme=dark", "font=medium", "scale=1.25")
+	r.replays(t, "hover=on&seed=2", "seed=3&speed=0.33&delay=300ms&lag=100ms", "theme=dark", "font=medium", "scale=1.25", "scale=2")
 
 	t.Run("in a third of the time", func(t *testing.T) {
 		result, state := r.replay(t, "hover=on&clock=seconds&lag=40ms")
@@ -310,9 +310,9 @@ func TestTypingThatCanBeReadIsNoSecret(t *testing.T) {
 	t.Parallel()
 	r := recordOn(t, "", record.Options{}, func(p *Person) {
 		p.Click("agenda/menu/edit", "item/new")
-		p.Type("Anna\tooo\t5555555")
+		p.Type("Anna\tmmm\t5555555")
 	})
-	if r.has(t, "Anna", "ooo", "5555555"); len(r.Secrets) > 0 {
+	if r.has(t, "Anna", "mmm", "5555555"); len(r.Secrets) > 0 {
 		t.Errorf("it has the secrets %v", r.Secrets)
 	}
 }

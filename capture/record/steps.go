@@ -43,6 +43,10 @@ func (s *session) step(a, next *action) {
 	} else if !a.menu.Empty() {
 		a.came = first(a.came, 1)
 	}
+	// A pop-up opens where the pointer is, so a picture of its surroundings may differ by a pixel.
+	if leadsOn {
+		a.came = keep(a.came, func(c check) bool { return len(c.samples) == 0 })
+	}
 	if a.scrolled && leadsOn {
 		a.came = []check{{phrase: next.target.anchor}}
 	}
@@ -62,8 +66,8 @@ func (s *session) step(a, next *action) {
 		s.keyboard(a)
 	}
 	s.await(a.result)
-	// A program may lose a click that comes the moment that its menu or dialog has gone.
-	if len(a.went) > 0 && len(a.came) == 0 && a.rests && next.points() {
+	// A program may lose input that comes the moment that its menu or dialog has gone.
+	if (a.closes || len(a.went) > 0 && len(a.came) == 0) && a.rests && next.number > 0 {
 		s.say("Screen.WaitStill(300ms, 30s)")
 	}
 }
