@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
@@ -51,9 +52,6 @@ const mostInPane, mostNarrowed = 5, 3
 // inWords makes checks of the captions among some new lines: of all in a small window if whole is set, and else of one.
 // clear is the same screen later, when the pointer may have uncovered some of them.
 func (s *session) inWords(screen, clear, other *cut.Screen, lines []dated, whole bool) (e evidence) {
-	if len(lines) == 0 {
-		return e
-	}
 	all, last := mainWindow(screen, lines)
 	captions := s.among(screen, clear, all)
 	if len(captions) == 0 {
@@ -153,7 +151,7 @@ func (e *evidence) add(c caption, p phrase, lines []dated) {
 // among lists the captions that some lines are part of.
 func (s *session) among(screen, clear *cut.Screen, lines []dated) (captions []caption) {
 	wanted := func(c caption) bool {
-		return (!c.isScrap() || digits(c) > 0 || isButton(c)) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return samePlace(l.Rect, c.rect) })
+		return (!c.isScrap() || digits(c) > 0 || isButton(c) && c.words() != strings.ToLower(c.words())) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return samePlace(l.Rect, c.rect) })
 	}
 	for _, c := range s.captions(screen) {
 		// A sum or a price is worth its signs.

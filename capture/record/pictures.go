@@ -14,6 +14,9 @@ import (
 
 // inPicture makes one check of some lines of a screen. If it is absent from the other, so must any pattern be that stands in for it.
 func (s *session) inPicture(screen, other *cut.Screen, lines []dated, whole bool, role string) evidence {
+	if len(lines) == 0 {
+		return evidence{}
+	}
 	c, at, sure := cutOf(screen, other, lines, whole)
 	if c.Pattern == nil || !sure && screen.Count(c.Pattern) <= other.Count(c.Pattern) {
 		return evidence{}

@@ -29,6 +29,9 @@ func wholeRoom(lines []dated) image.Rectangle {
 // mainWindow narrows lines to one window, as others may lie elsewhere next time:
 // of those that are new, if any are, and were drawn last, the one with the most. It also returns its last burst.
 func mainWindow(screen *cut.Screen, lines []dated) (all, last []dated) {
+	if len(lines) == 0 {
+		return nil, nil
+	}
 	if whole := keep(lines, func(l dated) bool { return l.whole && len(l.Glyphs) > 2 }); len(whole) > 0 {
 		lines = keep(lines, isWhole)
 	}
