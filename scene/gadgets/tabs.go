@@ -56,6 +56,7 @@ func (s *Screen) tabState(caption image.Rectangle, row []image.Rectangle, hangs 
 	likeliest := slices.Index(odds, slices.Max(odds))
 	alone := s.outshines(tabs, likeliest)
 	switch {
+	case hangs && len(tabs) == 1: // in a column of tabs, the line above is another's
 	case own > 1 && own/(own+possible) > sure, alone && likeliest == 0:
 		return On, fit / near
 	case own < 1 && certain > 1 && certain/(own+certain) > sure, alone:

@@ -15,7 +15,8 @@ from network import FRAME, FURTHEST, ROLES, ROWS, STATES, TEXT, WAY
 
 COLUMNS = 256
 UNKNOWN = -1  # the role or state of a frame that is not judged
-Bytes, Floats = NDArray[np.uint8], NDArray[np.float32]
+Bytes = NDArray[np.uint8]
+Floats = NDArray[np.float32]
 Edges = list[float]  # left, top, right and bottom
 
 
@@ -28,7 +29,7 @@ def visible(luma: Bytes, edges: Edges) -> Edges:
     left, top, right, bottom = (max(0, int(edge)) for edge in edges)
     ground = np.median(luma[max(0, top - 2):bottom + 2, max(0, left - 2):right + 2][[0, -1]]) if left < luma.shape[1] else 0
     rows, columns = np.nonzero(abs(luma[top:bottom, left:right] - ground) > 6)
-    return [left + columns.min(), top + rows.min(), left + columns.max() + 1, top + rows.max() + 1] if len(rows) else edges
+    return [float(edge) for edge in (left + columns.min(), top + rows.min(), left + columns.max() + 1, top + rows.max() + 1)] if len(rows) else edges
 
 
 def pieces(luma: Bytes, g: dict[str, Any]) -> list[tuple[str, Edges]]:
@@ -54,7 +55,8 @@ def shares(start: float, scale: float, samples: int, pixels: int) -> tuple[slice
     last = min(max(math.ceil(bounds[-1]), first + 1), pixels)
     lines = np.arange(first, last + 1, dtype=np.float32)
     lines[0], lines[-1] = -1e6, 1e6
-    return slice(first, last), np.diff(np.clip(lines[None], bounds[:-1, None], bounds[1:, None])) / np.float32(scale)
+    covered = np.diff(np.clip(lines[None], bounds[:-1, None], bounds[1:, None]))
+    return slice(first, last), (covered / np.float32(scale)).astype(np.float32, copy=False)
 
 
 def cut(picture: Bytes, left: float, middle: float, scale: float, columns: int) -> Bytes:
@@ -62,7 +64,8 @@ def cut(picture: Bytes, left: float, middle: float, scale: float, columns: int) 
     top = middle - scale * ROWS / 2
     (rows, down), (within, across) = shares(top, scale, ROWS, picture.shape[0]), shares(left, scale, columns, picture.shape[1])
     luma = down @ picture[rows, within, 0].astype(np.float32) @ across.T
-    y, x = (np.clip((start + scale * (np.arange(count) + .5)).astype(int), 0, size - 1) for start, count, size in ((top, ROWS, picture.shape[0]), (left, columns, picture.shape[1])))
+    y = np.clip((top + scale * (np.arange(ROWS) + .5)).astype(int), 0, picture.shape[0] - 1)
+    x = np.clip((left + scale * (np.arange(columns) + .5)).astype(int), 0, picture.shape[1] - 1)
     hue = abs(picture[y].take(x, 1).astype(np.int16) - 128)
     return np.stack([np.clip(luma + .5, 0, 255), np.minimum(128 + hue[..., 1] + hue[..., 2], 255)], 2).astype(np.uint8)
 

@@ -1,4 +1,4 @@
-"""The network that reads a band of a screen. band.go and reading.go must agree with the constants."""
+"""The network that reads a band of a screen. band.go and network.go must agree with the constants."""
 
 import torch
 from torch import Tensor, nn
