@@ -122,13 +122,12 @@ func contrasts(stepA float64, groundA tone, stepB float64, groundB tone) float64
 // setting is what a thing stands on, and what is around that.
 type setting struct{ ground, around tone }
 
-// groundNoise is how far a video chain or a hover moves a ground's colour.
-const groundNoise = 7
+// groundNoise is how far a video chain or a hover moves a ground's colour. From standsOut on, it differs from another by design.
+const groundNoise, standsOut = 7, 9
 
 // sameState reports whether a ground that has changed has done so only with the theme.
 // A selection or a pressed button changes the ground alone.
 func (was setting) sameState(is setting) bool {
-	const standsOut = 9
 	moved, themeMoved := was.ground.distance(is.ground), was.around.distance(is.around)
 	before, now := was.ground.distance(was.around), is.ground.distance(is.around)
 	switch {
@@ -141,4 +140,13 @@ func (was setting) sameState(is setting) bool {
 	}
 	flipped := was.ground.dark() != is.ground.dark() && moved > 100
 	return min(before, now) >= standsOut/2 && (flipped && themeMoved > 3*groundNoise && now < moved/2 || min(before, now) > max(before, now)/3 && themeMoved > moved/2)
+}
+
+// onOpenGround reports whether a thing that did not stand out is in a theme of the other brightness, and has no box of its own there.
+// What is above and below a tool bar may stand out in only one of two themes.
+func (s *Screen) onOpenGround(thing image.Rectangle, was, is setting) bool {
+	h := thing.Dy()
+	beside := median(s.picture, image.Rect(thing.Min.X-3*h, thing.Min.Y, thing.Min.X-h, thing.Max.Y), image.Rect(thing.Max.X+h, thing.Min.Y, thing.Max.X+3*h, thing.Max.Y))
+	themed := was.ground.dark() != is.ground.dark() && is.around.dark() == is.ground.dark() && sameHue(was.ground, is.ground)
+	return themed && was.ground.distance(was.around) < standsOut && is.ground.distance(beside) < standsOut
 }

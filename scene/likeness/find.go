@@ -197,7 +197,7 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 	var grounds []tone
 	for i, element := range m.Elements() {
 		was, is := setting{toneOf(element.Ground), toneOf(element.Around)}, s.setting(c.found[i], i < len(m.Captions))
-		if was.ground.distance(is.ground) > groundNoise && (element.Around.A == 0 || !was.sameState(is)) {
+		if was.ground.distance(is.ground) > groundNoise && (element.Around.A == 0 || !was.sameState(is) && !s.onOpenGround(c.found[i], was, is)) {
 			return false
 		}
 		grounds = append(grounds, is.ground)

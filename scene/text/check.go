@@ -103,7 +103,7 @@ func (r *reading) checkFrom(q *query, start position, weight weighing) finding {
 		case wanted.takes(char) && (!wanted.any || !isGap(char)):
 			follow(after, progress{p.letters + 1, p.chance})
 		case slices.Contains(wanted.twins, char):
-			follow(after, progress{p.letters + 1, p.chance * twinShare / max(weight(wanted, char), 1)})
+			follow(after, progress{p.letters + 1, p.chance * wanted.twinShare / max(weight(wanted, char), 1)})
 		case isGap(char) && p.letters > 0 && q.text[p.letters-1] == ' ':
 			follow(after, p)
 		}

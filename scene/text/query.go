@@ -45,6 +45,8 @@ type letter struct {
 	chars []rune
 	// twins are so easily read in its place that they leave a doubt, however sure the recogniser is.
 	twins []rune
+	// twinShare is the part of a twin's chance that counts for the letter.
+	twinShare float64
 	// any stands for a character that the recogniser lacks, and might read as any other or not at all.
 	any bool
 	// alphabet is set for a letter of an ordinary word, where spelling decides.
@@ -81,8 +83,11 @@ func newQuery(phrase Phrase) (*query, error) {
 func literalQuery(phrase Phrase, exact bool) *query {
 	q := &query{Phrase: phrase, sure: sureOfWords}
 	words := strings.Fields(plain(norm.NFC.String(phrase.Words)))
-	isWord := func(word string) bool { return isOrdinary(word) || word == "I" && len(words) > 1 }
-	if slices.ContainsFunc(words, func(word string) bool { return !isWord(word) }) {
+	isWord := func(word string) bool {
+		return isOrdinary(word) || len(words) > 1 && ordinaryInPhrase.MatchString(word)
+	}
+	// Among other words, a name without digits raises the bar only for its own letters.
+	if strings.ContainsFunc(phrase.Words, unicode.IsDigit) || !slices.ContainsFunc(words, isWord) {
 		q.sure = sureOfCodes
 	}
 	for i, word := range words {
@@ -92,12 +97,13 @@ func literalQuery(phrase Phrase, exact bool) *query {
 		}
 		ordinary, chars := isWord(word), side(word)
 		inCode := !ordinary && len(chars) > 1 && len(chars) == len(word)
+		needed := sureOfCodes
+		if ordinary {
+			needed = sureOfWords
+		}
 		for at, char := range chars {
 			l := q.letterFor(char, word, exact)
-			l.inCode, l.ease = inCode, 1
-			if ordinary {
-				l.ease = sureOfWords / (1 - sureOfWords) / (q.sure / (1 - q.sure))
-			}
+			l.inCode, l.ease = inCode, oddsOf(needed)/oddsOf(q.sure)
 			if ordinary && unicode.IsLetter(char) && (len(chars) > 2 || len(words) > 1 || word == "OK") {
 				l.alphabet, l.first, l.last = alphabetOf(char), at == 0 || !isWordy(chars[at-1]), !isWordy(chars.at(at+1))
 			}
@@ -108,6 +114,8 @@ func literalQuery(phrase Phrase, exact bool) *query {
 	q.possible = []float64{1, 0.06, 0.015, 0.004, 0.002}[min(len(q.letters), 4)]
 	return q
 }
+
+func oddsOf(chance float64) float64 { return chance / (1 - chance) }
 
 func (q *query) letterFor(char rune, word string, exact bool) (l letter) {
 	l.chars = []rune{char}
@@ -120,7 +128,7 @@ func (q *query) letterFor(char rune, word string, exact bool) (l letter) {
 		}
 	}
 	if !exact {
-		l.twins = twinsOf(l.chars[0], word, len(q.Words) == len(word))
+		l.twins, l.twinShare = twinsOf(l.chars[0], word, len(q.Words) == len(word))
 	}
 	if !exact && char == 'x' && strings.HasPrefix(word, "0x") {
 		l.chars = append(l.chars, '×') // see hexLigature

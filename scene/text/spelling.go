@@ -15,6 +15,9 @@ var (
 	oddEnd       = regexp.MustCompile(`^(l[b-df-hj-np-tv-xz]|I[aeiou]|.l$)|\p{Lu}[OI]$|^.?[B-DF-HJ-NP-TV-XZ]{3}$`)
 )
 
+// ordinaryInPhrase would be odd alone: the word I, and an acronym of consonants, such as CSV.
+var ordinaryInPhrase = regexp.MustCompile(`^(I|[B-DF-HJ-NP-TV-Z]{3,})$`)
+
 // isOrdinary is true of a word such as "Save", "log-in:" or "OK", and not of a code or a number.
 func isOrdinary(word string) bool {
 	parts := strings.FieldsFunc(word, func(r rune) bool { return !isWordy(r) })
@@ -24,8 +27,8 @@ func isOrdinary(word string) bool {
 	})
 }
 
-// twinShare is the part of a twin's chance that counts for the letter.
-const twinShare = 0.1
+// cursive has what Cyrillic letters look like in italics and in Bulgarian fonts.
+var cursive = map[rune]string{'и': "u", 'й': "ŭúùи", 'т': "m", 'п': "n", 'д': "gδ", 'л': "nΛ", 'ш': "wm", 'щ': "w", 'ц': "uų", 'в': "8θeBβ", 'г': "ez2s", 'к': "k", 'ж': "k", 'з': "3", 'Д': "A", 'Л': "AΛ"}
 
 // struck are the letters with a stroke or a horn, which Unicode does not take apart, each before its plain one.
 var struck = strings.NewReplacer("ł", "l", "Ł", "L", "ı", "i", "ø", "o", "Ø", "O", "đ", "d", "ґ", "г", "Ґ", "Г")
@@ -35,12 +38,16 @@ func base(letter rune) rune {
 	return fold([]rune(norm.NFD.String(struck.Replace(string(letter))))[0])[0]
 }
 
-// twinsOf lists a letter with other accents, the look-alikes of a code's character, an i whose dot is lost, or the other case of a lone letter that has only its size to show it.
-func twinsOf(char rune, word string, alone bool) (twins []rune) {
+// twinsOf lists a letter's cursive forms or other accents, the look-alikes of a code's character, an i whose dot is lost, or the other case of a lone letter that has only its size to show it.
+func twinsOf(char rune, word string, alone bool) (twins []rune, share float64) {
+	// A word may have many cursive letters, so each counts for more.
+	const usual, ofCursive = 0.1, 0.5
 	var groups []string
 	switch {
+	case cursive[char] != "" && len([]rune(word)) > 1:
+		return []rune(cursive[char]), ofCursive
 	case base(char) != char:
-		return slices.DeleteFunc(slices.Clone(trained().classes), func(other rune) bool { return other == char || base(other) != base(char) })
+		return slices.DeleteFunc(slices.Clone(trained().classes), func(other rune) bool { return other == char || base(other) != base(char) }), usual
 	case alone && len(word) == 1:
 		groups = strings.Fields("cC oO pP sS uU vV wW xX zZ")
 	case strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter):
@@ -50,10 +57,10 @@ func twinsOf(char rune, word string, alone bool) (twins []rune) {
 	}
 	for _, group := range groups {
 		if strings.ContainsRune(group, char) {
-			return []rune(strings.ReplaceAll(group, string(char), ""))
+			return []rune(strings.ReplaceAll(group, string(char), "")), usual
 		}
 	}
-	return nil
+	return nil, 0
 }
 
 func (l *letter) takes(char rune) bool { return l.any || slices.Contains(l.chars, char) }
