@@ -46,7 +46,9 @@ func length(text string) int { return utf8.RuneCountInString(text) }
 
 // entryOf makes an entry of one row, but for its help. It reports false if nothing is left.
 func entryOf(row []phrase) (Entry, bool) {
-	row = slices.DeleteFunc(slices.Clone(row), func(p phrase) bool { return p.help || strings.Trim(p.text, upArrows+downArrows) == "" || p.text == more })
+	row = slices.DeleteFunc(slices.Clone(row), func(p phrase) bool {
+		return p.help || strings.Trim(p.text, upArrows+downArrows) == "" || p.text == more
+	})
 	if len(row) == 0 {
 		return Entry{}, false
 	}
