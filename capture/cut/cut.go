@@ -104,8 +104,11 @@ type Cut struct {
 	from *Screen
 }
 
-// Margin is the ground that a cut keeps around a line, and IconMargin around an icon.
-var Margin, IconMargin = image.Pt(3, 2), image.Pt(2, 2)
+// Margin is the ground that a cut keeps around a line.
+var Margin = image.Pt(3, 2)
+
+// IconMargin is narrower, as icons stand closer together than captions.
+var IconMargin = image.Pt(2, 2)
 
 // Areas cuts the given areas as one pattern, with all between them transparent.
 // The first is its label. click may be nil, and may lie outside.

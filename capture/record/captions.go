@@ -168,9 +168,9 @@ func (c caption) plainness() (points int) {
 
 // isDim reports whether another theme might take it for greyed out.
 func (c caption) isDim() bool {
-	const strong, clear = 70, 128 // percent of the way to black or white, and levels
+	const strong, distinct = 70, 128 // percent of the way to black or white, and levels
 	contrast, percent := c.on.Scene().Gadgets().Strength(c.rect)
-	return percent < strong || contrast < clear
+	return percent < strong || contrast < distinct
 }
 
 // isOdd is true of a word that is only a sign, or has quotes or brackets. Fonts draw those too much alike.

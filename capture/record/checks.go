@@ -50,10 +50,10 @@ func (e evidence) and(other evidence) evidence {
 const mostInPane, mostNarrowed = 5, 3
 
 // inWords makes checks of the captions among some new lines: of all in a small window if whole is set, and else of one.
-// clear is the same screen later, when the pointer may have uncovered some of them.
-func (s *session) inWords(screen, clear, other *cut.Screen, lines []dated, whole bool) (e evidence) {
+// uncovered is the same screen later, when the pointer may have left some of them.
+func (s *session) inWords(screen, uncovered, other *cut.Screen, lines []dated, whole bool) (e evidence) {
 	all, last := mainWindow(screen, lines)
-	captions := s.among(screen, clear, all)
+	captions := s.among(screen, uncovered, all)
 	if len(captions) == 0 {
 		return e
 	}
@@ -64,7 +64,7 @@ func (s *session) inWords(screen, clear, other *cut.Screen, lines []dated, whole
 	isWindow, most := all[0].whole && s.inNewWindow(screen, other, all[0].Rect), wholeLines
 	switch {
 	case !whole || len(captions) > wholeLines || !extent.Size().In(wholeRoom(all)):
-		captions, most = first(append(s.among(screen, clear, last), captions...), 4*wholeLines), 1
+		captions, most = first(append(s.among(screen, uncovered, last), captions...), 4*wholeLines), 1
 		slices.SortStableFunc(captions, func(a, b caption) int { return b.plainness() - a.plainness() })
 	case !isWindow && len(captions) > mostInPane:
 		most = mostInPane
@@ -121,7 +121,8 @@ func (s *session) isValue(c caption) bool {
 // tied keeps a value in a new window to the caption before it, and so a number that has shown elsewhere.
 // The same words may stand behind the window, and be uncovered when it opens elsewhere.
 func (s *session) tied(p phrase, c caption, inNewWindow bool) phrase {
-	if isButton(c) || !(inNewWindow && s.isValue(c) || digits(c) > 0 && s.wasElsewhere(c)) {
+	loose := inNewWindow && s.isValue(c) || digits(c) > 0 && s.wasElsewhere(c)
+	if isButton(c) || !loose {
 		return p
 	}
 	for narrowed := range s.narrowings(p, c.on, c.rect) {
@@ -149,7 +150,7 @@ func (e *evidence) add(c caption, p phrase, lines []dated) {
 }
 
 // among lists the captions that some lines are part of.
-func (s *session) among(screen, clear *cut.Screen, lines []dated) (captions []caption) {
+func (s *session) among(screen, uncovered *cut.Screen, lines []dated) (captions []caption) {
 	wanted := func(c caption) bool {
 		return (!c.isScrap() || digits(c) > 0 || isButton(c) && c.words() != strings.ToLower(c.words())) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return samePlace(l.Rect, c.rect) })
 	}
@@ -162,10 +163,10 @@ func (s *session) among(screen, clear *cut.Screen, lines []dated) (captions []ca
 			captions = append(captions, c)
 		}
 	}
-	if clear == screen || !slices.ContainsFunc(lines, func(l dated) bool { return isHidden(screen, l.Rect) }) {
+	if uncovered == screen || !slices.ContainsFunc(lines, func(l dated) bool { return isHidden(screen, l.Rect) }) {
 		return captions
 	}
-	for _, c := range keep(s.captions(clear), wanted) {
+	for _, c := range keep(s.captions(uncovered), wanted) {
 		if c.whole && isHidden(screen, c.rect) {
 			captions = append(keep(captions, func(part caption) bool { return !part.rect.Overlaps(c.rect) }), c)
 		}

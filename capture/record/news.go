@@ -46,8 +46,8 @@ func (s *session) undone(t stretch) evidence {
 }
 
 // evidenceOf prefers words to a picture.
-func (s *session) evidenceOf(screen, clear, other *cut.Screen, lines []dated, whole bool) evidence {
-	if e := s.inWords(screen, clear, other, s.reworded(screen, other, lines), whole); e.sure {
+func (s *session) evidenceOf(screen, uncovered, other *cut.Screen, lines []dated, whole bool) evidence {
+	if e := s.inWords(screen, uncovered, other, s.reworded(screen, other, lines), whole); e.sure {
 		return e
 	}
 	if whole {
