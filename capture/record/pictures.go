@@ -44,7 +44,8 @@ func (s *session) unread(t stretch, came []dated, checked []check) evidence {
 		isNew = isNew && (t.before == nil || t.before.Size != t.after.Size || t.after.Scene().Gadgets().Differs(t.before.Scene().Gadgets(), line.Rect()))
 		// A row that the edge of its box cuts through depends on the box's size.
 		clipped := !cut.Grow(line.Rect(), image.Pt(0, line.Rect().Dy()/2)).In(t.after.Window(line.Rect()))
-		if unsure && isNew && !clipped && s.mayQuote(line) && !isHidden(t.after, line.Rect()) && !shortcut.MatchString(line.String()) {
+		quoted := slices.ContainsFunc(checked, func(c check) bool { return line.Rect().In(c.rect) })
+		if unsure && isNew && !clipped && !quoted && s.mayQuote(line) && !isHidden(t.after, line.Rect()) && !shortcut.MatchString(line.String()) {
 			areas = append(areas, cut.Grow(line.Rect(), cut.Margin))
 		}
 	}

@@ -23,7 +23,7 @@ type action struct {
 	item   menuItem
 	// rests is set if nothing on the screen changes by itself.
 	rests bool
-	// closes is set if its target went with the click, as a menu's item does.
+	// closes is set if its target went with the click, as a menu's item or a form's OK does.
 	closes bool
 	// isNew is set if the target did not show before the previous gesture.
 	isNew bool
@@ -107,7 +107,7 @@ func (s *session) planMouse(a, earlier *action, t stretch, free time.Time, types
 		a.isNew = s.isAbsent(sought, s.view(earlier.start.Add(-time.Nanosecond)))
 	}
 	before, after := s.view(t.start), s.view(s.trail.leaves(a.end, t.until))
-	a.closes = a.kind == clicking && a.target.anchor.locator.HasWords() && !s.isAt(a.target.anchor, s.view(t.until), a.target.rect) && a.isNew
+	a.closes = a.kind == clicking && a.target.anchor.locator.HasWords() && !s.isAt(a.target.anchor, s.view(t.until), a.target.rect)
 	switch {
 	case before == nil || after == nil:
 	case a.kind == dragging:

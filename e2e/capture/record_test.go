@@ -125,19 +125,17 @@ func TestATerminal(t *testing.T) {
 	})
 	t.Run("a planted bug", func(t *testing.T) {
 		start(t, same, 1)
-		// The one check that must fail gets a short time; the others keep theirs.
-		lines := strings.Split(r.script(), "\n")
-		for i, line := range lines {
-			if strings.Contains(line, `"12 30\n"`) {
-				lines[i+1] = strings.TrimSuffix(lines[i+1], ")") + ", 2s)"
-				harness.Write(t, filepath.Join(r.dir, "recording.loot"), strings.Join(lines, "\n"))
-				if result := r.replay(t, desktop.URL, same, nil).Expect(t, 1); !strings.Contains(result.Stdout, fmt.Sprintf("recording.loot:%d:", i+2)) {
+		impatient := r
+		impatient.timeout = "10s"
+		for i, line := range strings.Split(r.script(), "\n") {
+			if strings.Contains(line, "The sum is 42") {
+				if result := impatient.replay(t, desktop.URL, same, nil).Expect(t, 1); !strings.Contains(result.Stdout, fmt.Sprintf("recording.loot:%d:", i+1)) {
 					t.Error("it failed at another step")
 				}
 				return
 			}
 		}
-		t.Error("the sum's typing is not in the script")
+		t.Error("the script does not check the sum")
 	})
 }
 

@@ -64,11 +64,13 @@ func (p tester) click(x, y int) {
 type recording struct {
 	dir  string
 	took time.Duration
+	// timeout is that of each wait in a replay.
+	timeout string
 }
 
 // recordSession runs loot record on a node while a tester works.
 func recordSession(t *testing.T, url string, work func(tester)) recording {
-	r := recording{dir: t.TempDir()}
+	r := recording{dir: t.TempDir(), timeout: "2m"}
 	loot := harness.StartLoot(t, r.dir, "record", "--node", "sut="+url+"?timeout=2m", "--listen", "127.0.0.1:0", "--out", ".")
 	person := view(t, loot)
 	began := time.Now()
@@ -103,7 +105,7 @@ func eachCondition(t *testing.T, conditions []condition, round func(*testing.T, 
 
 // replay runs the script on a node. sut is the program to slow down.
 func (r recording) replay(t *testing.T, url string, c condition, sut *harness.Process) harness.Result {
-	node, run := "sut="+url+"?timeout=2m", []string{"run", "--timeout", "2m", "--out", t.TempDir(), "recording.loot"}
+	node, run := "sut="+url+"?timeout=2m", []string{"run", "--timeout", r.timeout, "--out", t.TempDir(), "recording.loot"}
 	if c == slower {
 		defer throttle(sut)()
 	}
