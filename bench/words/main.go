@@ -19,11 +19,11 @@ import (
 	"strings"
 )
 
-// The thresholds of package text are set with -fonts "Cabin,Manrope,mononoki,Andika,Charis SIL,Verana Sans", and never with these.
-const heldOut = "Clear Sans,Oxygen-Sans,PT Sans,Caladea,PT Serif,Fira Code,JetBrains Mono,Oxygen Mono,PT Mono"
+// Training never sees these, but the thresholds of package text are set on them. docs/text.md names others that measure the result.
+const untrained = "Clear Sans,Oxygen-Sans,PT Sans,Caladea,PT Serif,Fira Code,JetBrains Mono,Oxygen Mono,PT Mono"
 
 var (
-	fonts     = flag.String("fonts", heldOut, "families, with commas between them")
+	fonts     = flag.String("fonts", untrained, "families, with commas between them")
 	languages = flag.String("languages", "en,de,fr,es,pl,cs,tr,ru,uk,el", "of the captions; there are also zh-cn, ja, ko, ar and he")
 	codes     = flag.Float64("codes", 0.8, "the share of the cells that show a code or a number")
 	pages     = flag.Int("pages", 24, "how many pages to draw")

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// The pages in testdata were made with -pages 4 -rows 10 -codes 0.5 -seed 2, in fonts that neither training nor tuning uses.
+// The pages in testdata were made with -pages 4 -rows 10 -codes 0.5 -seed 2, in fonts that training does not use.
 func TestHeldOutFontsAreRead(t *testing.T) {
 	var faults strings.Builder
 	tallies, err := score(t.Context(), "testdata", &faults)

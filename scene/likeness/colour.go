@@ -64,8 +64,11 @@ func groundOf(picture *image.YCbCr, area image.Rectangle) tone {
 
 // groundOfWords is the colour between their strokes, since a highlight may be no larger than they are.
 func groundOfWords(picture *image.YCbCr, words image.Rectangle) tone {
-	return median(picture, words.Inset(-2))
+	return median(picture, withMargin(words))
 }
+
+// withMargin adds what belongs to a thing: its blur, a caret, and enough ground to outweigh bold ink.
+func withMargin(thing image.Rectangle) image.Rectangle { return thing.Inset(-max(2, thing.Dy()/4)) }
 
 // aroundOf is the colour some lines above and below an area, beyond a button or a highlight.
 func aroundOf(picture *image.YCbCr, area image.Rectangle, height int) tone {

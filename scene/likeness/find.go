@@ -228,7 +228,7 @@ func (s *Screen) nothingElse(m *meaning, c *candidate, icons []icon, grounds []t
 	}
 	body := c.Rect
 	for _, i := range icons {
-		if first := c.found[0]; len(m.Captions) == 0 && !i.frame && encloses(i.rect, first) && side(i.rect) < 3*side(first) {
+		if first := c.found[0]; len(m.Captions) == 0 && !i.frame && i.peak >= 3*faintestEdge && encloses(i.rect, first) && side(i.rect) < 3*side(first) {
 			return false // the icon is only the sign within a larger one
 		}
 		if i.frame && centre(c.Rect).In(i.rect) {

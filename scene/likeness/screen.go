@@ -127,7 +127,7 @@ func (s *Screen) plainBetween(area image.Rectangle, things []image.Rectangle, gr
 	for y := area.Min.Y; y < area.Max.Y; y += area.Dy()/samples + 1 {
 		for x := area.Min.X; x < area.Max.X; x += area.Dx()/samples/2 + 1 {
 			switch at := image.Pt(x, y); {
-			case !counts(at) || slices.ContainsFunc(things, func(r image.Rectangle) bool { return at.In(r.Inset(-2)) }):
+			case !counts(at) || slices.ContainsFunc(things, func(r image.Rectangle) bool { return at.In(withMargin(r)) }):
 			case slices.ContainsFunc(grounds, func(ground tone) bool { return toneAt(s.picture, x, y).distance(ground) <= shading }):
 				plain++
 			default:
