@@ -10,23 +10,19 @@ import (
 const tabReach = 16
 
 // TabState says whether a caption is that of the tab in front, by how it differs from the other captions of its row.
-// Tabs may stand on their page or hang under it. Where the row looks much like either, the two must not disagree.
+// Tabs may stand on their page or hang under it.
 func (s *Screen) TabState(caption image.Rectangle, row []image.Rectangle) State {
-	// These are in the logarithm of the odds. Most tabs stand, unless the page's edge shows otherwise.
-	const clearly, usual, shown = 1.5, 1, 5
+	// Most tabs stand, so hanging must fit better by so much, in the logarithm of the odds.
+	const perhaps, clearly = 0, 2.5
 	standing, standingFit := s.tabState(caption, row, false)
 	hanging, hangingFit := s.tabState(caption, row, true)
-	standingFit += usual
-	if s.hangs(caption, row) {
-		hangingFit += shown
-	}
-	switch {
-	case standingFit > hangingFit+clearly, standingFit > hangingFit && hanging == Unclear:
-		return standing
-	case hangingFit > standingFit+clearly, hangingFit > standingFit && standing == Unclear, hanging == standing:
+	switch lead := hangingFit - standingFit; {
+	case lead > clearly, s.hangs(caption, row) && lead > -clearly:
 		return hanging
+	case lead > perhaps && hanging != standing:
+		return Unclear
 	}
-	return Unclear
+	return standing
 }
 
 // tabState also gives the logarithm of the odds that the caption and its neighbours are tabs, as a mean.
