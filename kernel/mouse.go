@@ -82,7 +82,8 @@ func (m *Mouse) Scroll(ctx context.Context, aim Aim, notches int, timeout time.D
 // Drag holds the left button from one aim to another.
 func (m *Mouse) Drag(ctx context.Context, from, to Aim, timeout time.Duration) (Instant, error) {
 	// Toolkits start a drag only after some movement with the button down.
-	const waypoints = 8
+	// Qt then needs some moves to find what is under the pointer, and drops on nothing if the button comes up at once.
+	const waypoints, shortestStep = 8, 80 * time.Millisecond
 	n, text := m.node, fmt.Sprintf("drag %v to %v", from, to)
 	if ok, err := m.begin(ctx, text); !ok {
 		return now(), err
@@ -110,7 +111,7 @@ func (m *Mouse) Drag(ctx context.Context, from, to Aim, timeout time.Duration) (
 		n.locked(func() { m.buttons = 0 })
 	} else {
 		for i := 1; i <= waypoints; i++ {
-			g.add(m.absolute(start.Add(end.Sub(start).Mul(i).Div(waypoints)), hid.LeftButton), m.pace().Gap)
+			g.add(m.absolute(start.Add(end.Sub(start).Mul(i).Div(waypoints)), hid.LeftButton), max(m.pace().Gap, shortestStep))
 		}
 	}
 	m.arrive(end, true)

@@ -20,8 +20,14 @@ type check struct {
 	state gadgets.State
 	class string
 	// samples, if there are any, show the only look in which the check is made.
-	samples []phrase
+	samples []sample
 	rect    image.Rectangle
+}
+
+// sample is some words, and their picture in the look of the recording.
+type sample struct {
+	words   string
+	picture phrase
 }
 
 // evidence is checks that hold on one screen. If it is sure, each is false on the other end of the step.

@@ -88,22 +88,25 @@ func (s *session) inOneLook(t stretch, c check) check {
 		return cmp.Or(changes(a)-changes(b), a.rect.Min.Y-b.rect.Min.Y, a.rect.Min.X-b.rect.Min.X)
 	})
 	for _, choices := range [][]caption{words, steadiest} {
-		if sample, found := s.sampleOf(t, choices); found && !slices.ContainsFunc(c.samples, func(p phrase) bool { return p.locator == sample.locator }) {
-			c.samples = append(c.samples, sample)
+		if next, found := s.sampleOf(t, choices); found && !slices.ContainsFunc(c.samples, func(known sample) bool { return known.words == next.words }) {
+			c.samples = append(c.samples, next)
 		}
 	}
 	return c
 }
 
 // sampleOf cuts the first of some captions that has the same pixels on both ends of a stretch.
-func (s *session) sampleOf(t stretch, choices []caption) (phrase, bool) {
+func (s *session) sampleOf(t stretch, choices []caption) (sample, bool) {
 	for _, w := range first(choices, captionsTried) {
+		if !s.mayQuote(w.line) || s.quote(w).isZero() {
+			continue
+		}
 		picture, err := t.after.Areas(nil, cut.Grow(w.rect, cut.Margin))
 		if err == nil && !differ(s.film.crop(t.start, picture.Rect), s.film.crop(t.until, picture.Rect), nil) && t.after.Count(picture.Pattern) > 0 {
-			return pictured(s.library.Add(t.after, picture.Exact(), cut.RoleSample, func(*patterns.Pattern, patterns.Match) bool { return true })), true
+			return sample{w.words(), pictured(s.library.Add(t.after, picture.Exact(), cut.RoleSample, func(*patterns.Pattern, patterns.Match) bool { return true }))}, true
 		}
 	}
-	return phrase{}, false
+	return sample{}, false
 }
 
 // cutOf cuts from one screen's lines a pattern that is not on another. If

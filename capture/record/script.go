@@ -61,11 +61,11 @@ func (s *script) wait(how string, checks []check, took time.Duration) {
 		case c.state == gadgets.Off:
 			s.say("Eventually(not %s(%v).IsOn())", c.class, words(c.caption))
 		case len(c.samples) > 0:
-			arguments := c.code
-			for _, sample := range c.samples {
-				arguments = codef("%v, %v", arguments, sample)
+			samples := codef("%s: %v", format.Quote(c.samples[0].words), c.samples[0].picture)
+			for _, next := range c.samples[1:] {
+				samples = codef("%v, %s: %v", samples, format.Quote(next.words), next.picture)
 			}
-			s.say("WaitInLook(%v)", arguments)
+			s.say("WaitInLook(%v, [%v])", c.code, samples)
 		case took > usualWait:
 			s.say("Screen.%s(%v, %s)", how, c, patience(took))
 			took, plain = 0, 1

@@ -184,3 +184,12 @@ func TestAColouredIconCastsNoDoubt(t *testing.T) {
 		t.Error(places, doubts)
 	}
 }
+
+func TestARowOfSignsIsNeverReadAsNothing(t *testing.T) {
+	for _, signs := range []string{"###", "***", "???", "####"} {
+		screen := written(signs, color.Black, color.White)
+		if lines, err := new(Reader).Read(t.Context(), screen, screen.Rect); err != nil || len(lines) == 0 {
+			t.Errorf("%s: %v, %v", signs, lines, err)
+		}
+	}
+}

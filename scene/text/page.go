@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -84,9 +85,9 @@ func (p *Page) Lines(ctx context.Context, area image.Rectangle) (lines []Line, e
 	err = p.each(ctx, area, func(s *segment, _ *readings) {
 		for _, line := range s.lines(p.likeliest(s)) {
 			rect := line.Rect()
-			// What has no sure word and few letters is most likely an icon.
+			// What has no sure word and few letters is most likely an icon, unless it repeats a sign, as ### does.
 			wordy := slices.ContainsFunc(line, func(w Word) bool {
-				return w.Sure || strings.ContainsAny(w.Text, "0123456789") || significant(w.Text) > 2
+				return w.Sure || strings.ContainsAny(w.Text, "0123456789") || significant(w.Text) > 2 || isRepeated(w.Text)
 			})
 			line = slices.DeleteFunc(line, func(w Word) bool { return !middle(w.Rect).In(area) })
 			if wordy && len(line) > 0 && !p.outdone(s, rect) {
@@ -95,6 +96,11 @@ func (p *Page) Lines(ctx context.Context, area image.Rectangle) (lines []Line, e
 		}
 	})
 	return slices.Concat(rows(withoutRepeats(lines))...), err
+}
+
+func isRepeated(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return strings.Count(word, string(first)) > 1
 }
 
 // withoutRepeats drops the lines that a longer one has too, as happens where two segments overlap.
