@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/locate"
-	"github.com/lootrig/lootrig/scene"
 )
 
 // Appear fires if l is there when armed, and then once per appearance.
@@ -91,7 +91,7 @@ func Change(region image.Rectangle) Trigger {
 		stop := s.movement.listen(func(c change) {
 			if c.moves(region) {
 				what := Occurrence{Match: Match{At: c.at}}
-				what.Match.Rect, what.Match.Click = c.Rect, scene.Centre(c.Rect)
+				what.Match.Rect, what.Match.Click = c.Rect, geom.Centre(c.Rect)
 				h.fire(what)
 			}
 		})

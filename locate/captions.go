@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/gadgets"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -88,7 +88,7 @@ func (s *search) around(place image.Rectangle) (before, own, after text.Line) {
 			continue
 		}
 		for _, word := range line {
-			switch x := scene.Centre(word.Rect).X; {
+			switch x := geom.Centre(word.Rect).X; {
 			case x < place.Min.X:
 				before = append(before, word)
 			case x < place.Max.X:

@@ -5,7 +5,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Narrow answers a locator that needs no scene, on a screen of some size.
@@ -56,7 +56,7 @@ func (n *node) beside(anchor image.Rectangle, places []Place) []Place {
 	a := turn(anchor)
 	places = slices.DeleteFunc(slices.Clone(places), func(p Place) bool {
 		r := turn(p.Rect)
-		return scene.Centre(r).X <= a.Max.X || r.Min.Y >= a.Max.Y || a.Min.Y >= r.Max.Y
+		return geom.Centre(r).X <= a.Max.X || r.Min.Y >= a.Max.Y || a.Min.Y >= r.Max.Y
 	})
 	slices.SortStableFunc(places, func(p, q Place) int { return turn(p.Rect).Min.X - turn(q.Rect).Min.X })
 	return places

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
@@ -114,7 +115,7 @@ func spans(starts, ends Answer) Answer {
 	answer := Answer{Unseen: cmp.Or(starts.Unseen, ends.Unseen)}
 	for _, start := range starts.Places {
 		inLine := slices.DeleteFunc(slices.Clone(ends.Places), func(end Place) bool {
-			from, to := start.Rect, scene.Centre(end.Rect)
+			from, to := start.Rect, geom.Centre(end.Rect)
 			return to.X < from.Min.X || to.Y < from.Min.Y || (to.X < from.Max.X) == (to.Y < from.Max.Y)
 		})
 		// In reading order, the first in line is the nearest.

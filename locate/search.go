@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/text"
@@ -102,7 +103,7 @@ func (s *search) words(n *node, area image.Rectangle) (answer Answer) {
 	}
 	s.err = cmp.Or(s.err, err)
 	for _, f := range found {
-		p := Place{Match: patterns.Match{Rect: f.Rect, Click: scene.Centre(f.Rect), Score: f.Share, Engine: textEngine}}
+		p := Place{Match: patterns.Match{Rect: f.Rect, Click: geom.Centre(f.Rect), Score: f.Share, Engine: textEngine}}
 		if f.Doubt != "" {
 			p.Verdict, p.Cause = Perhaps, f.Doubt
 		}
@@ -131,5 +132,5 @@ func (s *search) inCells(n *node, area image.Rectangle) (found []text.Place, uns
 }
 
 func covering(area image.Rectangle) Place {
-	return Place{Match: patterns.Match{Rect: area, Click: scene.Centre(area), Score: 1, Engine: edgeEngine}}
+	return Place{Match: patterns.Match{Rect: area, Click: geom.Centre(area), Score: 1, Engine: edgeEngine}}
 }

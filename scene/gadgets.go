@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/gadgets"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -57,7 +58,7 @@ func (s *Scene) Isolated(caption image.Rectangle, left, right int) (*Scene, imag
 // isLetterOf reports whether what looks like an indicator is only a letter of a longer word.
 func isLetterOf(indicator image.Rectangle, line text.Line) bool {
 	return slices.ContainsFunc(line, func(w text.Word) bool {
-		return Centre(indicator).In(w.Rect) && w.Rect.Dx() > indicator.Dx()+indicator.Dy()/2
+		return geom.Centre(indicator).In(w.Rect) && w.Rect.Dx() > indicator.Dx()+indicator.Dy()/2
 	})
 }
 
@@ -72,7 +73,7 @@ type Captioned struct {
 func (s *Scene) Survey(lines []text.Line) (all []Captioned) {
 	for _, line := range lines {
 		// What a box holds is its value, and a lone sign is an icon.
-		if slices.ContainsFunc(all, func(c Captioned) bool { return Centre(line.Rect()).In(c.Rect) }) || utf8.RuneCountInString(line.String()) == 1 {
+		if slices.ContainsFunc(all, func(c Captioned) bool { return geom.Centre(line.Rect()).In(c.Rect) }) || utf8.RuneCountInString(line.String()) == 1 {
 			continue
 		}
 		g, disabled, found := s.Gadgets().Of(line.Rect())
@@ -83,7 +84,7 @@ func (s *Scene) Survey(lines []text.Line) (all []Captioned) {
 			continue
 		}
 		// An indicator may have been read as a letter.
-		if len(line) > 1 && Centre(line[0].Rect).In(g.Rect) && !Centre(line[1].Rect).In(g.Rect) {
+		if len(line) > 1 && geom.Centre(line[0].Rect).In(g.Rect) && !geom.Centre(line[1].Rect).In(g.Rect) {
 			line = line[1:]
 		}
 		all = append(all, Captioned{g, strings.TrimSuffix(line.String(), ":"), disabled})

@@ -69,6 +69,3 @@ func (s *Scene) Matches(p *patterns.Pattern, area image.Rectangle) []patterns.Ma
 	}
 	return matches
 }
-
-// Centre is the middle of an area.
-func Centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }

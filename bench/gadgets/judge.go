@@ -6,6 +6,7 @@ import (
 	"image"
 	"log"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/text"
@@ -89,7 +90,7 @@ func (j judge) outcome() (outcome, string) {
 	switch box := image.Rect(j.Box[0], j.Box[1], j.Box[0]+j.Box[2], j.Box[1]+j.Box[3]); {
 	case !found:
 		return notFound, "box"
-	case !scene.Centre(area).In(box), j.Role == "field" && !image.Pt(area.Min.X+area.Dx()/4, scene.Centre(area).Y).In(box):
+	case !geom.Centre(area).In(box), j.Role == "field" && !image.Pt(area.Min.X+area.Dx()/4, geom.Centre(area).Y).In(box):
 		return wrongPlace, area.String()
 	}
 	if result, note := j.state(part, area); result != right {

@@ -108,5 +108,3 @@ func Grow(r image.Rectangle, margin image.Point) image.Rectangle {
 func Distance(p image.Point, r image.Rectangle) image.Point {
 	return image.Pt(max(r.Min.X-p.X, p.X-r.Max.X+1, 0), max(r.Min.Y-p.Y, p.Y-r.Max.Y+1, 0))
 }
-
-func abs(n int) int { return max(n, -n) }

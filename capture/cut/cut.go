@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
@@ -72,7 +73,7 @@ func (s *Screen) Window(area image.Rectangle) image.Rectangle {
 
 // Alike reports whether two glyphs have one shape, as the dots of a password do.
 func (s *Screen) Alike(a, b shapes.Glyph) bool {
-	if abs(a.Rect.Dx()-b.Rect.Dx()) > 2 || abs(a.Rect.Dy()-b.Rect.Dy()) > 2 {
+	if geom.Abs(a.Rect.Dx()-b.Rect.Dx()) > 2 || geom.Abs(a.Rect.Dy()-b.Rect.Dy()) > 2 {
 		return false
 	}
 	for shift := -1; shift <= 1; shift++ {
@@ -81,7 +82,7 @@ func (s *Screen) Alike(a, b shapes.Glyph) bool {
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
 				one, other := int(s.page.Ink.GrayAt(x, y).Y), int(s.page.Ink.GrayAt(x+offset.X, y).Y)
-				apart, total = apart+abs(one-other), total+one+other
+				apart, total = apart+geom.Abs(one-other), total+one+other
 			}
 		}
 		if 6*apart < total {

@@ -3,6 +3,8 @@ package cut
 import (
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // faintestEdge is the least step of luma that parts one gadget from the next.
@@ -13,7 +15,7 @@ func (s *Screen) step(a, b image.Point) bool {
 		return true
 	}
 	luma := func(p image.Point) int { return int(s.Picture.Y[s.Picture.YOffset(p.X, p.Y)]) }
-	return abs(luma(a)-luma(b)) >= faintestEdge && !slices.ContainsFunc(s.Masks, func(mask image.Rectangle) bool { return a.In(mask) || b.In(mask) })
+	return geom.Abs(luma(a)-luma(b)) >= faintestEdge && !slices.ContainsFunc(s.Masks, func(mask image.Rectangle) bool { return a.In(mask) || b.In(mask) })
 }
 
 // Room is how far the plain ground reaches from a point, to each side and up and down.

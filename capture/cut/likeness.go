@@ -6,8 +6,8 @@ import (
 	"image"
 	"slices"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
-	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/likeness"
 )
 
@@ -57,8 +57,8 @@ func (s *Screen) narrowed(ctx context.Context, p *patterns.Pattern, own image.Re
 	meaning := *options.Likeness
 	places, err := s.scene().Likeness.Find(ctx, p, s.Bounds())
 	for _, place := range places {
-		if middle := scene.Centre(place.Rect); !middle.In(own) {
-			meaning.Likes = append(meaning.Likes, middle.Sub(scene.Centre(own)))
+		if middle := geom.Centre(place.Rect); !middle.In(own) {
+			meaning.Likes = append(meaning.Likes, middle.Sub(geom.Centre(own)))
 		}
 	}
 	if meaning.Likes == nil || len(meaning.Likes) > mostLikes || s.Count(p) > 1 {
@@ -79,7 +79,7 @@ func (s *Screen) onlyWhereExact(ctx context.Context, p *patterns.Pattern, own im
 	}
 	exact, found := patterns.Find(p, s.Frame), own.Empty()
 	for _, place := range places {
-		middle := scene.Centre(place.Rect)
+		middle := geom.Centre(place.Rect)
 		found = found || middle.In(own)
 		switch {
 		case slices.ContainsFunc(exact, func(m patterns.Match) bool { return middle.In(m.Rect) }):

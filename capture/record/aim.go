@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
 
@@ -109,7 +109,7 @@ func (s *session) keptLit(at image.Point, left, opened, until time.Time) (image.
 	}
 	frame := after.Window(image.Rectangle{at, at}.Inset(-4).Intersect(after.Bounds()))
 	for _, c := range s.captions(before) {
-		h, away := c.height(), cut.Distance(scene.Centre(c.rect), frame)
+		h, away := c.height(), cut.Distance(geom.Centre(c.rect), frame)
 		passed := slices.ContainsFunc(s.trail.between(left, opened), func(p step) bool { return hovers(p.point, c.rect) })
 		if !passed || away == (image.Point{}) || away.Y > reach*h {
 			continue
@@ -117,8 +117,8 @@ func (s *session) keptLit(at image.Point, left, opened, until time.Time) (image.
 		// The title that the pointer has left changes too, but to the plain ground of its neighbours.
 		was, is := cut.Ground(before.Picture, c.rect), cut.Ground(after.Picture, c.rect)
 		leftBehind := s.trail.at(left).In(c.rect.Inset(-h))
-		if s.stayed(c, after) && !leftBehind && abs(int(was.Y)-int(is.Y)) >= tint {
-			return scene.Centre(c.rect), true
+		if s.stayed(c, after) && !leftBehind && geom.Abs(int(was.Y)-int(is.Y)) >= tint {
+			return geom.Centre(c.rect), true
 		}
 	}
 	return nowhere, false

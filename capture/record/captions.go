@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
@@ -99,7 +100,7 @@ func wraps(line, next text.Line) bool {
 	}
 	a, b := line.Rect(), next.Rect()
 	h := a.Dy()
-	aligned := abs(a.Min.X-b.Min.X) <= h/2 || abs(a.Min.X+a.Max.X-b.Min.X-b.Max.X) <= h
+	aligned := geom.Abs(a.Min.X-b.Min.X) <= h/2 || geom.Abs(a.Min.X+a.Max.X-b.Min.X-b.Max.X) <= h
 	first, _ := utf8.DecodeRuneInString(next[0].Text)
 	return aligned && b.Min.Y > a.Min.Y+h/2 && b.Min.Y-a.Max.Y < h && unicode.IsLower(first)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // planDrag finds where a drag ends. A knob goes along its track. What follows the pointer,
@@ -38,7 +38,7 @@ func (s *session) planDrag(a *action, from click, after *cut.Screen) {
 func (s *session) planSlider(a *action, on *cut.Screen) bool {
 	return slices.ContainsFunc(first(s.nearest(on, a.from), 2*captionsTried), func(near caption) bool {
 		track, has := on.Scene().Gadgets().Track(near.rect)
-		if !has || abs(scene.Centre(track).Y-a.from.Y) > near.height() {
+		if !has || geom.Abs(geom.Centre(track).Y-a.from.Y) > near.height() {
 			return false
 		}
 		label, found := s.byCaption(near)

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/gadgets"
 )
 
@@ -59,7 +59,7 @@ func (s *session) inField(c click, on *cut.Screen) (target, bool) {
 	// The caption before a box has a better claim than one above it, which may be the value of another box.
 	room := on.Room(c.at)
 	before := keep(s.nearest(on, c.at), func(near caption) bool {
-		return near.rect.Max.X <= room.Min.X && cut.Distance(scene.Centre(near.rect), room).Y == 0
+		return near.rect.Max.X <= room.Min.X && cut.Distance(geom.Centre(near.rect), room).Y == 0
 	})
 	corner := s.nearest(on, room.Min)
 	for _, near := range slices.Concat(first(before, 1), first(corner, captionsTried)) {
@@ -106,8 +106,8 @@ func (s *session) inCell(c click, on *cut.Screen) (target, bool) {
 	for _, row := range first(rows, 3) {
 		for _, heading := range first(headings, captionsTried) {
 			// The rules of a table run on from the cell to its heading.
-			column := on.Room(image.Pt(scene.Centre(heading.rect).X, heading.rect.Max.Y+1))
-			if room.Dy() > 3*row.height() || abs(column.Min.X-room.Min.X) > 3 || abs(column.Max.X-room.Max.X) > 3 || room.Dx() > widestCell*row.height() {
+			column := on.Room(image.Pt(geom.Centre(heading.rect).X, heading.rect.Max.Y+1))
+			if room.Dy() > 3*row.height() || geom.Abs(column.Min.X-room.Min.X) > 3 || geom.Abs(column.Max.X-room.Max.X) > 3 || room.Dx() > widestCell*row.height() {
 				continue
 			}
 			left, top := s.quote(row), s.quote(heading)

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
-	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
 
@@ -24,7 +24,7 @@ func (s *session) onIcon(c click, on *cut.Screen) (target, bool) {
 		entry := s.library.Add(on, picture, cut.RoleIcon, func(_ *patterns.Pattern, m patterns.Match) bool { return m.Rect.In(picture.Rect.Inset(-2)) })
 		if p, found := s.pinnedIcon(pictured(entry), on, icon); found && (s.Exact || entry.HasLikeness()) {
 			t := at(p, on, picture.Rect)
-			if !apart(c.at, scene.Centre(icon)) || !c.precise || s.Exact {
+			if !apart(c.at, geom.Centre(icon)) || !c.precise || s.Exact {
 				return t, true
 			}
 			return beside(t, c.at), true
@@ -41,7 +41,7 @@ func (s *session) pinnedIcon(p phrase, on *cut.Screen, icon image.Rectangle) (ph
 	if len(twins) == 0 || s.Exact {
 		return s.pinned(p, on, icon)
 	}
-	inRow := slices.ContainsFunc(twins, func(twin image.Rectangle) bool { return cut.Distance(scene.Centre(icon), twin).Y <= icon.Dy() })
+	inRow := slices.ContainsFunc(twins, func(twin image.Rectangle) bool { return cut.Distance(geom.Centre(icon), twin).Y <= icon.Dy() })
 	for _, label := range first(keep(s.nearest(on, icon.Min), func(c caption) bool { return leftOf(c.rect, icon) && !c.isScrap() }), 3) {
 		if anchor := s.quote(label); !inRow && !anchor.isZero() && s.together(on, label.rect, icon) && s.isOnlyAt(p.rightOf(anchor), on, icon) {
 			return p.rightOf(anchor), true

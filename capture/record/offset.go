@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // In another font, a distance in text heights is out by up to one part in this many.
@@ -74,7 +74,7 @@ func safeSpot(point image.Point, anchor, room image.Rectangle) (spot image.Point
 
 // landing is where Beside puts a click that was at a point.
 func landing(anchor image.Rectangle, point image.Point) image.Point {
-	away, middle := cut.Distance(point, anchor), scene.Centre(anchor)
+	away, middle := cut.Distance(point, anchor), geom.Centre(anchor)
 	if away.X == 0 {
 		point.X = middle.X
 	}

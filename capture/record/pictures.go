@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
-	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
@@ -78,7 +78,7 @@ func (s *session) inOneLook(t stretch, c check) check {
 	}
 	// A theme may change a program's frame and leave its document, or the other way round. So one
 	// sample is the nearest words, and the other those that the session changes least.
-	words := keep(s.nearest(t.after, scene.Centre(c.rect)), func(w caption) bool {
+	words := keep(s.nearest(t.after, geom.Centre(c.rect)), func(w caption) bool {
 		return w.whole && len(w.words()) > shortestPart && digits(w) == 0 && !s.hovered(w.rect, t.until) && s.stayed(w, t.before)
 	})
 	changes := func(w caption) int {

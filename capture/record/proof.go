@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/locate"
-	"github.com/lootrig/lootrig/scene"
 )
 
 // places is what a run would find of a phrase on a screen. A nil screen has no signal.
@@ -31,7 +31,7 @@ func (s *session) only(p phrase, on *cut.Screen) (locate.Place, bool) {
 	return places[0], places[0].Verdict == locate.There
 }
 
-func samePlace(a, b image.Rectangle) bool { return scene.Centre(a).In(b) || scene.Centre(b).In(a) }
+func samePlace(a, b image.Rectangle) bool { return geom.Centre(a).In(b) || geom.Centre(b).In(a) }
 
 // isAt reports whether a phrase is surely at a place, whatever others it has.
 func (s *session) isAt(p phrase, on *cut.Screen, place image.Rectangle) bool {
@@ -73,7 +73,7 @@ func (s *session) quote(c caption) phrase {
 // They hold in any font: a neighbour in the row, one in the column, or one in the same window.
 func (s *session) narrowings(p phrase, on *cut.Screen, place image.Rectangle) iter.Seq[phrase] {
 	const tried, farthestLeft, farthestAbove = 3, 14, 4
-	h, middle, window := place.Dy(), scene.Centre(place), on.Window(place)
+	h, middle, window := place.Dy(), geom.Centre(place), on.Window(place)
 	ways := []struct {
 		fits   func(image.Rectangle) bool
 		narrow func(phrase) phrase
@@ -81,7 +81,7 @@ func (s *session) narrowings(p phrase, on *cut.Screen, place image.Rectangle) it
 		{func(r image.Rectangle) bool { return leftOf(r, place) }, p.rightOf},
 		{func(r image.Rectangle) bool {
 			overlap := min(r.Max.X, place.Max.X) - max(r.Min.X, place.Min.X)
-			return r.Max.Y <= place.Min.Y && (abs(r.Min.X-place.Min.X) <= h/2 || overlap >= 2*h)
+			return r.Max.Y <= place.Min.Y && (geom.Abs(r.Min.X-place.Min.X) <= h/2 || overlap >= 2*h)
 		}, p.below},
 		{func(r image.Rectangle) bool { return window != on.Bounds() && on.Window(r) == window }, func(id phrase) phrase { return p.inside(id.window()) }},
 	}
@@ -109,7 +109,7 @@ func (s *session) narrowings(p phrase, on *cut.Screen, place image.Rectangle) it
 
 // leftOf reports whether some words stand before a place, in its row.
 func leftOf(words, place image.Rectangle) bool {
-	return words.Max.X <= place.Min.X && abs(scene.Centre(words).Y-scene.Centre(place).Y) <= place.Dy()/3
+	return words.Max.X <= place.Min.X && geom.Abs(geom.Centre(words).Y-geom.Centre(place).Y) <= place.Dy()/3
 }
 
 // pinned narrows a phrase until it is only at a place.

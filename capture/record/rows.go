@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // labelOf finds the caption that lights up with an icon, and so is part of the same gadget.
 func (s *session) labelOf(c click, on *cut.Screen, icon image.Rectangle) (caption, bool) {
 	for _, near := range first(s.nearest(on, c.at), 2) {
-		gap := cut.Distance(scene.Centre(icon), near.rect)
+		gap := cut.Distance(geom.Centre(icon), near.rect)
 		// A small icon before a row's words may be what unfolds it.
 		unfolds := icon.Dy() <= near.height() && icon.Max.X <= near.rect.Min.X
 		under := gap.X == 0 && gap.Y <= icon.Dy()/2+near.height()
@@ -41,7 +41,7 @@ func (s *session) reactsWith(c click, near caption, moment time.Time) bool {
 		return int(cut.Ground(after, area).Y) - int(cut.Ground(before, area).Y)
 	}
 	own, other := shift(spot), shift(near.rect.Inset(-1))
-	return abs(own) >= faintest && abs(other) >= faintest && abs(own-other) <= max(faintest, abs(own)/3)
+	return geom.Abs(own) >= faintest && geom.Abs(other) >= faintest && geom.Abs(own-other) <= max(faintest, geom.Abs(own)/3)
 }
 
 // inRow is for a click on the empty part of a row or of a menu's item. Its words will do if they light up with it.
@@ -90,7 +90,7 @@ func (s *session) afterWords(c click, on *cut.Screen) (target, bool) {
 		return target{}, false
 	}
 	near := row[0]
-	spot := image.Pt(min(c.at.X, near.rect.Max.X+int(past*float64(near.height()))), scene.Centre(near.rect).Y)
+	spot := image.Pt(min(c.at.X, near.rect.Max.X+int(past*float64(near.height()))), geom.Centre(near.rect).Y)
 	if on.Room(c.at).Min.X > spot.X || on.Room(spot).Max.X < c.at.X {
 		return target{}, false
 	}

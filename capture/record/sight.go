@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
 
@@ -85,10 +86,8 @@ func arrowAt(picture *image.YCbCr, tip image.Point, height int) (head arrow, out
 	}
 	last := head.rows[height-1]
 	inside := int(last[height/2])
-	return head, min(abs(int(last[0])-inside), abs(int(last[height-1])-inside)) > contrast
+	return head, min(geom.Abs(int(last[0])-inside), geom.Abs(int(last[height-1])-inside)) > contrast
 }
-
-func abs(n int) int { return max(n, -n) }
 
 func (a arrow) isAt(f *film, at time.Time, tip image.Point) bool {
 	picture := f.crop(at, image.Rect(0, 0, len(a.rows), len(a.rows)).Add(tip))
@@ -103,7 +102,7 @@ func (a arrow) unlikeness(picture *image.YCbCr, tip image.Point, limit int) (sum
 	for y := len(a.rows) - 1; y >= 0 && sum < limit; y-- {
 		shown := picture.Y[picture.YOffset(tip.X, tip.Y+y):]
 		for x, luma := range a.rows[y] {
-			sum += abs(int(luma) - int(shown[x]))
+			sum += geom.Abs(int(luma) - int(shown[x]))
 		}
 	}
 	return sum

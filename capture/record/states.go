@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/gadgets"
 )
 
@@ -36,7 +37,7 @@ func (s *session) hasSibling(c caption, circle gadgets.Gadget) bool {
 	return slices.ContainsFunc(first(s.nearest(c.on, circle.Rect.Min), captionsTried), func(near caption) bool {
 		other, has := indicatorOf(near)
 		apart := other.Rect.Min.Sub(circle.Rect.Min)
-		return has && other.Role == gadgets.Radio && other.State == gadgets.Off && min(abs(apart.X), abs(apart.Y)) <= 2
+		return has && other.Role == gadgets.Radio && other.State == gadgets.Off && min(geom.Abs(apart.X), geom.Abs(apart.Y)) <= 2
 	})
 }
 

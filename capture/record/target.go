@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
@@ -101,7 +101,7 @@ func (s *session) isParted(c click, near caption) bool {
 // isButton reports whether a caption stands alone in the middle of a frame, perhaps after an icon.
 func isButton(c caption) bool {
 	frame, framed := c.on.Scene().Gadgets().Around(c.rect)
-	h, off := c.height(), scene.Centre(c.rect).X-scene.Centre(frame).X
+	h, off := c.height(), geom.Centre(c.rect).X-geom.Centre(frame).X
 	// A tick box has a frame too while it has the focus.
 	if _, ticks := indicatorOf(c); framed && ticks {
 		return false

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
@@ -17,8 +18,8 @@ func (s *session) titleOf(on *cut.Screen, window image.Rectangle) (caption, bool
 		}
 		// The first item of a menu stands at the left, on the menu's own ground.
 		top, body := cut.Ground(on.Picture, c.rect), cut.Ground(on.Picture, window)
-		centred := abs(scene.Centre(c.rect).X-scene.Centre(window).X) < 3*c.height() && window.Dx() > widestMenu*c.height()
-		if centred || abs(int(top.Y)-int(body.Y)) >= tint && !isButton(c) {
+		centred := geom.Abs(geom.Centre(c.rect).X-geom.Centre(window).X) < 3*c.height() && window.Dx() > widestMenu*c.height()
+		if centred || geom.Abs(int(top.Y)-int(body.Y)) >= tint && !isButton(c) {
 			return c, true
 		}
 	}
@@ -36,7 +37,7 @@ func (s *session) windowOf(on *cut.Screen, area image.Rectangle) image.Rectangle
 	const deepest, border = 4, 12
 	window := on.Window(area.Intersect(on.Bounds()))
 	for range deepest {
-		above := image.Pt(scene.Centre(window).X, max(window.Min.Y-border, 0))
+		above := image.Pt(geom.Centre(window).X, max(window.Min.Y-border, 0))
 		outer := on.Window(image.Rectangle{above, above.Add(image.Pt(2, 2))})
 		if _, titled := s.titleOf(on, window); titled || outer == on.Bounds() || outer == window || !window.Inset(2).In(outer) {
 			break

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // mostUnlike is the share of its letters that a phrase may have lost, and still be recognised.
@@ -36,7 +37,7 @@ func arrange(wanted, shown []phrase, anchor int, at phrase) (a arrangement) {
 		least := 1.5 // dearer than any phrase that is in its place
 		// Another font moves words sideways, by more the further they are from the anchor.
 		away := w.rect.Min.Sub(wanted[anchor].rect.Min)
-		reach := image.Pt(32+max(away.X, -away.X)/2+w.rect.Dx()/2, 8+max(away.Y, -away.Y)/4)
+		reach := image.Pt(32+geom.Abs(away.X)/2+w.rect.Dx()/2, 8+geom.Abs(away.Y)/4)
 		for j, s := range shown {
 			off := cut.Distance(s.rect.Min, image.Rect(0, 0, 1, 1).Add(w.rect.Min.Add(shift)))
 			if off.X > reach.X || off.Y > reach.Y || i == anchor && s.rect != at.rect {
@@ -95,6 +96,6 @@ func (a arrangement) inColumnOf(other arrangement) bool {
 	if p == nil || q == nil {
 		return false
 	}
-	aligned := func(a, b int) bool { return max(a-b, b-a) <= p.rect.Dy()/2 }
+	aligned := func(a, b int) bool { return geom.Abs(a-b) <= p.rect.Dy()/2 }
 	return aligned(p.rect.Min.X, q.rect.Min.X) || aligned(p.rect.Max.X, q.rect.Max.X)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/gadgets"
 )
@@ -103,7 +104,7 @@ func (m mending) changeOfState(was, is image.Rectangle) string {
 	return ""
 }
 
-func apart(a, b uint8) int { return int(max(a, b) - min(a, b)) }
+func apart(a, b uint8) int { return int(geom.Apart(a, b)) }
 
 func sameColour(a, b color.YCbCr) bool {
 	const noise = 3

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"image"
 
-	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 func init() {
@@ -18,7 +18,7 @@ func init() {
 			Run: func(c Call) (Value, error) { return region(point(c.Args[0], c.Args[1]), point(c.Args[2], c.Args[3])) }},
 		Func{Signature: "Region Region(corner: Point, size: Point)",
 			Run: func(c Call) (Value, error) { return region(c.Args[0].(image.Point), c.Args[1].(image.Point)) }},
-		property("Point Region.Center()", "The middle.", scene.Centre),
+		property("Point Region.Center()", "The middle.", geom.Centre),
 		property("Boolean Region.IsEmpty()", "Whether it has no pixels.", image.Rectangle.Empty),
 		method("Boolean Region.Contains(p: Point)", "Whether a point or a whole region lies inside.", func(r image.Rectangle, p image.Point) bool { return p.In(r) }),
 		method("Boolean Region.Contains(other: Region)", "", func(r, other image.Rectangle) bool { return other.In(r) }),

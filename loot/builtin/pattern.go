@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/kernel"
 	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/patterns"
-	"github.com/lootrig/lootrig/scene"
 )
 
 // Pattern is something to look for. It becomes a locator only on a node, whose
@@ -73,7 +73,7 @@ func init() {
 	declare(
 		property("Region Match.Region()", "The rectangle that it covers.", matchRegion),
 		property("Point Match.Point()", "Where a click on it lands.", func(m *Match) image.Point { return m.Click }),
-		property("Point Match.Center()", "The middle.", func(m *Match) image.Point { return scene.Centre(m.Rect) }),
+		property("Point Match.Center()", "The middle.", func(m *Match) image.Point { return geom.Centre(m.Rect) }),
 		property("Instant Match.Instant()", "The first frame of the appearance.", matchInstant),
 		property("Real Match.Score()", "1 for identical pixels, and less for others.", func(m *Match) float64 { return m.Score }),
 		property("Integer Match.Index()", "Which of the patterns of WaitAny it is, from 0.", func(m *Match) int64 { return int64(m.index) }),

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"unicode"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // The limits of a sure reading. Errors are in units of the glyph's contrast.
@@ -115,7 +117,7 @@ func (m *model) rank(glyphs *glyphSet, underline bitmap) {
 func (m *model) decide() rune {
 	best := m.candidates[0]
 	unit, noise, worst := square(best.contrast), best.misfit/float32(len(m.own)), m.worst(best.ink, best.fit)
-	if abs(best.contrast) < flatCell || noise > square(usualError)*unit || worst > square(worstError)*unit {
+	if geom.Abs(best.contrast) < flatCell || noise > square(usualError)*unit || worst > square(worstError)*unit {
 		return Unknown
 	}
 	lead := max(leastLead*unit, leadOverNoise*noise, leadOverWorst*worst)

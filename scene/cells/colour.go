@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Colours are those of a cell. In a blank one, or one that was not read, Ink is the same as Paper.
@@ -39,7 +41,7 @@ func (r *reader) colours(character rune) Colours {
 	inkRed, paperRed := r.unmix(r.picture.Cr, best.ink)
 	// The fit takes some of a smoothed edge for paper.
 	paper := r.cell.commonest()
-	if abs(float32(paper)-best.paper) > abs(best.contrast)/4 {
+	if geom.Abs(float32(paper)-best.paper) > geom.Abs(best.contrast)/4 {
 		paper = clip(best.paper)
 	}
 	return Colours{color.YCbCr{Y: clip(best.paper + best.contrast), Cb: inkBlue, Cr: inkRed}, color.YCbCr{Y: paper, Cb: paperBlue, Cr: paperRed}}

@@ -1,6 +1,10 @@
 package cells
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
+)
 
 // model predicts what a cell would look like with a glyph in it, after the scaler.
 type model struct {
@@ -62,7 +66,7 @@ func (m *model) removeNeighbours(x, y int) {
 			share, seen := down*across, float32(m.luma.Pix[m.luma.PixOffset(m.corner.X+nx, m.corner.Y+ny)])
 			m.own[i] -= share * seen
 			m.inside[i] -= share
-			m.slack[i] += abs(share * (seen - m.paper))
+			m.slack[i] += geom.Abs(share * (seen - m.paper))
 		}
 	}
 }
@@ -159,4 +163,3 @@ func (m *model) hides(glyphs *glyphSet) bool {
 }
 
 func square(v float32) float32 { return v * v }
-func abs(v float32) float32    { return max(v, -v) }

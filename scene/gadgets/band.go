@@ -3,6 +3,7 @@ package gadgets
 import (
 	"math"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/convnet"
 )
 
@@ -66,7 +67,7 @@ func (s *Screen) sample(b band, in *convnet.Tensor) {
 			total := totals[end>>shareBits]<<shareBits + int(blend[end>>shareBits])*(end&(1<<shareBits-1))
 			level := min(((total-before)*perArea+1<<(3*shareBits-1))>>(3*shareBits), 255)
 			out := row[x*channels:][:channels]
-			out[0], out[1], before = byte(level), byte(min(128+abs(int(blue[hues[x]])-128)+abs(int(red[hues[x]])-128), 255)), total
+			out[0], out[1], before = byte(level), byte(min(128+geom.Abs(int(blue[hues[x]])-128)+geom.Abs(int(red[hues[x]])-128), 255)), total
 			out[2], out[3] = steps[255+level-int(row[max(x-1, 0)*channels])], steps[255+level-int(above[x*channels])]
 		}
 	}

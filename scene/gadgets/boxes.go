@@ -1,13 +1,17 @@
 package gadgets
 
-import "image"
+import (
+	"image"
+
+	"github.com/lootrig/lootrig/internal/geom"
+)
 
 // ink is the least contrast of anything that is meant to be seen, greyed or not.
 const ink = 32
 
 // Around returns the frame that fits closely around a caption, as a button's does.
 func (s *Screen) Around(caption image.Rectangle) (frame image.Rectangle, found bool) {
-	h, centre := caption.Dy(), middle(caption)
+	h, centre := caption.Dy(), geom.Centre(caption)
 	for _, r := range s.frames(image.Rect(centre.X, caption.Min.Y-2*h, centre.X+1, caption.Min.Y+1), h) {
 		if caption.In(r.Inset(-1)) && r.Max.Y <= caption.Max.Y+2*h {
 			frame, found = r, true
@@ -24,7 +28,7 @@ func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {
 		return s.learntField(caption)
 	}
 	h := caption.Dy()
-	inLine := abs(middle(right).Y-middle(caption).Y) <= h
+	inLine := geom.Abs(geom.Centre(right).Y-geom.Centre(caption).Y) <= h
 	if right.Empty() || !below.Empty() && !inLine && right.Min.X-caption.Max.X > 2*h {
 		return below, !below.Empty()
 	}
@@ -33,11 +37,11 @@ func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {
 
 func (s *Screen) fieldAfter(caption image.Rectangle) (box image.Rectangle) {
 	const tallest = 12 // a caption may stand beside the middle of a list
-	h, y := caption.Dy(), middle(caption).Y
+	h, y := caption.Dy(), geom.Centre(caption).Y
 	reach := s.clearAfter(caption)
 	for _, r := range s.frames(image.Rect(caption.Max.X, y-tallest*h, reach+2*h, y), h) {
 		// A web page stands a box of many lines on its caption's base line.
-		level := r.Max.Y > y+h/2 && (y-r.Min.Y <= 3*h || abs(middle(r).Y-y) <= h) || abs(r.Max.Y-caption.Max.Y) <= h/2 && r.Min.X <= caption.Max.X+2*h
+		level := r.Max.Y > y+h/2 && (y-r.Min.Y <= 3*h || geom.Abs(geom.Centre(r).Y-y) <= h) || geom.Abs(r.Max.Y-caption.Max.Y) <= h/2 && r.Min.X <= caption.Max.X+2*h
 		beside := r.Min.X >= caption.Max.X && r.Min.X <= reach+h/2 && r.Dx() >= 2*h && level
 		if beside && (box.Empty() || r.Min.X < box.Min.X-h/2 || r.Min.X <= box.Min.X+h/2 && (r.Dx() > box.Dx()+2*h || s.isLowerBox(r, box, caption))) {
 			box = r
@@ -58,7 +62,7 @@ func (s *Screen) fieldAfter(caption image.Rectangle) (box image.Rectangle) {
 // joined its sides to those of the box above. The highlighted row of a list is not.
 func (s *Screen) isLowerBox(part, frame, caption image.Rectangle) bool {
 	h := caption.Dy()
-	return abs(middle(part).Y-middle(caption).Y) <= h/2 && part.Dy() <= 4*h && part.Min.Y > frame.Min.Y+h &&
+	return geom.Abs(geom.Centre(part).Y-geom.Centre(caption).Y) <= h/2 && part.Dy() <= 4*h && part.Min.Y > frame.Min.Y+h &&
 		frame.Dy() <= 3*part.Dy() && s.ground(part).hueFrom(s.groundOf(caption)) < vivid
 }
 
@@ -73,7 +77,7 @@ func (s *Screen) fieldBelow(caption image.Rectangle) image.Rectangle {
 		}
 	}
 	for e := range s.edges(under(4*h), 3*h) {
-		if e.y >= caption.Max.Y+3*h/2 && abs(e.left-caption.Min.X) <= h && s.isUnderline(e, h) {
+		if e.y >= caption.Max.Y+3*h/2 && geom.Abs(e.left-caption.Min.X) <= h && s.isUnderline(e, h) {
 			return image.Rect(e.left, max(e.y-5*h/2, caption.Max.Y+h/4), e.right, e.y+1)
 		}
 	}
@@ -85,7 +89,7 @@ func (s *Screen) isPlain(area image.Rectangle, h int) bool {
 	ground, inked := s.ground(area), 0
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			if abs(s.luma(x, y)-ground.y) >= ink {
+			if geom.Abs(s.luma(x, y)-ground.y) >= ink {
 				inked++
 				break
 			}
@@ -101,7 +105,7 @@ func (s *Screen) clearAfter(caption image.Rectangle) int {
 	for x := caption.Max.X; x < s.picture.Rect.Max.X; x++ {
 		rows := 0
 		for y := caption.Min.Y; y < caption.Max.Y; y++ {
-			if abs(s.luma(x, y)-ground.y) >= ink {
+			if geom.Abs(s.luma(x, y)-ground.y) >= ink {
 				rows++
 			}
 		}
@@ -117,7 +121,7 @@ func (s *Screen) clearAfter(caption image.Rectangle) int {
 func (s *Screen) isUnderline(e edge, h int) bool {
 	x := (e.left + e.right) / 2
 	above, line := s.luma(x, e.y-2), s.luma(x, e.y)
-	if abs(line-above) < ink/2 || abs(s.luma(x, e.y+max(2, h/4))-line) < ink/2 {
+	if geom.Abs(line-above) < ink/2 || geom.Abs(s.luma(x, e.y+max(2, h/4))-line) < ink/2 {
 		return false
 	}
 	_, framed := s.frameUnder(e, h)
@@ -129,7 +133,7 @@ func (s *Screen) Compartment(box image.Rectangle) image.Rectangle {
 	rim := max(2, box.Dy()/8)
 	for x := box.Min.X + box.Dy(); x < box.Max.X-box.Dy()/2; x++ {
 		y := box.Min.Y + rim
-		for y < box.Max.Y-rim && abs(s.upright(x, y)) >= faintest && abs(s.upright(x, y)) < 3*ink {
+		for y < box.Max.Y-rim && geom.Abs(s.upright(x, y)) >= faintest && geom.Abs(s.upright(x, y)) < 3*ink {
 			y++
 		}
 		if y == box.Max.Y-rim {

@@ -1,6 +1,10 @@
 package gadgets
 
-import "image"
+import (
+	"image"
+
+	"github.com/lootrig/lootrig/internal/geom"
+)
 
 // Caret returns the caret in a box, which shows that it takes what is typed. That is a
 // strong upright bar that starts above the text beside it, and ends below its base line.
@@ -13,7 +17,7 @@ func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
 	for x := inside.Min.X; x < inside.Max.X-1; x++ {
 		for y := inside.Min.Y; y < inside.Max.Y; y++ {
 			bar := image.Rect(x, y, x+1, y)
-			for ; y < inside.Max.Y && abs(s.luma(x, y)-ground.y) >= strong; y++ {
+			for ; y < inside.Max.Y && geom.Abs(s.luma(x, y)-ground.y) >= strong; y++ {
 				bar.Max.Y++
 			}
 			if bar.Dy() >= max(shortest, min(box.Dy()/3, enough)) && bar.Dy() < inside.Dy() && s.isFree(bar, inside, ground) && s.outgrows(bar, inside, ground) {
@@ -27,11 +31,11 @@ func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
 // isFree reports whether a bar has an end that does not turn into a frame.
 func (s *Screen) isFree(bar, box image.Rectangle, ground colour) bool {
 	inwards := 1
-	if bar.Min.X > middle(box).X {
+	if bar.Min.X > geom.Centre(box).X {
 		inwards = -1
 	}
 	plain := func(y int) bool {
-		return abs(s.luma(bar.Min.X+inwards, y)-ground.y) < 2*ink && abs(s.luma(bar.Min.X+3*inwards, y)-ground.y) < 2*ink
+		return geom.Abs(s.luma(bar.Min.X+inwards, y)-ground.y) < 2*ink && geom.Abs(s.luma(bar.Min.X+3*inwards, y)-ground.y) < 2*ink
 	}
 	return plain(bar.Min.Y-1) || plain(bar.Max.Y)
 }
@@ -41,13 +45,13 @@ func (s *Screen) outgrows(bar, box image.Rectangle, ground colour) bool {
 	h := bar.Dy()
 	var letters, asHigh, asLow int
 	for x := max(bar.Min.X-3*h, box.Min.X); x < min(bar.Max.X+3*h, box.Max.X); x++ {
-		inked := func(y int) bool { return abs(s.luma(x, y)-ground.y) >= 2*ink }
+		inked := func(y int) bool { return geom.Abs(s.luma(x, y)-ground.y) >= 2*ink }
 		rows := 0
 		for y := bar.Min.Y; y < bar.Max.Y; y++ {
 			rows += count(inked(y))
 		}
 		// A column that is inked from end to end is more of the bar, or a border.
-		if rows == 0 || rows == h && (abs(x-bar.Min.X) <= h/8 || inked(bar.Min.Y-2) && inked(bar.Max.Y+1)) {
+		if rows == 0 || rows == h && (geom.Abs(x-bar.Min.X) <= h/8 || inked(bar.Min.Y-2) && inked(bar.Max.Y+1)) {
 			continue
 		}
 		letters, asHigh, asLow = letters+1, asHigh+count(inked(bar.Min.Y)), asLow+count(inked(bar.Max.Y-1))

@@ -1,6 +1,10 @@
 package gadgets
 
-import "image"
+import (
+	"image"
+
+	"github.com/lootrig/lootrig/internal/geom"
+)
 
 // learntField asks the network for a caption's box, where the edges are too faint or too round to trace.
 func (s *Screen) learntField(caption image.Rectangle) (image.Rectangle, bool) {
@@ -31,7 +35,7 @@ func (s *Screen) learntKnob(track image.Rectangle) (found image.Rectangle, sure 
 	h := max(bandText, track.Dy()*2/3)
 	for _, view := range views {
 		knobs := runs(s.read(newBand(track.Min.X-context*h, track.Max.X+context*h, middleOf(track), view*float64(h))), family{knob})
-		if len(knobs) != 1 || !found.Empty() && abs(middle(found).X-middle(knobs[0].rect).X) > h/4 {
+		if len(knobs) != 1 || !found.Empty() && geom.Abs(geom.Centre(found).X-geom.Centre(knobs[0].rect).X) > h/4 {
 			return image.Rectangle{}, false
 		}
 		found = knobs[0].rect.Intersect(track)

@@ -4,6 +4,8 @@ import (
 	"image"
 	"iter"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 const (
@@ -37,11 +39,11 @@ func (s *Screen) edgesAt(y int) []edge {
 				x += word
 			}
 			step := int(row[x]) - int(above[x])
-			if abs(step) < faintest {
+			if geom.Abs(step) < faintest {
 				continue
 			}
 			// An edge goes on over a flaw of two pixels, as where another meets it, but not over many.
-			left, sign, flaws := x, step/abs(step), 0
+			left, sign, flaws := x, step/geom.Abs(step), 0
 			for next := x + 1; next < len(row) && next <= x+3; next++ {
 				if sign*(int(row[next])-int(above[next])) >= faintest && (next == x+1 || flaws < (x-left)/8) {
 					x, flaws = next, flaws+next-x-1
@@ -92,7 +94,7 @@ func (s *Screen) frames(tops image.Rectangle, h int) (found []image.Rectangle) {
 
 func (s *Screen) strength(e edge) (mean int) {
 	for x := e.left; x < e.right; x++ {
-		mean += abs(s.luma(x, e.y) - s.luma(x, e.y-1))
+		mean += geom.Abs(s.luma(x, e.y) - s.luma(x, e.y-1))
 	}
 	return mean / e.length()
 }
@@ -133,7 +135,7 @@ func (s *Screen) side(end, y, step, h int) (x, bottom int) {
 	strongest, furthest := 0, 3*h/2
 	for out := -2; out <= furthest; out++ {
 		at, start := end+step*out, y+max(out, 0)*5/4+2
-		strength := abs(s.upright(at, start)+s.upright(at, start+1)) / 2
+		strength := geom.Abs(s.upright(at, start)+s.upright(at, start+1)) / 2
 		if strength < max(faintest, strongest/2) || out > 3 && !s.rounds(at, y, -step, out) {
 			continue
 		}
@@ -155,13 +157,13 @@ func (s *Screen) upright(x, y int) int { return s.luma(x, y) - s.luma(x-1, y) }
 
 // isWall allows for the two edges of a thin line, one of which a highlight beside it may blot out.
 func (s *Screen) isWall(x, y, least int) bool {
-	return abs(s.upright(x, y)) >= least || abs(s.upright(x-1, y)) >= 2*least || abs(s.upright(x+1, y)) >= 2*least
+	return geom.Abs(s.upright(x, y)) >= least || geom.Abs(s.upright(x-1, y)) >= 2*least || geom.Abs(s.upright(x+1, y)) >= 2*least
 }
 
 // rounds reports whether a round corner of some radius cuts off the point x, y.
 func (s *Screen) rounds(x, y, inwards, radius int) bool {
 	for d := radius / 5; d <= radius*3/5; d++ {
-		if abs(s.luma(x+inwards*d, y+d)-s.luma(x+inwards*(d+1), y+d+1)) >= faintest {
+		if geom.Abs(s.luma(x+inwards*d, y+d)-s.luma(x+inwards*(d+1), y+d+1)) >= faintest {
 			return true
 		}
 	}

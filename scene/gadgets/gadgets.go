@@ -7,6 +7,9 @@ import (
 	"image"
 	"slices"
 	"sync"
+
+	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Role is what kind of gadget something is.
@@ -77,14 +80,16 @@ const vivid = 20
 
 var grey = colour{128, 128, 128}
 
-func (c colour) hueFrom(other colour) int { return max(abs(c.cb-other.cb), abs(c.cr-other.cr)) }
+func (c colour) hueFrom(other colour) int {
+	return max(geom.Abs(c.cb-other.cb), geom.Abs(c.cr-other.cr))
+}
 
 // from is the difference of two colours. Hue counts only where it is vivid, since video smears it.
 func (c colour) from(other colour) int {
 	if hue := c.hueFrom(other); hue >= vivid {
-		return max(abs(c.y-other.y), hue)
+		return max(geom.Abs(c.y-other.y), hue)
 	}
-	return abs(c.y - other.y)
+	return geom.Abs(c.y - other.y)
 }
 
 func (s *Screen) clamp(x, y int) (int, int) {
@@ -101,22 +106,11 @@ func (s *Screen) at(x, y int) colour {
 
 // ground is the median colour of an area, which text is too thin to move.
 func (s *Screen) ground(area image.Rectangle) colour {
-	var counts [3][256]int
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			c := s.at(x, y)
-			counts[0][c.y]++
-			counts[1][c.cb]++
-			counts[2][c.cr]++
-		}
-	}
-	var levels [3]int
-	for i := range levels {
-		for below := counts[i][0]; 2*below < area.Dx()*area.Dy(); below += counts[i][levels[i]] {
-			levels[i]++
-		}
-	}
-	return colour{levels[0], levels[1], levels[2]}
+	// An area beyond the picture has the colour of the nearest edge.
+	left, top := s.clamp(area.Min.X, area.Min.Y)
+	right, bottom := s.clamp(area.Max.X-1, area.Max.Y-1)
+	c := frame.Median(s.picture, image.Rect(left, top, right+1, bottom+1))
+	return colour{int(c.Y), int(c.Cb), int(c.Cr)}
 }
 
 // groundOf is the colour that a caption stands on.
@@ -136,7 +130,3 @@ func quantile(values []int, percent int) int {
 	slices.Sort(values)
 	return values[min(len(values)*percent/100, len(values)-1)]
 }
-
-func abs(n int) int { return max(n, -n) }
-
-func middle(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }

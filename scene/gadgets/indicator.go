@@ -3,6 +3,8 @@ package gadgets
 import (
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Indicator returns the tick box, radio button or switch of a caption: just before it, or else next after it.
@@ -34,7 +36,7 @@ func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
 const widestGap = 4
 
 // before picks the indicator that a caption follows. The reader may have taken it for the caption's first letter.
-func (s *Screen) before(caption image.Rectangle, frames []frame) (piece, bool) {
+func (s *Screen) before(caption image.Rectangle, frames []verdict) (piece, bool) {
 	h := caption.Dy()
 	for _, p := range slices.Backward(runs(frames, indicators)) {
 		gap := image.Rect(p.rect.Max.X+h/3, caption.Min.Y, caption.Min.X-h/3, caption.Max.Y)
@@ -88,7 +90,7 @@ func (s *Screen) isMarked(indicator image.Rectangle) bool {
 	for y := inside.Min.Y; y < inside.Max.Y; y++ {
 		for x := inside.Min.X; x < inside.Max.X; x++ {
 			// A gradient is no mark.
-			bumps = append(bumps, abs(s.luma(x, y)-(s.luma(x, y-step)+s.luma(x, y+step))/2))
+			bumps = append(bumps, geom.Abs(s.luma(x, y)-(s.luma(x, y-step)+s.luma(x, y+step))/2))
 		}
 	}
 	return quantile(bumps, 75) >= ink*2/3

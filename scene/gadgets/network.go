@@ -52,8 +52,8 @@ type opinion struct {
 	disabled float64
 }
 
-// frame is the network's answer for a few columns. The edges are those of the gadget, or of its knob or filled part, as far as they are near.
-type frame struct {
+// verdict is the network's answer for a frame, which is a few columns. The edges are those of the gadget, or of its knob or filled part, as far as they are near.
+type verdict struct {
 	opinion
 	x                        float64
 	left, top, right, bottom float64
@@ -70,11 +70,11 @@ var odds = func() (table [256]float64) {
 }()
 
 // read has the network judge each frame of a band.
-func (s *Screen) read(b band) []frame {
+func (s *Screen) read(b band) []verdict {
 	if known, ok := s.bands.Load(b); ok {
-		return known.([]frame)
+		return known.([]verdict)
 	}
-	frames := make([]frame, b.columns/frameWidth)
+	frames := make([]verdict, b.columns/frameWidth)
 	trained().Run(image.Pt(b.columns, bandRows), func(in *convnet.Tensor) { s.sample(b, in) }, func(answers *convnet.Tensor) {
 		for i := range frames {
 			f := &frames[i]
@@ -108,7 +108,7 @@ func (o *opinion) of(some ...class) (chance float64) {
 	return chance
 }
 
-func mean(frames []frame) (all opinion) {
+func mean(frames []verdict) (all opinion) {
 	share := 1 / float64(len(frames))
 	for _, f := range frames {
 		for i, chance := range f.classes {

@@ -29,7 +29,7 @@ type piece struct {
 // is gives the benefit of the doubt, since a script has said what it expects there.
 func (p piece) is(f family) bool { return p.of(f...) > 0.3 }
 
-func newPiece(frames []frame) piece {
+func newPiece(frames []verdict) piece {
 	var tops, bottoms []int
 	round := func(x float64) int { return int(math.Round(x)) }
 	for _, f := range frames {
@@ -45,7 +45,7 @@ func newPiece(frames []frame) piece {
 }
 
 // runs lists the stretches of frames that are probably of a family, from the left.
-func runs(frames []frame, f family) (found []piece) {
+func runs(frames []verdict, f family) (found []piece) {
 	in := func(i int) bool { return i < len(frames) && frames[i].of(f...) > 0.5 }
 	for i := 0; i < len(frames); i++ {
 		if !in(i) {
@@ -78,7 +78,7 @@ func (s *Screen) judge(area image.Rectangle, h, reach int) opinion {
 }
 
 func (s *Screen) inViews(b band, area image.Rectangle) opinion {
-	var all []frame
+	var all []verdict
 	for _, view := range views {
 		scaled := b
 		scaled.scale, scaled.columns = b.scale*view, convnet.RoundUp(int(float64(b.columns)/view), frameWidth)
@@ -88,9 +88,9 @@ func (s *Screen) inViews(b band, area image.Rectangle) opinion {
 }
 
 // within returns the frames over the middle of an area. There is at least one.
-func within(frames []frame, area image.Rectangle) []frame {
+func within(frames []verdict, area image.Rectangle) []verdict {
 	from := func(x int) int {
-		i, _ := slices.BinarySearchFunc(frames, x, func(f frame, x int) int { return int(f.x) - x })
+		i, _ := slices.BinarySearchFunc(frames, x, func(f verdict, x int) int { return int(f.x) - x })
 		return min(i, len(frames)-1)
 	}
 	first := from(area.Min.X + area.Dx()/5)

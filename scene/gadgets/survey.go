@@ -1,6 +1,10 @@
 package gadgets
 
-import "image"
+import (
+	"image"
+
+	"github.com/lootrig/lootrig/internal/geom"
+)
 
 // Of returns the gadget that a caption names, if it names any, and whether that is disabled. A script knows what it is
 // looking for and looks hard; this takes one glance where there are edges, and is for showing people what a screen has.
@@ -40,7 +44,7 @@ func (s *Screen) glanceBeyond(caption image.Rectangle) (p piece, found bool) {
 	h, reach := caption.Dy(), 0
 	look := func(e edge, middle float64) bool {
 		for _, p = range s.pieces(newBand(e.left-glance*h, e.left+(glance+2)*h, middle, float64(h))) {
-			if found = !p.is(others) && abs(p.rect.Min.X-e.left) <= 2*h; found {
+			if found = !p.is(others) && geom.Abs(p.rect.Min.X-e.left) <= 2*h; found {
 				break
 			}
 		}
@@ -59,7 +63,7 @@ func (s *Screen) glanceBeyond(caption image.Rectangle) (p piece, found bool) {
 		return p, !p.is(indicators) || !s.hasWordsBehind(p.rect, caption)
 	}
 	s.hasEdge(image.Rect(caption.Min.X, caption.Max.Y+1, caption.Min.X+3*h, caption.Max.Y+2*h), 4*h, func(e edge) bool {
-		return abs(e.left-caption.Min.X) <= h && look(e, float64(e.y+2*h/3))
+		return geom.Abs(e.left-caption.Min.X) <= h && look(e, float64(e.y+2*h/3))
 	})
 	return p, found && !p.is(indicators)
 }
@@ -131,7 +135,7 @@ func (s *Screen) hasEdge(area image.Rectangle, length int, accept func(edge) boo
 func (s *Screen) isBare(area image.Rectangle, level int) bool {
 	for y := area.Min.Y; y < area.Max.Y; y += 2 {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			if abs(s.luma(x, y)-level) >= 2*faintest {
+			if geom.Abs(s.luma(x, y)-level) >= 2*faintest {
 				return false
 			}
 		}

@@ -3,6 +3,8 @@ package gadgets
 import (
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // contrasts are tried in turn, since an outline may be faint, and compression blurs a strong one.
@@ -10,14 +12,14 @@ var contrasts = [...]int{5, 9, 16, 28, 50}
 
 // Track returns the slider or the progress bar that a caption labels: the one that follows it, or else the one just below.
 func (s *Screen) Track(caption image.Rectangle) (track image.Rectangle, found bool) {
-	h, y, ground := caption.Dy(), middle(caption).Y, s.groundOf(caption)
+	h, y, ground := caption.Dy(), geom.Centre(caption).Y, s.groundOf(caption)
 	end, reach := s.picture.Rect.Max.X, s.clearAfter(caption)
 	for e := range s.edges(image.Rect(caption.Max.X, y-h, reach+2*h, y+h), 2*h) {
 		if e.left <= caption.Max.X {
 			continue
 		}
 		area := image.Rect(caption.Max.X+h/2, y-2*h, end, y+2*h)
-		if track, found = s.trackAt(e, area, ground, h); found && abs(middle(track).Y-y) <= h*2/3 {
+		if track, found = s.trackAt(e, area, ground, h); found && geom.Abs(geom.Centre(track).Y-y) <= h*2/3 {
 			return track, true
 		}
 	}
@@ -61,7 +63,7 @@ func (s *Screen) Knob(track image.Rectangle) (knob image.Rectangle, found bool) 
 		all := blot{rect: track}
 		for y := track.Min.Y; y < track.Max.Y; y++ {
 			for x := track.Min.X; x < track.Max.X; x++ {
-				if abs(s.luma(x, y)-ground.y) >= contrast {
+				if geom.Abs(s.luma(x, y)-ground.y) >= contrast {
 					all.pixels = append(all.pixels, image.Pt(x, y))
 				}
 			}
@@ -97,7 +99,7 @@ func (s *Screen) Filled(track image.Rectangle) (filled image.Rectangle, sure boo
 	}
 	if coloured == 0 {
 		low, high := quantile(shades, 4), quantile(shades, 96)
-		return filled, high-low < ink/2 && abs(low-ground.y) < 2*ink
+		return filled, high-low < ink/2 && geom.Abs(low-ground.y) < 2*ink
 	}
 	// A bar that is busy with no known end has its colour anywhere.
 	return image.Rect(track.Min.X, track.Min.Y, end, track.Max.Y), 3*coloured >= 2*(end-track.Min.X-2*rim)

@@ -3,6 +3,8 @@ package gadgets
 import (
 	"image"
 	"math"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Inked is an area without its margin of ground.
@@ -26,7 +28,7 @@ func (s *Screen) Differs(other *Screen, area image.Rectangle) bool {
 	own, others, changed := s.ground(area).y, other.ground(area).y, 0
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			a, b := abs(s.luma(x, y)-own), abs(other.luma(x, y)-others)
+			a, b := geom.Abs(s.luma(x, y)-own), geom.Abs(other.luma(x, y)-others)
 			if max(a, b) >= 2*ink && min(a, b) < ink/2 {
 				changed++
 			}
@@ -47,7 +49,7 @@ func (s *Screen) inkOf(words image.Rectangle) (hue colour) {
 	for y := words.Min.Y; y < words.Max.Y; y++ {
 		for x := words.Min.X; x < words.Max.X; x++ {
 			c := s.at(x, y)
-			hue.cb, hue.cr, covered = hue.cb+c.cb-ground.cb, hue.cr+c.cr-ground.cr, covered+abs(c.y-ground.y)
+			hue.cb, hue.cr, covered = hue.cb+c.cb-ground.cb, hue.cr+c.cr-ground.cr, covered+geom.Abs(c.y-ground.y)
 		}
 	}
 	return colour{0, usualContrast * hue.cb / covered, usualContrast * hue.cr / covered}
@@ -58,7 +60,7 @@ func (s *Screen) isUnderlined(words image.Rectangle) bool {
 	for y := words.Max.Y - h/4; y <= words.Max.Y+h/3; y++ {
 		inked := 0
 		for x := words.Min.X; x < words.Max.X; x++ {
-			if abs(s.luma(x, y)-ground.y) >= ink && abs(s.luma(x, y+max(2, h/5))-ground.y) < ink {
+			if geom.Abs(s.luma(x, y)-ground.y) >= ink && geom.Abs(s.luma(x, y+max(2, h/5))-ground.y) < ink {
 				inked++
 			}
 		}
@@ -140,7 +142,7 @@ func (c colour) isPaler(than colour) bool {
 func (s *Screen) isRule(x int, words image.Rectangle) bool {
 	beyond := max(2, words.Dy()/5)
 	for y := words.Min.Y - beyond; y <= words.Max.Y; y++ {
-		if abs(s.upright(x, y)) < 2*faintest {
+		if geom.Abs(s.upright(x, y)) < 2*faintest {
 			return false
 		}
 	}

@@ -3,6 +3,8 @@ package likeness
 import (
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // faintestEdge is the least step between neighbours that counts as drawn.
@@ -32,7 +34,7 @@ func findBlots(picture *image.YCbCr, area image.Rectangle) (blots []blot) {
 		row, above := picture.Y[picture.YOffset(area.Min.X, area.Min.Y+y):][:width], picture.Y[picture.YOffset(area.Min.X, area.Min.Y+y-1):][:width]
 		colours := stepsOfColour(picture, area, y)
 		for x := 1; x < width; x++ {
-			step := max(difference(row[x], row[x-1]), difference(row[x], above[x]))
+			step := max(geom.Apart(row[x], row[x-1]), geom.Apart(row[x], above[x]))
 			if colours != nil && step < faintestEdge {
 				step = colours(x)
 			}
@@ -94,12 +96,10 @@ func stepsOfColour(picture *image.YCbCr, area image.Rectangle, y int) func(x int
 	return func(x int) uint8 {
 		at, left := picture.COffset(area.Min.X+x, area.Min.Y+y), picture.COffset(area.Min.X+x-1, area.Min.Y+y)
 		up := at - first + above
-		step := max(difference(picture.Cb[at], picture.Cb[left]), difference(picture.Cr[at], picture.Cr[left]), difference(picture.Cb[at], picture.Cb[up]), difference(picture.Cr[at], picture.Cr[up]))
+		step := max(geom.Apart(picture.Cb[at], picture.Cb[left]), geom.Apart(picture.Cr[at], picture.Cr[left]), geom.Apart(picture.Cb[at], picture.Cb[up]), geom.Apart(picture.Cr[at], picture.Cr[up]))
 		if step < strong {
 			return 0
 		}
 		return step
 	}
 }
-
-func difference(a, b uint8) uint8 { return max(a, b) - min(a, b) }

@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // candidate is a place at which the first of a meaning's things is.
@@ -50,10 +52,9 @@ func (c *candidate) extent(m *meaning) image.Rectangle {
 // near reports whether a place is about where the next thing should be. A row's things stay in their row.
 func (c *candidate) near(m *meaning, place image.Rectangle) bool {
 	was := m.things[len(c.found)]
-	from := c.nearest(m, centre(was))
-	expected, height := c.project(m, from, centre(was)), max(c.found[0].Dy(), place.Dy())
-	off, way := centre(place).Sub(expected), expected.Sub(centre(c.found[from]))
-	abs := func(n int) int { return max(n, -n) }
+	from := c.nearest(m, geom.Centre(was))
+	expected, height := c.project(m, from, geom.Centre(was)), max(c.found[0].Dy(), place.Dy())
+	off, way := geom.Centre(place).Sub(expected), expected.Sub(geom.Centre(c.found[from]))
 	scale := float64(side(place)) / float64(side(was)) / c.mean
-	return abs(off.X) <= height+abs(way.X)/4 && abs(off.Y) <= height/2+abs(way.Y)/4 && max(scale, 1/scale) <= widestDrift && !slices.Contains(c.found, place)
+	return geom.Abs(off.X) <= height+geom.Abs(way.X)/4 && geom.Abs(off.Y) <= height/2+geom.Abs(way.Y)/4 && max(scale, 1/scale) <= widestDrift && !slices.Contains(c.found, place)
 }

@@ -7,6 +7,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -93,7 +94,7 @@ func (s *Screen) captionsIn(ctx context.Context, cut image.Rectangle, shown func
 		adjoins := false
 		for _, w := range line {
 			in := w.Rect.Intersect(cut)
-			taken := (2*in.Dx() > w.Rect.Dx() || 3*in.Dx() > 2*w.Rect.Dy()) && shown(centre(in))
+			taken := (2*in.Dx() > w.Rect.Dx() || 3*in.Dx() > 2*w.Rect.Dy()) && shown(geom.Centre(in))
 			if taken && !adjoins {
 				runs = append(runs, nil)
 			}
@@ -106,7 +107,7 @@ func (s *Screen) captionsIn(ctx context.Context, cut image.Rectangle, shown func
 			if err != nil {
 				return nil, Unsuited("%v", err)
 			}
-			at := slices.IndexFunc(places, func(p text.Place) bool { return p.Doubt == "" && centre(run.Rect()).In(p.Rect) })
+			at := slices.IndexFunc(places, func(p text.Place) bool { return p.Doubt == "" && geom.Centre(run.Rect()).In(p.Rect) })
 			if at < 0 {
 				return nil, Unsuited("the words at %v cannot be read for sure", run.Rect().Min)
 			}
@@ -127,9 +128,9 @@ func iconsIn(near []icon, cut image.Rectangle, shown func(image.Point) bool) (ic
 	for _, i := range near {
 		in := i.rect.Intersect(cut)
 		switch {
-		case i.frame && centre(cut).In(i.rect):
+		case i.frame && geom.Centre(cut).In(i.rect):
 			body = body.Intersect(i.rect)
-		case i.frame || !i.notable() || !slices.ContainsFunc(i.parts, func(part image.Rectangle) bool { return part.Overlaps(cut) && shown(centre(part.Intersect(cut))) }):
+		case i.frame || !i.notable() || !slices.ContainsFunc(i.parts, func(part image.Rectangle) bool { return part.Overlaps(cut) && shown(geom.Centre(part.Intersect(cut))) }):
 		case slices.ContainsFunc(icons, func(outer patterns.Element) bool { return i.rect.In(outer.Rect) }):
 		case i.rect.In(cut.Inset(-1)) && side(i.rect) <= largestIcon && !i.likeWords():
 			icons = append(icons, patterns.Element{Rect: i.rect})
@@ -146,7 +147,7 @@ func iconsIn(near []icon, cut image.Rectangle, shown func(image.Point) bool) (ic
 // badges are the frames that each hold one of the lesser things, such as a count or initials on a disc.
 func badges(near []icon, things []image.Rectangle) (frames []image.Rectangle) {
 	for _, i := range near {
-		if i.frame && !centre(things[0]).In(i.rect) && slices.ContainsFunc(things, func(r image.Rectangle) bool { return r.In(i.rect) }) {
+		if i.frame && !geom.Centre(things[0]).In(i.rect) && slices.ContainsFunc(things, func(r image.Rectangle) bool { return r.In(i.rect) }) {
 			frames = append(frames, i.rect)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -52,7 +53,7 @@ func (s *Screen) Find(ctx context.Context, p *patterns.Pattern, area image.Recta
 			}
 		}
 		for _, c := range confirmed {
-			if c.Rect.Overlaps(area) && m.amongLikes(&c, confirmed) && !slices.ContainsFunc(places, func(other Place) bool { return centre(c.found[0]).In(other.Rect) }) {
+			if c.Rect.Overlaps(area) && m.amongLikes(&c, confirmed) && !slices.ContainsFunc(places, func(other Place) bool { return geom.Centre(c.found[0]).In(other.Rect) }) {
 				places = append(places, c.Place)
 			}
 		}
@@ -217,7 +218,7 @@ func (s *Screen) nothingElse(m *meaning, c *candidate, icons []icon, grounds []t
 	}
 	within := func(r image.Rectangle) bool { return 4*area(r.Intersect(c.Rect)) >= 3*area(r) }
 	extra := func(r image.Rectangle) bool {
-		return shown(centre(r)) && !slices.ContainsFunc(c.found, func(known image.Rectangle) bool { return centre(r).In(known.Inset(-2)) })
+		return shown(geom.Centre(r)) && !slices.ContainsFunc(c.found, func(known image.Rectangle) bool { return geom.Centre(r).In(known.Inset(-2)) })
 	}
 	for _, line := range s.captions {
 		for _, w := range line {
@@ -231,7 +232,7 @@ func (s *Screen) nothingElse(m *meaning, c *candidate, icons []icon, grounds []t
 		if first := c.found[0]; len(m.Captions) == 0 && !i.frame && i.peak >= 3*faintestEdge && encloses(i.rect, first) && side(i.rect) < 3*side(first) {
 			return false // the icon is only the sign within a larger one
 		}
-		if i.frame && centre(c.Rect).In(i.rect) {
+		if i.frame && geom.Centre(c.Rect).In(i.rect) {
 			body = body.Intersect(i.rect)
 		} else if !i.frame && i.notable() && slices.ContainsFunc(i.parts, func(part image.Rectangle) bool { return side(part) > 3 && within(part) && extra(part) }) {
 			return false
@@ -244,10 +245,10 @@ func (s *Screen) nothingElse(m *meaning, c *candidate, icons []icon, grounds []t
 func (s *Screen) aim(m *meaning, c *candidate) bool {
 	if m.ClicksField {
 		field, found := s.gadgets().Field(c.found[0])
-		c.Click = centre(field)
+		c.Click = geom.Centre(field)
 		return found
 	}
-	click := centre(m.Picture.Rect)
+	click := geom.Centre(m.Picture.Rect)
 	if m.Options.Click != nil {
 		click = *m.Options.Click
 	}

@@ -83,5 +83,3 @@ func (b blot) joins(other blot) bool {
 func side(r image.Rectangle) int { return max(r.Dx(), r.Dy()) }
 
 func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
-
-func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }

@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // amongLikes reports whether a candidate is the one of several like places that a pattern was cut from: the others lie around it as they did then.
@@ -14,7 +16,7 @@ func (m *meaning) amongLikes(c *candidate, all []candidate) bool {
 		x, y := float64(offset.X)*c.mean, float64(offset.Y)*c.mean
 		reach := stray*math.Hypot(x, y) + float64(c.found[0].Dy())
 		return !slices.ContainsFunc(all, func(other candidate) bool {
-			way := centre(other.Rect).Sub(centre(c.Rect))
+			way := geom.Centre(other.Rect).Sub(geom.Centre(c.Rect))
 			return other.Rect != c.Rect && math.Hypot(float64(way.X)-x, float64(way.Y)-y) <= reach
 		})
 	})

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/gadgets"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -85,12 +86,12 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 // neighbours reports whether a line has more words before and after some of its own.
 func (s *Screen) neighbours(words image.Rectangle) (follows, precedes bool) {
 	for _, line := range s.lines {
-		if !centre(words).In(line.Rect()) {
+		if !geom.Centre(words).In(line.Rect()) {
 			continue
 		}
 		for _, w := range line {
 			if strings.ContainsFunc(w.Text, isAlphanumeric) && (w.Sure || utf8.RuneCountInString(w.Text) > 1) {
-				follows, precedes = follows || centre(w.Rect).X < words.Min.X, precedes || centre(w.Rect).X >= words.Max.X
+				follows, precedes = follows || geom.Centre(w.Rect).X < words.Min.X, precedes || geom.Centre(w.Rect).X >= words.Max.X
 			}
 		}
 	}

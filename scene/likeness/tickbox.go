@@ -3,6 +3,7 @@ package likeness
 import (
 	"image"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/gadgets"
 )
@@ -22,7 +23,7 @@ func (s *Screen) noteTickBox(l *patterns.Likeness) {
 	}
 	box, found := s.tickBoxOf(l.Captions[0].Rect)
 	for i, icon := range l.Icons {
-		if found && centre(box.Rect).In(icon.Rect) && centre(icon.Rect).In(box.Rect) {
+		if found && geom.Centre(box.Rect).In(icon.Rect) && geom.Centre(icon.Rect).In(box.Rect) {
 			l.Icons[i].Ticked = new(box.State == gadgets.On)
 		}
 	}

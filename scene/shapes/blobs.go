@@ -3,6 +3,8 @@ package shapes
 import (
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // visible is the least step of luma that counts as detail; compression leaves smaller ones anywhere.
@@ -67,7 +69,7 @@ func (v View) details() []blob {
 
 // rings recognises the focus ring of a gadget: a hollow outline that fits closely around it.
 func (b blob) rings(gadget image.Rectangle) bool {
-	return centre(gadget).In(b.rect) && b.rect.Dy() <= gadget.Dy()+2*rounding && !slices.ContainsFunc(b.pixels, func(p image.Point) bool {
+	return geom.Centre(gadget).In(b.rect) && b.rect.Dy() <= gadget.Dy()+2*rounding && !slices.ContainsFunc(b.pixels, func(p image.Point) bool {
 		return p.In(b.rect.Inset(thickest))
 	})
 }

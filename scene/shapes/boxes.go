@@ -3,6 +3,8 @@ package shapes
 import (
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Box returns the smallest closed frame around a place, such as a button's
@@ -42,8 +44,6 @@ func larger(a, b image.Rectangle) image.Rectangle {
 
 func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
-func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
-
 // LargestBox returns the largest frame inside a window, apart from any that fills it from side to side.
 func LargestBox(picture *image.YCbCr, window image.Rectangle) (largest image.Rectangle, found bool) {
 	const probes = 6
@@ -57,7 +57,7 @@ func LargestBox(picture *image.YCbCr, window image.Rectangle) (largest image.Rec
 		largest, largestBroken = larger(largest, whole), larger(largestBroken, broken)
 	}
 	// At 150%, Qt can leave a side out. A broken frame around a whole one is only its surroundings.
-	if area(largestBroken) > 2*area(largest) && !centre(largest).In(largestBroken) {
+	if area(largestBroken) > 2*area(largest) && !geom.Centre(largest).In(largestBroken) {
 		largest = largestBroken
 	}
 	return largest, !largest.Empty()
@@ -66,7 +66,7 @@ func LargestBox(picture *image.YCbCr, window image.Rectangle) (largest image.Rec
 // Beside returns the closed frames that touch an area from outside, as a menu does its title.
 func Beside(picture *image.YCbCr, anchor image.Rectangle) (found []image.Rectangle) {
 	const reach, depth = 16, 24
-	middle := centre(anchor)
+	middle := geom.Centre(anchor)
 	for _, p := range []image.Point{
 		{anchor.Min.X + depth/2, anchor.Max.Y + depth}, {anchor.Min.X + depth/2, anchor.Min.Y - depth},
 		{anchor.Max.X + depth, middle.Y}, {anchor.Min.X - depth, middle.Y},

@@ -3,6 +3,8 @@ package shapes
 import (
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Line is marks that follow each other closely: a caption, a line of text or an icon.
@@ -122,7 +124,7 @@ func (l Line) IsText() bool { return len(l.Glyphs) >= 4 && 2*l.Rect.Dx() >= 5*l.
 func (l Line) ShowsTime() bool {
 	for i := 1; i+1 < len(l.Glyphs); i++ {
 		left, colon, right := l.Glyphs[i-1].Rect, l.Glyphs[i], l.Glyphs[i+1].Rect
-		level := abs(left.Min.Y-right.Min.Y) <= 1 && abs(left.Max.Y-right.Max.Y) <= 1 && abs(colon.Rect.Max.Y-left.Max.Y) <= 2
+		level := geom.Abs(left.Min.Y-right.Min.Y) <= 1 && geom.Abs(left.Max.Y-right.Max.Y) <= 1 && geom.Abs(colon.Rect.Max.Y-left.Max.Y) <= 2
 		tight := max(colon.Rect.Min.X-left.Max.X, right.Min.X-colon.Rect.Max.X) <= left.Dy()/2+1 && right.Min.X-left.Max.X <= left.Dy()+2
 		dots := colon.Marks == 2 && colon.Rect.Dx() <= left.Dy()/3+1 && colon.Rect.Dy() < left.Dy() && 4*colon.Pixels <= 3*colon.Rect.Dx()*colon.Rect.Dy()
 		if level && tight && dots {
@@ -131,5 +133,3 @@ func (l Line) ShowsTime() bool {
 	}
 	return false
 }
-
-func abs(n int) int { return max(n, -n) }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // PoppedUp returns the rectangle that has been drawn beside an anchor since an earlier picture, as a menu is beside its title.
@@ -29,7 +31,7 @@ func PoppedUp(before, after *image.YCbCr, anchor image.Rectangle) (image.Rectang
 	}
 	r, isNew := outline(before, after, body(columns, near, anchor.Dy()))
 	big := r.Dx() >= smallestBox.X && r.Dy() >= smallestBox.Y
-	return r, big && r.Overlaps(near) && !centre(anchor).In(r.Inset(thickest)) && isNew
+	return r, big && r.Overlaps(near) && !geom.Centre(anchor).In(r.Inset(thickest)) && isNew
 }
 
 // changes gives the regions in which two pictures differ, outside an area.

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/cells"
 	"github.com/lootrig/lootrig/scene/cells/form"
 )
@@ -47,7 +48,7 @@ func chosenInCells(picture *image.YCbCr, line image.Rectangle) bool {
 		return false
 	}
 	box := page.Entries[page.Current].Box
-	return centre(line).In(grid.Rect(box.Min.Y, box.Min.X, box.Max.X).Union(grid.Rect(box.Max.Y-1, box.Min.X, box.Max.X)))
+	return geom.Centre(line).In(grid.Rect(box.Min.Y, box.Min.X, box.Max.X).Union(grid.Rect(box.Max.Y-1, box.Min.X, box.Max.X)))
 }
 
 func onOwnGround(picture *image.YCbCr, line, within image.Rectangle) bool {

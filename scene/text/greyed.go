@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // shade is the colours of some text.
@@ -77,7 +79,7 @@ func (p *Page) isOnAButton(s *segment, columns span) bool {
 		}
 		return false
 	}
-	above, below := image.Pt(middle(text).X, text.Min.Y), image.Pt(middle(text).X, text.Max.Y-1)
+	above, below := image.Pt(geom.Centre(text).X, text.Min.Y), image.Pt(geom.Centre(text).X, text.Max.Y-1)
 	return max(level(above)-level(below), level(below)-level(above)) <= flat &&
 		ends(above, image.Pt(0, -1), reachDown) && ends(below, image.Pt(0, 1), reachDown) &&
 		ends(text.Min, image.Pt(-1, 0), reachAcross) && ends(image.Pt(text.Max.X, text.Min.Y), image.Pt(1, 0), reachAcross)

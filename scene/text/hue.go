@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/internal/vector"
 )
 
@@ -68,7 +69,7 @@ func drawnInHue(picture *image.YCbCr) blocks {
 // showHue moves each pixel's brightness away from the ground's by as much as its hue is, unless it stands out already.
 func showHue(luma *image.Gray, picture *image.YCbCr, area image.Rectangle) {
 	ground := frame.Median(picture, area)
-	apart := func(a, b uint8) int { return int(max(a, b) - min(a, b)) }
+	apart := func(a, b uint8) int { return int(geom.Apart(a, b)) }
 	way := 1
 	if ground.Y >= 128 {
 		way = -1
@@ -85,7 +86,7 @@ func showHue(luma *image.Gray, picture *image.YCbCr, area image.Rectangle) {
 
 // isInHue reports whether most of a line is drawn in hue alone. A coloured icon has only a little of that.
 func (p *Page) isInHue(line image.Rectangle) bool {
-	y, inHue, all := middle(line).Y, 0, 0
+	y, inHue, all := geom.Centre(line).Y, 0, 0
 	for row := range p.byHue.rows(image.Rect(line.Min.X, y, line.Max.X, y+1)) {
 		for _, has := range row {
 			all++

@@ -8,6 +8,8 @@ import (
 	"image"
 	"slices"
 	"strings"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Word is characters between spaces.
@@ -44,7 +46,7 @@ func rowsOf[T any](things []T, rect func(T) image.Rectangle) (all [][]T) {
 	beside := func(a, b image.Rectangle) bool {
 		return 2*(min(a.Max.Y, b.Max.Y)-max(a.Min.Y, b.Min.Y)) >= min(a.Dy(), b.Dy())
 	}
-	for _, thing := range slices.SortedFunc(slices.Values(things), func(a, b T) int { return middle(rect(a)).Y - middle(rect(b)).Y }) {
+	for _, thing := range slices.SortedFunc(slices.Values(things), func(a, b T) int { return geom.Centre(rect(a)).Y - geom.Centre(rect(b)).Y }) {
 		if last := len(all) - 1; last >= 0 && beside(rect(all[last][0]), rect(thing)) {
 			all[last] = append(all[last], thing)
 		} else {
@@ -65,5 +67,3 @@ func Join(lines []Line) string {
 	}
 	return strings.Join(text, "\n")
 }
-
-func middle(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/cells"
 )
 
@@ -89,7 +90,7 @@ func (p *Page) Lines(ctx context.Context, area image.Rectangle) (lines []Line, e
 			wordy := slices.ContainsFunc(line, func(w Word) bool {
 				return w.Sure || strings.ContainsAny(w.Text, "0123456789") || significant(w.Text) > 2 || isRepeated(w.Text)
 			})
-			line = slices.DeleteFunc(line, func(w Word) bool { return !middle(w.Rect).In(area) })
+			line = slices.DeleteFunc(line, func(w Word) bool { return !geom.Centre(w.Rect).In(area) })
 			if wordy && len(line) > 0 && !p.outdone(s, rect) {
 				lines = append(lines, line)
 			}
@@ -109,7 +110,7 @@ func withoutRepeats(lines []Line) (kept []Line) {
 	for _, line := range lines {
 		rect := line.Rect()
 		repeats := func(longer Line) bool {
-			return slices.ContainsFunc(longer, func(w Word) bool { return samePlace(w.Rect, line[0].Rect) }) && middle(rect).In(longer.Rect())
+			return slices.ContainsFunc(longer, func(w Word) bool { return samePlace(w.Rect, line[0].Rect) }) && geom.Centre(rect).In(longer.Rect())
 		}
 		if !slices.ContainsFunc(kept, repeats) {
 			kept = append(kept, line)
@@ -118,7 +119,7 @@ func withoutRepeats(lines []Line) (kept []Line) {
 	return kept
 }
 
-func samePlace(a, b image.Rectangle) bool { return middle(a).In(b) && middle(b).In(a) }
+func samePlace(a, b image.Rectangle) bool { return geom.Centre(a).In(b) && geom.Centre(b).In(a) }
 
 // Nearest returns the line in an area that is most like a phrase, if any is at all.
 func (p *Page) Nearest(ctx context.Context, phrase Phrase, area image.Rectangle) (nearest Line, ok bool) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/lootrig/lootrig/hwsim/agenda/agendatest"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 func TestPhrasesAreFoundWhereTheyWereDrawnAndNoOthers(t *testing.T) {
@@ -21,7 +22,7 @@ func TestPhrasesAreFoundWhereTheyWereDrawnAndNoOthers(t *testing.T) {
 			dialog := screen.SubImage(u.Machine.Locate("search")).(*image.YCbCr)
 			for place, phrase := range drawn {
 				found, _ := find(t, &reader, phrase, dialog)
-				if len(found) != 1 || !middle(found[0].Rect).In(u.Machine.Locate(place)) {
+				if len(found) != 1 || !geom.Centre(found[0].Rect).In(u.Machine.Locate(place)) {
 					t.Errorf("%s, %s: %q at %v, want %v", options, chain, phrase, found, u.Machine.Locate(place))
 				}
 			}
