@@ -16,8 +16,7 @@ var sampleLikeness = &Likeness{
 		Element: Element{Rect: image.Rect(2, 3, 16, 13), Ground: color.RGBA{0xf6, 0xf5, 0xf4, 255}, Around: color.RGBA{255, 255, 255, 255}},
 		Text:    `OK: "yes"`, Ink: color.RGBA{0x2e, 0x34, 0x36, 255}, Follows: true, Greyed: true,
 	}},
-	Icons:      []Element{{Rect: image.Rect(16, 2, 24, 10), Ground: color.RGBA{0xf6, 0xf5, 0xf4, 255}, Ticked: new(true)}},
-	Likes:      []image.Point{{X: -40, Y: 120}},
+	Icons:      []Element{{Rect: image.Rect(16, 2, 24, 10), Ground: color.RGBA{0xf6, 0xf5, 0xf4, 255}}},
 	TextHeight: 11, ClicksField: true,
 }
 
