@@ -7,6 +7,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
@@ -23,6 +24,7 @@ type Censor struct {
 	// echoed is set once a secret has been seen in plain letters. From then on every frame is read.
 	echoed bool
 	relay  frame.Relay
+	taken  atomic.Bool
 }
 
 // Learn takes a secret that has been typed, and the picture with the area that this changed, or nil.
@@ -61,27 +63,38 @@ func (c *Censor) Take(f *frame.Frame) bool {
 	_, echoed := c.known()
 	if echoed {
 		c.relay.Publish(f)
+		c.taken.Store(true)
 	}
 	return echoed
 }
 
-// Follow shows the frames that were taken, each once it has been read, until ctx ends. It skips those that come meanwhile.
+// Follow shows the frames that were taken, each once it has been read, and skips those that come meanwhile.
+// ctx must end after the stream does. Follow then shows the last frame, and returns.
 func (c *Censor) Follow(ctx context.Context, show func(*frame.Frame)) {
 	// On a screen that never rests, reading takes one part in restShare of a core.
 	const restShare, longestRest = 5, 250 * time.Millisecond
 	var last *scene.Scene
 	var shown frame.Mirror
-	_ = c.relay.Follow(ctx, func(f *frame.Frame) { // it fails only as ctx does
-		started := time.Now()
+	read := func(f *frame.Frame) {
 		if f.Picture != nil {
 			pieces, _ := c.known()
 			last, f = scene.OfCopy(f.Picture, last), f.Clone()
-			mask.Blank(f.Picture, linesWith(ctx, pieces, last, f.Bounds()))
+			mask.Blank(f.Picture, linesWith(context.WithoutCancel(ctx), pieces, last, f.Bounds()))
 			f.Changed = []image.Rectangle{f.Bounds()}
 		}
 		show(shown.Apply(f))
+	}
+	// A relay fails only as its context does.
+	_ = c.relay.Follow(ctx, func(f *frame.Frame) {
+		started := time.Now()
+		read(f)
 		_ = pause.For(ctx, min((restShare-1)*time.Since(started), longestRest))
 	})
+	if c.taken.Load() {
+		once, stop := context.WithCancel(context.WithoutCancel(ctx))
+		defer stop()
+		_ = c.relay.Follow(once, func(f *frame.Frame) { read(f); stop() })
+	}
 }
 
 // linesWith gives the places of the lines in an area that show a secret. If ctx ends before they are read, it gives the whole area.

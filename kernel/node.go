@@ -107,7 +107,10 @@ func New(ctx context.Context, devices rig.Devices, options Options) *Node {
 
 	if devices.Video != nil {
 		n.workers.Go(func() { n.Screen.read(n.life) })
+		streaming, ended := context.WithCancel(context.WithoutCancel(ctx))
+		n.Screen.streaming = streaming
 		n.workers.Go(func() {
+			defer ended()
 			defer n.recoverAs("video")
 			err := devices.Video.Stream(n.life, n.Screen.deliver)
 			_ = n.breakRig("video", cmp.Or(err, errors.New("the stream ended"))) // after Close, this changes nothing

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -37,7 +38,9 @@ type Screen struct {
 	prompts  prompter
 	movement movement
 	mask     secretMask
-	censor   censor.Censor
+	// streaming ends after the last frame.
+	streaming context.Context
+	censor    censor.Censor
 	// beforePress and beforePower date what was not being followed when it appeared.
 	beforePress, beforePower memory
 	// peekAt is when to look under the pointer; revealed is what it last uncovered.

@@ -74,7 +74,7 @@ func (s *Screen) learnSecret(secret string, after *frame.Frame) {
 	if s.censor.Learn(n.life, secret, after, changed) {
 		n.workers.Go(func() {
 			defer n.recoverAs("blanking secrets")
-			s.censor.Follow(n.life, n.options.Observer.Frame)
+			s.censor.Follow(s.streaming, n.options.Observer.Frame)
 		})
 	}
 }

@@ -38,7 +38,7 @@ func bandBefore(caption image.Rectangle) band {
 }
 
 // beforeTails looks again without the tails of g and y, which make a caption higher and put its middle below its indicator's.
-// A second look also finds more icons, so it takes only what is sure.
+// A second look also finds more icons and letters, so it takes only what is sure.
 func (s *Screen) beforeTails(caption image.Rectangle) (piece, bool) {
 	const sure = 0.95
 	caption.Max.Y -= caption.Dy() * 2 / 9
@@ -47,7 +47,7 @@ func (s *Screen) beforeTails(caption image.Rectangle) (piece, bool) {
 		return p, false
 	}
 	p.opinion = s.judge(p.rect, caption.Dy(), context+1)
-	return p, p.of(indicators...) > sure
+	return p, p.of(indicators...) > sure && s.StandsAlone(p.rect)
 }
 
 // widestGap is the most text heights between a caption and the indicator before it. A menu has room for an icon there.

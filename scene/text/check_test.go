@@ -103,7 +103,7 @@ func TestLookAlikesCountForMoreWhenAPhraseIsToBeSure(t *testing.T) {
 		sure        bool
 	}{
 		{"Sav/e|c/", "Save", true}, {"Sav/e|c/ 12", "Save 12", true}, {"eth/l|1/", "ethl", false}, {"D/i|í/as", "Dias", false},
-		{"0x/6|ó/f", "0x6f", true}, {"0/×|×/6f", "0x6f", true}, {"1/8|3/", "18", false}, {"user/ |_/log", "user log", false}, {"/Y|У/чт", "Yчт", false},
+		{"0x/6|ó/f", "0x6f", true}, {"0/×|×/6f", "0x6f", true}, {"1/8|3/", "18", false}, {"terms/ |_/of", "terms of", true}, {"/Y|У/чт", "Yчт", false},
 		{"Sav/e|c/ - CSV", "Save - CSV", true}, {"Save /S|8/QLite", "Save SQLite", false}, {"/B|B/ыŭmu", "Выйти", false},
 	} {
 		q := literalQuery(Phrase{Words: c.words}, false)

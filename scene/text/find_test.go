@@ -193,3 +193,12 @@ func TestARowOfSignsIsNeverReadAsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestABlueLinkInADarkBoxIsNotGreyed(t *testing.T) {
+	c := screentest.NewCanvas(image.Pt(400, 70), 1.1, screentest.Grey(20))
+	c.Fill(image.Rect(10, 8, 150, 38), screentest.Grey(56))
+	c.Text(image.Pt(30, 14), "terms of use", color.RGBA{53, 132, 228, 255})
+	if places, _ := find(t, new(Reader), "terms of use", frame.FromImage(c.RGBA)); len(places) != 1 || places[0].Greyed {
+		t.Error(places)
+	}
+}

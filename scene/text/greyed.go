@@ -29,6 +29,8 @@ func (p *Page) greyed(s *segment, columns span) bool {
 		greyShare = 0.5
 		// Other text is greyed if it differs from its ground by less than this, in brightness and colour together.
 		faded = 84
+		// Ink that is more vivid than its ground counts for more, as a link in a dark theme has little else.
+		colourWeight = 1.3
 	)
 	sh, ok := p.shadeOf(s, columns)
 	if !ok || p.isInHue(s.rectOf(columns, "")) {
@@ -40,23 +42,27 @@ func (p *Page) greyed(s *segment, columns span) bool {
 	}
 	grey := sh.inkColour.strength() < neutral && sh.groundColour.strength() < neutral
 	switch {
-	case sh.looksFaded(grey) && p.isOnAButton(s, columns):
+	case sh.looksFaded(sh.groundColour.strength() >= neutral) && p.isOnAButton(s, columns):
 		return true
 	case grey:
 		return contrast < greyShare*room
 	}
-	return math.Hypot(contrast, colour{sh.inkColour.blue - sh.groundColour.blue, sh.inkColour.red - sh.groundColour.red}.strength()) < faded
+	hue := colour{sh.inkColour.blue - sh.groundColour.blue, sh.inkColour.red - sh.groundColour.red}.strength()
+	if sh.inkColour.strength() > sh.groundColour.strength() {
+		hue *= colourWeight
+	}
+	return math.Hypot(contrast, hue) < faded
 }
 
 // looksFaded is true of light words on a colour, if the two seem mixed with white, or with a dark page.
 // Title bars and selections have such colours by design, so it says nothing of those.
-func (sh shade) looksFaded(grey bool) bool {
+func (sh shade) looksFaded(onColour bool) bool {
 	// A ground below darkest is a dark theme's own, whose words are often dim.
 	const mostContrast, pastel, dimInk, darkest = 108, 88, 0.68, 50
 	contrast := sh.ink - sh.ground
 	level := func(offset float64) uint8 { return uint8(min(max(128+offset, 0), 255)) }
 	red, green, blue := color.YCbCrToRGB(uint8(sh.ground), level(sh.groundColour.blue), level(sh.groundColour.red))
-	return contrast > 0 && (contrast < mostContrast && min(red, green, blue) >= pastel || !grey && sh.ground > darkest && contrast < dimInk*(255-sh.ground))
+	return contrast > 0 && (contrast < mostContrast && min(red, green, blue) >= pastel || onColour && sh.ground > darkest && contrast < dimInk*(255-sh.ground))
 }
 
 // isOnAButton reports whether the caption that has some columns lies on a flat patch that ends near it on all sides.

@@ -37,8 +37,8 @@ func (l *letter) plausibility(char rune) float64 {
 
 // The weights of a letter's nearest look-alikes. They are set on fonts that training does not use.
 const (
-	// Among ordinary words: a 1 for a last l, as in eth1, and a small mark more, as an accent on a vowel or an underscore for a space.
-	finalOne, addedMark = 40.0, 6.0
+	// Among ordinary words: a 1 for a last l, as in eth1, and an accent on a plain vowel.
+	finalOne, addedAccent = 40.0, 6.0
 	// In a code: a letter for a 0 or a 1, the reverse, and an I for an l or an l for an I.
 	letterForDigit, digitForLetter, barForBar = 1.0, 20.0, 50.0
 )
@@ -53,14 +53,12 @@ func (l *letter) suspicion(char rune) float64 {
 	switch {
 	case l.takes(char) || isGap(char):
 		return 1
-	case wanted == ' ' && char == '_':
-		weight = addedMark
 	case l.alphabet != nil && l.last && wanted == 'l' && char == '1':
 		weight = finalOne
 	case l.alphabet != nil && !l.first && (char == '.' || char == '_'):
 		weight = 1
 	case l.alphabet != nil && weight == 1 && base(char) == wanted && strings.ContainsRune("aeiouAEIOU", wanted):
-		weight = addedMark
+		weight = addedAccent
 	case l.alphabet != nil || !both("0O") && !both("1lI|"):
 	case unicode.IsDigit(wanted):
 		weight = letterForDigit
