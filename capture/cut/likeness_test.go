@@ -259,7 +259,7 @@ func BenchmarkLikeness(b *testing.B) {
 		draw.Draw(desktop.RGBA, other.Rect.Add(at), other, image.Point{}, draw.Src)
 	}
 	read := scene.New(frame.FromImage(desktop.RGBA), nil)
-	for _, name := range []string{"3 errors", "plus"} {
+	for _, name := range []string{"3 errors", "pause"} {
 		b.Run(name, func(b *testing.B) {
 			made, err := cut.Read(frame.FromImage(source)).Areas(nil, cutAt[name])
 			if err == nil {

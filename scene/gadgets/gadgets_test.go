@@ -107,13 +107,3 @@ func TestAFieldMayBeAnUnderlineAndHasTheFocusOnlyWithACaret(t *testing.T) {
 		})
 	}
 }
-
-func TestACaptionWithTailsFindsItsCircle(t *testing.T) {
-	picture, err := frame.Load("testdata/web-radio.png")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if g, found := gadgets.New(picture).Indicator(image.Rect(229, 55, 371, 73)); !found || g.Role != gadgets.Radio || g.State != gadgets.On {
-		t.Errorf("%+v, %v", g, found)
-	}
-}

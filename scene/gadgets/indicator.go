@@ -20,34 +20,16 @@ func (s *Screen) Indicator(caption image.Rectangle) (Gadget, bool) {
 
 func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
 	h := caption.Dy()
-	p, found := s.before(caption, s.read(bandBefore(caption)))
+	p, found := s.before(caption, s.read(newBand(caption.Min.X-(widestGap+context)*h, caption.Min.X+context*h, middleOf(caption), float64(h))))
 	if !found {
 		p, found = s.after(caption)
 		found = found && p.is(indicators) && !s.hasWordsBehind(p.rect, caption)
 	}
 	if !found {
-		return s.beforeTails(caption)
+		return p, false
 	}
 	p.opinion = s.judge(p.rect, h, context+1)
 	return p, p.is(indicators)
-}
-
-func bandBefore(caption image.Rectangle) band {
-	h := caption.Dy()
-	return newBand(caption.Min.X-(widestGap+context)*h, caption.Min.X+context*h, middleOf(caption), float64(h))
-}
-
-// beforeTails looks again without the tails of g and y, which make a caption higher and put its middle below its indicator's.
-// A second look also finds more icons and letters, so it takes only what is sure.
-func (s *Screen) beforeTails(caption image.Rectangle) (piece, bool) {
-	const sure = 0.95
-	caption.Max.Y -= caption.Dy() * 2 / 9
-	p, found := s.before(caption, s.read(bandBefore(caption)))
-	if !found {
-		return p, false
-	}
-	p.opinion = s.judge(p.rect, caption.Dy(), context+1)
-	return p, p.of(indicators...) > sure && s.StandsAlone(p.rect)
 }
 
 // widestGap is the most text heights between a caption and the indicator before it. A menu has room for an icon there.
