@@ -110,6 +110,9 @@ func (t *turbo) decode(data []byte) (picture *image.YCbCr, planar bool, err erro
 	if t.held != *f {
 		t.allocate(*f)
 	}
+	// The library keeps the text of a warning for each thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	if !t.call(t.lib.planes, data, address(&t.planes), uintptr(f.width), address(&t.strides), uintptr(f.height), flagLimitScans) {
 		message := t.lib.lastError(t.handle)
 		switch marker, padded := paddedMarker(message); {
