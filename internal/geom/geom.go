@@ -11,3 +11,11 @@ func Abs[T int | float32](n T) T { return max(n, -n) }
 
 // Apart is the difference of two levels.
 func Apart(a, b uint8) uint8 { return max(a, b) - min(a, b) }
+
+// SamePlace reports whether each of two areas holds the middle of the other.
+func SamePlace(a, b image.Rectangle) bool { return Centre(a).In(b) && Centre(b).In(a) }
+
+// Distance is how far a point lies outside an area, along each axis.
+func Distance(p image.Point, r image.Rectangle) image.Point {
+	return image.Pt(max(r.Min.X-p.X, p.X-r.Max.X+1, 0), max(r.Min.Y-p.Y, p.Y-r.Max.Y+1, 0))
+}
