@@ -44,11 +44,9 @@ func (d *Decoder) Feed(report Report) []Press {
 	return presses
 }
 
-var lockKeys = map[Key]LEDs{KeyNumLock: NumLock, KeyCapsLock: CapsLock, KeyScrollLock: ScrollLock}
-
 func (d *Decoder) press(key Key, modifiers Modifiers) Press {
 	press := Press{Key: key, Modifiers: modifiers}
-	if lamp, locks := lockKeys[key]; locks {
+	if lamp := key.Lamp(); lamp != 0 {
 		d.LEDs ^= lamp
 		return press
 	}
@@ -80,7 +78,7 @@ func (d *Decoder) symbol(key Key, modifiers Modifiers) rune {
 	if modifiers&^(LeftShift|RightShift|RightAlt) != 0 {
 		return 0
 	}
-	if key >= KeyNumpadDivide && key <= KeyNumpadDecimal && (key <= KeyNumpadEnter || d.LEDs&NumLock != 0) {
+	if key >= KeyNumpadDivide && key <= KeyNumpadDecimal && (!key.NeedsNumLock() || d.LEDs&NumLock != 0) {
 		return rune(numpad[key-KeyNumpadDivide])
 	}
 	r := d.layout.symbol(key, modifiers)

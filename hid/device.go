@@ -29,6 +29,20 @@ var (
 	ErrUnsupported = errors.New("the machine does not take this kind of input")
 )
 
+type layoutKey struct{}
+
+// WithLayout says which layout the machine has active while reports are sent under ctx.
+// Only a link that carries symbols beside positions needs to know.
+func WithLayout(ctx context.Context, layout *Layout) context.Context {
+	return context.WithValue(ctx, layoutKey{}, layout)
+}
+
+// ActiveLayout is what WithLayout was given, or nil.
+func ActiveLayout(ctx context.Context) *Layout {
+	layout, _ := ctx.Value(layoutKey{}).(*Layout)
+	return layout
+}
+
 // Step is a report and the pause that follows it.
 type Step struct {
 	Report Report

@@ -108,6 +108,16 @@ var otherKeysyms = map[uint32]Key{
 	0xFF9D: KeyNumpad5, 0xFF9E: KeyNumpad0, 0xFF9F: KeyNumpadDecimal,
 }
 
+// NavigationKeysym is the X keysym of a key of the keypad while it types no digit, or zero for any other key.
+func (k Key) NavigationKeysym() uint32 {
+	for keysym, key := range otherKeysyms {
+		if key == k && k.NeedsNumLock() {
+			return keysym
+		}
+	}
+	return 0
+}
+
 // KeyOfKeysym finds the key of an X keysym that is the same in every layout.
 func KeyOfKeysym(keysym uint32) (Key, bool) {
 	if key, ok := otherKeysyms[keysym]; ok {

@@ -15,6 +15,14 @@ const (
 	ScrollLock
 )
 
+var lockKeys = map[Key]LEDs{KeyNumLock: NumLock, KeyCapsLock: CapsLock, KeyScrollLock: ScrollLock}
+
+// Lamp is the lamp that a lock key toggles, or zero for any other key.
+func (k Key) Lamp() LEDs { return lockKeys[k] }
+
+// NeedsNumLock reports whether this is a key of the keypad that types only with Num Lock on.
+func (k Key) NeedsNumLock() bool { return k >= KeyNumpad1 && k <= KeyNumpadDecimal }
+
 // Lamps hands a keyboard's lamps to their watchers. Each watcher hears every change in
 // order, and none holds up Set. The zero value knows no state yet.
 type Lamps struct {

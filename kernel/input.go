@@ -17,8 +17,10 @@ type gesture struct {
 	steps []hid.Step
 	// press is the index of the last press.
 	press int
-	// implicit marks the kernel's own pointer moves, which are no press of the script's.
+	// implicit marks the kernel's own input, which is no press of the script's.
 	implicit bool
+	// unreported keeps the reports from the observer.
+	unreported bool
 }
 
 func (g *gesture) add(report hid.Report, pause time.Duration) {
@@ -64,9 +66,11 @@ func (n *Node) play(g gesture) (Instant, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(n.life), length)
 	defer cancel()
-	delivered, err := hid.Play(ctx, n.devices.Input, g.steps)
+	delivered, err := hid.Play(hid.WithLayout(ctx, n.Keyboard.layout), n.devices.Input, g.steps)
 
-	n.reportDelivered(g.steps[:len(delivered)], started)
+	if !g.unreported && !n.Keyboard.secret {
+		n.reportDelivered(g.steps[:len(delivered)], started)
+	}
 	var at Instant
 	if len(delivered) > g.press {
 		const slowestReceipt = 250 * time.Millisecond
@@ -100,9 +104,6 @@ func (n *Node) play(g gesture) (Instant, error) {
 }
 
 func (n *Node) reportDelivered(steps []hid.Step, at time.Time) {
-	if n.Keyboard.secret {
-		return
-	}
 	for _, step := range steps {
 		n.report(Event{Time: at, Kind: EventReport, Report: step.Report})
 		at = at.Add(step.Pause)

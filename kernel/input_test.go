@@ -233,3 +233,19 @@ func flat(picture *image.YCbCr) bool {
 	}
 	return true
 }
+
+func TestSeparateClicksOnOneSpotMakeNoDoubleClick(t *testing.T) {
+	onRig(t, func(r *rig) {
+		var presses []time.Time
+		r.onPress = func(hid.Report) { presses = append(presses, time.Now()) }
+		for _, x := range []int{100, 103, 200} {
+			r.ok(r.click(kernel.Point{X: x, Y: 50}))
+		}
+		r.ok(errOf(r.Mouse.Drag(r.ctx, kernel.Point{X: 200, Y: 50}, kernel.Point{X: 10, Y: 10}, kernel.Default)))
+		for i, waits := range []bool{true, false, true} {
+			if gap := presses[i+1].Sub(presses[i]); gap > 500*ms != waits {
+				t.Errorf("press %d came after %v", i+2, gap)
+			}
+		}
+	})
+}

@@ -22,6 +22,7 @@ type Keyboard struct {
 	held       hid.Report
 	lamps      hid.LEDs
 	lampsKnown bool
+	locks      locks
 }
 
 // SetLayout names the layout that the machine has active.
@@ -38,12 +39,20 @@ func (k *Keyboard) SetPace(pace hid.Pace) { k.pace = pace }
 
 // Press presses and releases a chord, such as "Ctrl+Alt+Del".
 func (k *Keyboard) Press(ctx context.Context, keys string) (Instant, error) {
-	return k.operate(ctx, keys, "", k.strike)
+	return k.operate(ctx, keys, "", func(chord hid.Chord) (Instant, error) {
+		if err := k.prepareLocks(ctx, chord); err != nil {
+			return Instant{}, err
+		}
+		return k.strike(chord)
+	})
 }
 
 // Down holds keys until Up or the end of the test.
 func (k *Keyboard) Down(ctx context.Context, keys string) (Instant, error) {
 	return k.operate(ctx, keys, " down", func(chord hid.Chord) (Instant, error) {
+		if err := k.prepareLocks(ctx, chord); err != nil {
+			return Instant{}, err
+		}
 		var g gesture
 		down, err := k.pressing(&g, chord)
 		if err != nil {
@@ -115,6 +124,7 @@ func (k *Keyboard) pressing(g *gesture, chord hid.Chord) (hid.Report, error) {
 }
 
 func (k *Keyboard) release() error {
+	k.locks.scripted = 0
 	if k.held == (hid.Report{}) {
 		return nil
 	}

@@ -46,6 +46,9 @@ func (k *Keyboard) lamp(name string) (hid.LEDs, error) {
 
 func (k *Keyboard) lampsChanged(lamps hid.LEDs) {
 	k.node.locked(func() {
+		if !k.lampsKnown {
+			k.locks.expected = lamps
+		}
 		k.lamps, k.lampsKnown = lamps, true
 		k.node.changed()
 	})

@@ -32,14 +32,26 @@ type Mouse struct {
 	hovering, fromHover bool
 	// pointer is for a machine that takes only relative movement.
 	pointer steer.Pointer
+	// clicked is the last click, which the next press must not make a double one.
+	clicked struct {
+		buttons hid.Buttons
+		point   image.Point
+		time    time.Time
+	}
 }
+
+// Two presses this close may count as a double click. Windows and macOS allow 500 ms, and Qt 5 pixels, doubled on a dense screen.
+const (
+	doubleClickTime  = 550 * time.Millisecond
+	doubleClickReach = 12
+)
 
 // Position is where the script last put the pointer.
 func (m *Mouse) Position() image.Point { return m.aimed }
 
 // Move puts the pointer on aim.
 func (m *Mouse) Move(ctx context.Context, aim Aim, timeout time.Duration) (Instant, error) {
-	return m.operate(ctx, EventMove, "move to", aim, timeout, func(g *gesture) {
+	return m.operate(ctx, EventMove, "move to", aim, 0, timeout, func(g *gesture) {
 		g.addPress(m.report(0), m.pace().Gap)
 	})
 }
@@ -53,9 +65,9 @@ func (m *Mouse) Click(ctx context.Context, aim Aim, buttons hid.Buttons, times i
 		verb = "right-click"
 	}
 	if times > 1 {
-		verb, pace = "double-click", hid.Pace{Hold: min(pace.Hold, longestHalfClick), Gap: min(pace.Gap, longestHalfClick)}
+		verb, pace = map[int]string{2: "double-click", 3: "triple-click"}[times], hid.Pace{Hold: min(pace.Hold, longestHalfClick), Gap: min(pace.Gap, longestHalfClick)}
 	}
-	return m.operate(ctx, EventClick, verb, aim, timeout, func(g *gesture) {
+	return m.operate(ctx, EventClick, verb, aim, buttons, timeout, func(g *gesture) {
 		for range times {
 			g.addPress(m.report(buttons), pace.Hold)
 			g.add(m.report(0), pace.Gap)
@@ -69,7 +81,7 @@ func (m *Mouse) Scroll(ctx context.Context, aim Aim, notches int, timeout time.D
 	if notches < -most || notches > most {
 		return Instant{}, wrong("one Scroll turns at most %d notches, not %d", most, notches)
 	}
-	return m.operate(ctx, EventScroll, fmt.Sprintf("scroll %d at", notches), aim, timeout, func(g *gesture) {
+	return m.operate(ctx, EventScroll, fmt.Sprintf("scroll %d at", notches), aim, 0, timeout, func(g *gesture) {
 		notch := m.report(0)
 		g.addPress(notch, 0)
 		notch.Wheel = int8(min(max(notches, -1), 1))
@@ -92,7 +104,7 @@ func (m *Mouse) Drag(ctx context.Context, from, to Aim, timeout time.Duration) (
 	if err != nil {
 		return Instant{}, err
 	}
-	start, err := m.goTo(ctx, from, timeout)
+	start, err := m.goTo(ctx, from, hid.LeftButton, timeout)
 	if err != nil {
 		return Instant{}, err
 	}
@@ -127,7 +139,7 @@ func (m *Mouse) begin(ctx context.Context, text string) (bool, error) {
 	return m.node.beginInput(ctx, text)
 }
 
-func (m *Mouse) operate(ctx context.Context, kind EventKind, verb string, aim Aim, timeout time.Duration, act func(*gesture)) (Instant, error) {
+func (m *Mouse) operate(ctx context.Context, kind EventKind, verb string, aim Aim, buttons hid.Buttons, timeout time.Duration, act func(*gesture)) (Instant, error) {
 	text := fmt.Sprintf("%s %v", verb, aim)
 	if ok, err := m.begin(ctx, text); !ok {
 		return now(), err
@@ -135,7 +147,7 @@ func (m *Mouse) operate(ctx context.Context, kind EventKind, verb string, aim Ai
 	started := time.Now()
 	m.hovering, m.fromHover = false, m.hovering
 	defer func() { m.hovering, m.fromHover = kind == EventMove, false }()
-	point, err := m.goTo(ctx, aim, timeout)
+	point, err := m.goTo(ctx, aim, buttons, timeout)
 	if err != nil {
 		return Instant{}, err
 	}
@@ -145,16 +157,29 @@ func (m *Mouse) operate(ctx context.Context, kind EventKind, verb string, aim Ai
 		act(&g)
 		at, err = m.node.play(g)
 	}
+	if buttons != 0 {
+		m.clicked.buttons, m.clicked.point, m.clicked.time = buttons, point, at.Time
+	}
 	return m.node.ended(at, err, Event{Kind: kind, Text: text, Point: point})
 }
 
-// goTo finds aim and puts the pointer on it.
-func (m *Mouse) goTo(ctx context.Context, aim Aim, timeout time.Duration) (image.Point, error) {
-	point, area, err := aim.locate(ctx, m.node, timeout)
-	if err != nil {
-		return point, err
+// goTo finds aim and puts the pointer on it, once a press of buttons there would be a press of its own.
+func (m *Mouse) goTo(ctx context.Context, aim Aim, buttons hid.Buttons, timeout time.Duration) (image.Point, error) {
+	for {
+		point, area, err := aim.locate(ctx, m.node, timeout)
+		if err != nil {
+			return point, err
+		}
+		near := image.Rectangle{m.clicked.point, m.clicked.point}.Inset(-doubleClickReach)
+		early := doubleClickTime - time.Since(m.clicked.time)
+		if buttons&m.clicked.buttons == 0 || !point.In(near) || early <= 0 {
+			return point, m.place(ctx, point, area, true)
+		}
+		// The screen may change meanwhile, so the aim is found again.
+		if _, err := m.node.await(ctx, fixedClock(early), never); err != nil {
+			return point, err
+		}
 	}
-	return point, m.place(ctx, point, area, true)
 }
 
 // stepAside moves the pointer for the kernel's own sake.

@@ -117,6 +117,7 @@ func New(ctx context.Context, devices rig.Devices, options Options) *Node {
 		})
 	}
 	if devices.Lamps != nil {
+		n.Keyboard.locks.due = time.Now().Add(rig.DefaultLag) // for their first state to arrive
 		// A lost input device shows at the next key, which can say more about it.
 		n.workers.Go(func() { _ = devices.Lamps(n.life, n.Keyboard.lampsChanged) })
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/internal/redact"
 )
 
@@ -17,7 +18,7 @@ const echoLimit = time.Second
 // SetConfirm makes Type wait for each character to change the screen, and fail if one does not.
 func (k *Keyboard) SetConfirm(on bool) { k.confirm = on }
 
-// Type types text. If the layout lacks one of its characters, no key is sent.
+// Type types text, with Caps Lock off. If the layout lacks one of its characters, no key is sent.
 func (k *Keyboard) Type(ctx context.Context, text string) (Instant, error) {
 	return k.write(ctx, text, false)
 }
@@ -48,6 +49,9 @@ func (k *Keyboard) write(ctx context.Context, text string, secret bool) (Instant
 	}
 	if k.confirm && n.devices.Video == nil {
 		return Instant{}, lacking("video")
+	}
+	if err := k.setLock(ctx, hid.KeyCapsLock, false); err != nil || n.muted() {
+		return now(), err
 	}
 	n.report(Event{Kind: EventType, Text: shown})
 	at := now()

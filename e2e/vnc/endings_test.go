@@ -4,21 +4,12 @@ package vnc_test
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/lootrig/lootrig/e2e/harness"
 )
-
-// run starts a program on a node. Its Pattern("absent") is on no screen here.
-func run(t *testing.T, url, program string) *harness.Process {
-	dir := t.TempDir()
-	harness.Write(t, filepath.Join(dir, "patterns", "absent.png"), harness.Read(harness.Root("examples", "ovmf", "patterns", "logo.png")))
-	harness.Write(t, filepath.Join(dir, "test.loot"), "program\n"+program+"\n")
-	return harness.StartLoot(t, dir, "run", "--node", "sut="+url, "test.loot")
-}
 
 // TigerVNC releases the keys of a client that leaves, which would hide a fault
 // of ours. So its log must show each release as sent by the client.

@@ -4,6 +4,7 @@
 package vnc_test
 
 import (
+	"fmt"
 	"image"
 	"os/exec"
 	"path/filepath"
@@ -58,6 +59,14 @@ func screenshot(t *testing.T, desktop *harness.Desktop) *image.YCbCr {
 	return picture
 }
 
+// run starts a program on a node. Its Pattern("absent") is on no screen here.
+func run(t *testing.T, url, program string) *harness.Process {
+	dir := t.TempDir()
+	harness.Write(t, filepath.Join(dir, "patterns", "absent.png"), harness.Read(harness.Root("examples", "ovmf", "patterns", "logo.png")))
+	harness.Write(t, filepath.Join(dir, "test.loot"), "program\n"+program+"\n")
+	return harness.StartLoot(t, dir, "run", "--node", "sut="+url, "test.loot")
+}
+
 func play(t *testing.T, client *vnc.Client, steps ...hid.Step) {
 	t.Helper()
 	_, err := client.Play(t.Context(), steps)
@@ -110,7 +119,7 @@ func TestTigerVNCsCursorIsNeitherPaintedNorDisplaced(t *testing.T) {
 	})
 }
 
-func TestTigerVNCTypesEachLayout(t *testing.T) {
+func TestTigerVNCTypesEachLayoutThoughCapsLockWasOn(t *testing.T) {
 	for name, text := range map[string]string{"us": "Az09 ~`^|\\<>@\"'{}", "de": "zyÄöß @€{}|\\ é^ô~", "fr": "aqzw 1é0à @#{ê ¨"} {
 		t.Run(name, func(t *testing.T) {
 			desktop := harness.StartXvnc(t)
@@ -123,7 +132,8 @@ func TestTigerVNCTypesEachLayout(t *testing.T) {
 				}
 				return -1
 			}, text)
-			play(t, connect(t, desktop.Address, vnc.Options{Layout: layout(t, name)}), linktest.Typing(layout(t, name), text+"\n", 0)...)
+			desktop.Run("xdotool", "key", "Caps_Lock")
+			run(t, desktop.URL, fmt.Sprintf("Keyboard.Layout(%q); Keyboard.Type(%q)", name, text+"\n")).Wait().Expect(t, 0)
 			typed := func() string { return harness.Read(filepath.Join(desktop.Home, "typed")) }
 			harness.Eventually(t, "the line", func() bool { return strings.HasSuffix(typed(), "\n") })
 			if typed() != text+"\n" {

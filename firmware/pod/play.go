@@ -22,6 +22,9 @@ func (s *session) play(ctx context.Context, play *wire.Play, watching <-chan str
 	if s.devices.Input == nil {
 		return wire.ReplyOf(errors.New("there is no input device"))
 	}
+	if layout, err := hid.LayoutNamed(play.Layout); err == nil && play.Layout != "" {
+		ctx = hid.WithLayout(ctx, layout)
+	}
 	var delivered []time.Time
 	err := s.mayStart(ctx, play, watching)
 	if err == nil {

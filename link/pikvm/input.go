@@ -37,7 +37,7 @@ func (s *session) Prepare(report hid.Report) error {
 	return nil
 }
 
-func (s *session) Write(report hid.Report) error {
+func (s *session) Write(report hid.Report, _ *hid.Layout) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.written = time.Now()

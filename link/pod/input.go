@@ -64,6 +64,9 @@ func (i *Input) Play(ctx context.Context, steps []hid.Step) ([]time.Time, error)
 	play := &wire.Play{Seen: c.video.seen.Load()}
 	play.Prompt, _ = c.clock.toPod(now.Add(Prompt))
 	play.StartBy, _ = c.clock.toPod(startBy)
+	if layout := hid.ActiveLayout(ctx); layout != nil {
+		play.Layout = layout.Name()
+	}
 	var length time.Duration
 	for _, step := range steps {
 		play.Steps = append(play.Steps, wire.Step{Report: wire.Report(step.Report), Pause: step.Pause})

@@ -20,7 +20,7 @@ import (
 type Options struct {
 	dial.Endpoint
 	Password string
-	// Layout is the machine's; nil is us.
+	// Layout is the machine's, unless hid.WithLayout names another; nil is us.
 	Layout *hid.Layout
 	// Encoding is the one to prefer: tight (the default), zrle or raw. All are lossless.
 	Encoding string
@@ -38,8 +38,8 @@ type Client struct {
 	frames  frame.Relay
 	// refresh outlasts a session, so that the next one answers.
 	refresh chan struct{}
-	// offer is the SetEncodings message.
-	offer message
+	// encodings are those to offer, best first.
+	encodings []int32
 }
 
 // Dial connects, and returns once it has the first picture.
@@ -52,21 +52,24 @@ func Dial(ctx context.Context, options Options) (*Client, error) {
 		options.Layout, _ = hid.LayoutNamed("") // the default always exists
 	}
 	options.Timeout = cmp.Or(options.Timeout, tether.DefaultTimeout)
-	c := &Client{Link: tether.New[*session]("vnc://"+options.Address, options.Timeout), options: options, offer: offer(preferred), refresh: make(chan struct{}, 1)}
+	c := &Client{Link: tether.New[*session]("vnc://"+options.Address, options.Timeout), options: options, encodings: slices.Concat(preferred, otherEncodings), refresh: make(chan struct{}, 1)}
 	if err := c.Open(ctx, options.Patience, c.connect); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func offer(preferred []int32) message {
-	encodings := slices.Concat(preferred, []int32{
-		encodingCopyRect, encodingCompressFast, encodingDesktopSize, encodingFence,
-		// A client that takes the cursor's shape does not get it painted into the picture.
-		encodingCursor,
-		// A client that takes the LEDs does not get lock keys pressed on its behalf.
-		encodingLEDs, encodingScancodes, encodingPointerType,
-	})
+var otherEncodings = []int32{
+	encodingCopyRect, encodingCompressFast, encodingDesktopSize, encodingFence,
+	// A client that takes the cursor's shape does not get it painted into the picture.
+	encodingCursor,
+	// A client that takes the LEDs does not get lock keys pressed on its behalf.
+	encodingLEDs, encodingScancodes, encodingPointerType,
+}
+
+// offer is the SetEncodings message. Tight is read only with 8 bits to a colour.
+func offer(encodings []int32, format pixelFormat) message {
+	encodings = slices.DeleteFunc(slices.Clone(encodings), func(e int32) bool { return e == encodingTight && format != bgrx })
 	m := message{msgSetEncodings, 0}.u16(len(encodings))
 	for _, encoding := range encodings {
 		m = m.u32(uint32(encoding))

@@ -272,14 +272,14 @@ func TestAPlainServerConfirmsInputByAProbe(t *testing.T) {
 	de := must(hid.LayoutNamed("de"))
 	machine, address := serve(t, &Server{Layout: de})
 	client := &Client{
-		Link:    tether.New[*session]("plain", time.Minute),
-		options: Options{Endpoint: at(address), Layout: de, Timeout: time.Minute},
-		offer:   message{msgSetEncodings, 0}.u16(1).u32(uint32(encodingRaw)),
+		Link:      tether.New[*session]("plain", time.Minute),
+		options:   Options{Endpoint: at(address), Layout: must(hid.LayoutNamed("us")), Timeout: time.Minute},
+		encodings: []int32{encodingRaw},
 	}
 	must(0, client.Open(t.Context(), 0, client.connect))
 	defer client.Close()
 	const text = "Zürich, 5 € <@> é ô\n"
-	if _, err := client.Play(t.Context(), linktest.Typing(de, text, 0)); err != nil || machine.Typed(de) != text || !machine.Released() {
+	if _, err := client.Play(hid.WithLayout(t.Context(), de), linktest.Typing(de, text, 0)); err != nil || machine.Typed(de) != text || !machine.Released() {
 		t.Errorf("typed %q, %v", machine.Typed(de), err)
 	}
 }

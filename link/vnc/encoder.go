@@ -64,37 +64,30 @@ func (e *encoder) value(rgba []byte) uint32 {
 	return e.channels[0][rgba[0]] | e.channels[1][rgba[1]] | e.channels[2][rgba[2]]
 }
 
-// rows appends an area's pixels, less the drop lowest bits of each.
-func (e *encoder) rows(m message, img *image.RGBA, area image.Rectangle, size, drop int) message {
+func (e *encoder) rows(m message, img *image.RGBA, area image.Rectangle, p packing) message {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		row := img.Pix[img.PixOffset(area.Min.X, y):]
 		for x := range area.Dx() {
-			m = e.pixel(m, e.value(row[4*x:])>>drop, size)
+			m = e.pixel(m, e.value(row[4*x:])>>p.drop, p.size)
 		}
 	}
 	return m
 }
 
 func (e *encoder) pixels(img *image.RGBA) {
-	size, drop := int(e.format.Bits/8), 0
 	if !e.zrle {
 		e.header(img.Rect, encodingRaw)
-		e.update = e.rows(e.update, img, img.Rect, size, drop)
+		e.update = e.rows(e.update, img, img.Rect, e.format.whole())
 		return
 	}
-	// ZRLE leaves out the byte of a 32-bit pixel that no colour uses.
-	if used := e.value([]byte{255, 255, 255}); size == 4 && e.format.Depth <= 24 && used>>24 == 0 {
-		size = 3
-	} else if size == 4 && e.format.Depth <= 24 && used&0xFF == 0 {
-		size, drop = 3, 8
-	}
+	p := e.format.compact()
 	if e.stream == nil {
 		e.stream, _ = zlib.NewWriterLevel(&e.compressed, zlib.BestSpeed) // the level is valid
 	}
 	for tile := range zrleTiles(img.Rect) {
-		e.tile = e.rows(append(e.tile[:0], zrleRaw), img, tile, size, drop)
-		if pixels := e.tile[1:]; bytes.Equal(pixels[size:], pixels[:len(pixels)-size]) {
-			e.tile[0], e.tile = zrleSolid, e.tile[:1+size]
+		e.tile = e.rows(append(e.tile[:0], zrleRaw), img, tile, p)
+		if pixels := e.tile[1:]; bytes.Equal(pixels[p.size:], pixels[:len(pixels)-p.size]) {
+			e.tile[0], e.tile = zrleSolid, e.tile[:1+p.size]
 		}
 		_, _ = e.stream.Write(e.tile) // a buffer takes everything
 	}
@@ -119,7 +112,7 @@ func (e *encoder) announce(encoding int32) {
 			if x == 0 || y == 0 || x+y == side-1 {
 				shade = 255
 			}
-			e.update = e.pixel(e.update, e.value([]byte{shade, shade, shade}), int(e.format.Bits/8))
+			e.update = e.pixel(e.update, e.value([]byte{shade, shade, shade}), e.format.whole().size)
 		}
 		mask = mask.u16(0xFFFF << (16 - side + y))
 	}

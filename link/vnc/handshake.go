@@ -26,26 +26,32 @@ func (w *wire) version() int {
 
 func (m message) version(minor int) message { return fmt.Appendf(m, "RFB 003.%03d\n", minor) }
 
-func (w *wire) reason() string {
-	const limit = 256
-	return string(w.fill(make([]byte, min(w.u32(), limit))))
+const textLimit = 256
+
+func (w *wire) reason() string { return string(w.fill(make([]byte, min(w.u32(), textLimit)))) }
+
+// desktop is what a server says of itself.
+type desktop struct {
+	size   image.Point
+	format pixelFormat
+	name   string
 }
 
-// greet takes a client through the handshake, and returns the screen's size.
-func greet(in *wire, write func(message), password string) (image.Point, error) {
+// greet takes a client through the handshake.
+func greet(in *wire, write func(message), password string) (desktop, error) {
 	minor := in.version()
 	if in.err != nil {
-		return image.Point{}, in.err
+		return desktop{}, in.err
 	}
 	write(message{}.version(minor))
 	if err := authenticate(in, write, minor, password); err != nil {
-		return image.Point{}, err
+		return desktop{}, err
 	}
 	write(message{}.flag(true)) // shared, or the server drops its other viewers
-	size := in.point()
-	in.pixelFormat()
-	in.skip(int64(in.u32())) // the desktop's name
-	return size, in.err
+	d, length := desktop{size: in.point(), format: in.pixelFormat()}, in.u32()
+	d.name = string(in.fill(make([]byte, min(length, textLimit))))
+	in.skip(int64(length) - int64(len(d.name)))
+	return d, in.err
 }
 
 func authenticate(in *wire, write func(message), minor int, password string) error {

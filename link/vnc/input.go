@@ -1,7 +1,9 @@
 package vnc
 
 import (
+	"cmp"
 	"image"
+	"slices"
 
 	"github.com/lootrig/lootrig/hid"
 )
@@ -11,6 +13,7 @@ type input struct {
 	keys hid.Report
 	// keysyms has the symbol under which each key went down, and so must go up.
 	keysyms [256]uint32
+	layout  *hid.Layout
 	leds    hid.LEDs
 
 	relative bool
@@ -26,11 +29,15 @@ var standStill = image.Pt(0x7FFF, 0x7FFF)
 // Prepare does nothing, as RFB does not say whether a machine takes input.
 func (*session) Prepare(hid.Report) error { return nil }
 
-func (s *session) Write(report hid.Report) error {
+func (s *session) Write(report hid.Report, layout *hid.Layout) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if report.Kind != hid.Keyboard {
 		return s.point(report)
+	}
+	s.input.layout = cmp.Or(layout, s.client.options.Layout)
+	if s.server.xDisplay && !s.server.scancodes {
+		report = doubleShift(report)
 	}
 	s.press(report)
 	return nil
@@ -40,12 +47,27 @@ func (s *session) press(report hid.Report) {
 	var m message
 	for _, event := range hid.KeyEvents(s.input.keys, report) {
 		if event.Down {
-			s.input.keysyms[event.Key] = keysymOf(s.client.options.Layout, event.Key, report.Modifiers, s.input.leds)
+			s.input.keysyms[event.Key] = s.keysym(event.Key, report.Modifiers)
 		}
 		m = s.keyEvent(m, event, s.input.keysyms[event.Key])
 	}
 	s.input.keys = report
 	s.write(m)
+}
+
+func (s *session) keysym(key hid.Key, modifiers hid.Modifiers) uint32 {
+	return keysymOf(s.input.layout, key, modifiers, s.input.leds)
+}
+
+// doubleShift holds both Shifts with a key to which X gives a second symbol under Shift.
+// x11vnc lifts one Shift to get the first symbol, which is the one that RFB has clients send.
+func doubleShift(report hid.Report) hid.Report {
+	if report.Modifiers&shifts != 0 && slices.ContainsFunc(report.Keys[:], func(key hid.Key) bool {
+		return key == hid.KeyTab || key == hid.KeyBackspace || key >= hid.KeyF1 && key <= hid.KeyF12 || key >= hid.KeyNumpadDivide && key <= hid.KeyNumpadDecimal
+	}) {
+		report.Modifiers |= shifts
+	}
+	return report
 }
 
 func (s *session) keyEvent(m message, event hid.KeyEvent, keysym uint32) message {
@@ -59,7 +81,7 @@ func (s *session) keyEvent(m message, event hid.KeyEvent, keysym uint32) message
 }
 
 func (s *session) keyUp(m message, key hid.Key) message {
-	return s.keyEvent(m, hid.KeyEvent{Key: key}, keysymOf(s.client.options.Layout, key, 0, 0))
+	return s.keyEvent(m, hid.KeyEvent{Key: key}, s.keysym(key, 0))
 }
 
 func (m message) pointer(mask uint8, at image.Point) message { return m.u8(msgPointer, mask).point(at) }

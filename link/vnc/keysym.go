@@ -21,6 +21,9 @@ func keysymOf(layout *hid.Layout, key hid.Key, modifiers hid.Modifiers, leds hid
 	if key == hid.KeyRightAlt && hasAltGr(layout) {
 		return keysymAltGr
 	}
+	if key.NeedsNumLock() && (leds&hid.NumLock == 0 || modifiers&shifts != 0) {
+		return key.NavigationKeysym()
+	}
 	if keysym := key.Keysym(); keysym != 0 {
 		return keysym
 	}

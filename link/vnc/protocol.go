@@ -72,16 +72,6 @@ const (
 
 var buttonMasks = map[hid.Buttons]uint8{hid.LeftButton: maskLeft, hid.MiddleButton: maskMiddle, hid.RightButton: maskRight}
 
-type pixelFormat struct {
-	Bits, Depth, BigEndian, TrueColour uint8
-	Max                                [3]uint16
-	Shift                              [3]uint8
-	_                                  [3]uint8
-}
-
-// bgrx is what QEMU and Xvnc hold in memory, and so send without converting.
-var bgrx = pixelFormat{Bits: 32, Depth: 24, TrueColour: 1, Max: [3]uint16{255, 255, 255}, Shift: [3]uint8{16, 8, 0}}
-
 // wire reads the protocol's big-endian values. After its first error, which it
 // keeps, it reads zeros.
 type wire struct {

@@ -16,8 +16,9 @@ import (
 // screen is a client's copy of the framebuffer, and the decoders that draw on it.
 type screen struct {
 	*image.RGBA
-	zrle  inflater
-	tight [4]inflater
+	format pixelFormat
+	zrle   inflater
+	tight  [4]inflater
 }
 
 // colour is a pixel as image.RGBA stores it, read as little-endian. Alpha is not kept.
@@ -56,6 +57,9 @@ func (s *screen) draw(in *wire, area image.Rectangle, encoding int32) {
 	case encodingZRLE:
 		s.drawZRLE(in, area)
 	case encodingTight:
+		if s.format != bgrx {
+			in.fail(errors.New("the server used Tight, which it was not offered"))
+		}
 		s.drawTight(in, area)
 	default:
 		in.fail(fmt.Errorf("the server used encoding %d, which it was not offered", encoding))
@@ -63,9 +67,23 @@ func (s *screen) draw(in *wire, area image.Rectangle, encoding int32) {
 }
 
 func (s *screen) drawRaw(in *wire, area image.Rectangle) {
+	if s.format != bgrx {
+		s.drawPixels(in, area, s.format.whole())
+		return
+	}
 	for y := area.Min.Y; y < area.Max.Y && in.err == nil; y++ {
 		for row := in.fill(s.row(area, y)); len(row) >= 4; row = row[4:] {
 			row[0], row[2] = row[2], row[0]
+		}
+	}
+}
+
+// drawPixels reads any format, more slowly than the loops for bgrx.
+func (s *screen) drawPixels(in *wire, area image.Rectangle, p packing) {
+	for y := area.Min.Y; y < area.Max.Y && in.err == nil; y++ {
+		row := s.row(area, y)
+		for x := range area.Dx() {
+			put(row, x, in.pixel(&s.format, p))
 		}
 	}
 }

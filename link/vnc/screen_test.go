@@ -26,7 +26,7 @@ func tightData(data ...byte) []byte {
 }
 
 func newScreen(size image.Point) *screen {
-	var s screen
+	s := screen{format: bgrx}
 	must(0, s.resize(size))
 	return &s
 }
@@ -78,6 +78,32 @@ func TestDecoders(t *testing.T) {
 		s.draw(in, sampleArea, sample.encoding)
 		if (in.err == nil) != (sample.want != nil) || in.err == nil && (in.in.Buffered() > 0 || !slices.Equal(s.colours(), sample.want)) {
 			t.Errorf("%s: got %06x, %v", name, s.colours(), in.err)
+		}
+	}
+}
+
+func TestAServersOwnFormatIsRead(t *testing.T) {
+	rgb565 := pixelFormat{Bits: 16, Depth: 16, TrueColour: 1, Max: [3]uint16{31, 63, 31}, Shift: [3]uint8{11, 5, 0}}
+	bigEndian565 := rgb565
+	bigEndian565.BigEndian = 1
+	for _, c := range []struct {
+		format    pixelFormat
+		raw, zrle []byte
+		want      colour
+	}{
+		{rgb565, []byte{0x00, 0xFC}, []byte{0x00, 0xFC}, rgb(255, 130, 0)},
+		{bigEndian565, []byte{0xFC, 0x00}, []byte{0xFC, 0x00}, rgb(255, 130, 0)},
+		{pixelFormat{Bits: 8, Depth: 8, TrueColour: 1, Max: [3]uint16{7, 7, 3}, Shift: [3]uint8{0, 3, 6}}, []byte{0b01_000_111}, []byte{0b01_000_111}, rgb(255, 0, 85)},
+		{pixelFormat{Bits: 32, Depth: 24, TrueColour: 1, Max: bgrx.Max, Shift: [3]uint8{0, 8, 16}}, []byte{1, 2, 3, 0}, []byte{1, 2, 3}, a},
+		{pixelFormat{Bits: 32, Depth: 24, BigEndian: 1, TrueColour: 1, Max: bgrx.Max, Shift: [3]uint8{24, 16, 8}}, []byte{1, 2, 3, 0}, []byte{1, 2, 3}, a},
+	} {
+		for encoding, data := range map[int32][]byte{encodingRaw: c.raw, encodingZRLE: zrle(append([]byte{zrleRaw}, c.zrle...)...)} {
+			s, in := newScreen(image.Pt(1, 1)), newWire(bytes.NewReader(data))
+			s.format = c.format.toAskFor()
+			s.draw(in, s.Rect, encoding)
+			if in.err != nil || s.colours()[0] != c.want {
+				t.Errorf("%+v in encoding %d: got %06x, %v", c.format, encoding, s.colours(), in.err)
+			}
 		}
 	}
 }

@@ -148,7 +148,7 @@ func (recording) SetWriteDeadline(time.Time) error { return nil }
 
 func FuzzWhatAViewerSays(f *testing.F) {
 	f.Add([]byte(message{}.key(true, 'A').pointer(9, image.Pt(3, 900)).request(false, image.Rect(0, 0, 999, 9)).fence(fenceRequest, []byte{1})))
-	f.Add([]byte(offer([]int32{encodingZRLE}).u8(msgSetPixelFormat, 0, 0, 0).pixelFormat(bgrx).u8(msgQEMU, 0, 0, 1).u32(0).u32(0x1D)))
+	f.Add([]byte(offer(append([]int32{encodingZRLE}, otherEncodings...), bgrx).u8(msgSetPixelFormat, 0, 0, 0).pixelFormat(bgrx).u8(msgQEMU, 0, 0, 1).u32(0).u32(0x1D)))
 	f.Fuzz(func(t *testing.T, said []byte) {
 		machine := &linktest.Machine{}
 		server := &Server{Video: machine, Input: machine}

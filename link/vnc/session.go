@@ -10,6 +10,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/lootrig/lootrig/hid"
 )
 
 // qemuScan is how often QEMU looks for changes just after input. Left alone it
@@ -28,6 +30,8 @@ type session struct {
 	shown      chan struct{}
 	firstShown sync.Once
 
+	// offer is the SetEncodings message.
+	offer   message
 	screen  screen
 	picture *image.YCbCr
 
@@ -47,6 +51,8 @@ type abilities struct {
 	fences, scancodes bool
 	// qemu is known by its naming the kind of pointer, as no other server does.
 	qemu bool
+	// xDisplay is known by a desktop's name that is a display's, as x11vnc gives it.
+	xDisplay bool
 }
 
 type receipt struct {
@@ -62,6 +68,8 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 		return nil, err
 	}
 	s := &session{client: c, conn: conn, shown: make(chan struct{})}
+	// Where the server never tells of the lamps, the keypad sends digits.
+	s.input.layout, s.input.leds = c.options.Layout, hid.NumLock
 	s.timing.floor = time.Now()
 	if lost := c.Session(); lost != nil {
 		lost.locked(func() { s.timing.blindSince = lost.timing.floor })
@@ -192,7 +200,7 @@ func (s *session) Receipt() <-chan struct{} {
 	case s.server.fences:
 		s.write(message{}.fence(fenceRequest|fenceBlockBefore, nil))
 	case s.server.qemu && s.server.scancodes:
-		s.write(s.client.offer) // QEMU confirms its scancodes again, at once
+		s.write(s.offer) // QEMU confirms its scancodes again, at once
 	default:
 		r.byProbe = true
 		s.probe()

@@ -3,21 +3,26 @@ package vnc
 import (
 	"fmt"
 	"image"
+	"regexp"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hid"
 )
 
+var displayName = regexp.MustCompile(`^\S*:\d{1,3}(\.\d+)?( |$)`)
+
 // read follows the server until the connection fails.
 func (s *session) read() error {
 	in := newWire(s)
-	size, err := greet(in, s.write, s.client.options.Password)
+	desktop, err := greet(in, s.write, s.client.options.Password)
 	if err != nil {
 		return err
 	}
-	s.write(message{msgSetPixelFormat, 0, 0, 0}.pixelFormat(bgrx).u8(s.client.offer...))
-	s.resize(in, size)
+	s.screen.format, s.server.xDisplay = desktop.format.toAskFor(), displayName.MatchString(desktop.name)
+	s.offer = offer(s.client.encodings, s.screen.format)
+	s.write(message{msgSetPixelFormat, 0, 0, 0}.pixelFormat(s.screen.format).u8(s.offer...))
+	s.resize(in, desktop.size)
 	s.locked(s.request)
 	for in.err == nil {
 		switch kind := in.u8(); kind {
@@ -71,7 +76,7 @@ func (s *session) readUpdate(in *wire) {
 				drawn = nil
 			}
 		case encodingCursor:
-			in.skip(int64(4*area.Dx()+(area.Dx()+7)/8) * int64(area.Dy()))
+			in.skip(int64(s.screen.format.whole().size*area.Dx()+(area.Dx()+7)/8) * int64(area.Dy()))
 			s.locked(func() { s.noteCursor(area) })
 		case encodingLEDs:
 			s.noteLEDs(in)

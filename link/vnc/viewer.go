@@ -133,7 +133,7 @@ func (v *viewer) readMessage(ctx context.Context, in *wire, hands *hands) {
 	switch kind := in.u8(); kind {
 	case msgSetPixelFormat:
 		in.skip(3)
-		if format := in.pixelFormat(); format.TrueColour != 0 && slices.Contains([]uint8{8, 16, 32}, format.Bits) {
+		if format := in.pixelFormat(); format.supported() {
 			v.change(func() { v.format = format })
 		} else {
 			in.fail(fmt.Errorf("it wants %d-bit pixels or a colour map; set it to true colour", format.Bits))

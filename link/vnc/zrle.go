@@ -29,11 +29,6 @@ func zrleTiles(area image.Rectangle) iter.Seq[image.Rectangle] {
 	}
 }
 
-func (w *wire) bgr() colour {
-	pixel := w.fill(w.scratch[:3])
-	return rgb(pixel[2], pixel[1], pixel[0])
-}
-
 func (s *screen) drawZRLE(in *wire, area image.Rectangle) {
 	s.zrle.inflate(in, int64(in.u32()), area, func(tiles *wire) {
 		for tile := range zrleTiles(area) {
@@ -46,14 +41,16 @@ func (s *screen) drawZRLE(in *wire, area image.Rectangle) {
 
 func (s *screen) drawTile(in *wire, tile image.Rectangle) {
 	var colours [zrleRuns]colour
-	kind := in.u8()
+	kind, compact := in.u8(), s.format.compact()
 	palette := colours[:kind%zrleRuns]
 	for i := range palette {
-		palette[i] = in.bgr()
+		palette[i] = in.pixel(&s.format, compact)
 	}
 	switch {
-	case kind == zrleRaw:
+	case kind == zrleRaw && s.format == bgrx:
 		s.drawTriples(in, tile, 2, 0)
+	case kind == zrleRaw:
+		s.drawPixels(in, tile, compact)
 	case kind == zrleSolid:
 		s.fill(tile, palette[0])
 	case kind <= 16:
@@ -80,12 +77,12 @@ func (s *screen) drawTriples(in *wire, area image.Rectangle, red, blue int) {
 
 func (s *screen) drawRuns(in *wire, tile image.Rectangle, palette []colour) {
 	var c colour
-	left := 0
+	left, compact := 0, s.format.compact()
 	for y := tile.Min.Y; y < tile.Max.Y && in.err == nil; y++ {
 		row := s.row(tile, y)
 		for x := range tile.Dx() {
 			if left == 0 {
-				c, left = in.run(palette)
+				c, left = in.run(palette, &s.format, compact)
 			}
 			put(row, x, c)
 			left--
@@ -96,9 +93,9 @@ func (s *screen) drawRuns(in *wire, tile image.Rectangle, palette []colour) {
 	}
 }
 
-func (w *wire) run(palette []colour) (c colour, length int) {
+func (w *wire) run(palette []colour, format *pixelFormat, p packing) (c colour, length int) {
 	if len(palette) == 0 {
-		c = w.bgr()
+		c = w.pixel(format, p)
 	} else {
 		index := int(w.u8())
 		if index%128 >= len(palette) {

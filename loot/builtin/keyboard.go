@@ -13,7 +13,7 @@ import (
 
 func init() {
 	declare(
-		Func{Signature: "Instant Keyboard.Type(text: Secret)", Doc: `Types a String or a Secret; "\n" is Enter and "\t" is Tab. If the layout lacks a character, no key is sent.`,
+		Func{Signature: "Instant Keyboard.Type(text: Secret)", Doc: `Types a String or a Secret; "\n" is Enter and "\t" is Tab. Caps Lock is turned off first. If the layout lacks a character, no key is sent.`,
 			Run: func(c Call) (Value, error) {
 				text := c.Args[0].(Secret)
 				if text.hidden {

@@ -38,6 +38,7 @@ func init() {
 	clicking("ClickRight", "Clicks the right button.", hid.RightButton, 1)
 	clicking("ClickMiddle", "Clicks the middle button.", hid.MiddleButton, 1)
 	clicking("DoubleClick", "Clicks the left button twice.", hid.LeftButton, 2)
+	clicking("TripleClick", "Clicks the left button three times, which mostly selects a line.", hid.LeftButton, 3)
 	declare(
 		Func{Signature: "Instant Mouse.Drag(from: Place, to: Place, timeout: Duration = nil)", Doc: "Holds the left button from one place to another.",
 			Run: func(c Call) (Value, error) { return drag(c, c.Args[0], c.Args[1], c.Args[2]) }},

@@ -73,7 +73,7 @@ func (l *Link[S]) play(ctx context.Context, session S, steps []hid.Step) (delive
 			err = context.Cause(ctx)
 		}
 		if written = time.Now(); err == nil {
-			err = session.Write(report)
+			err = session.Write(report, hid.ActiveLayout(ctx))
 		}
 		return written, err
 	}

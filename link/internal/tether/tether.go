@@ -25,8 +25,8 @@ type Session interface {
 	// Prepare may take a moment to learn whether the machine would take a report,
 	// and returns hid.ErrOffline if not.
 	Prepare(report hid.Report) error
-	// Write sends a report without waiting, or returns hid.ErrUnsupported.
-	Write(report hid.Report) error
+	// Write sends a report without waiting, or returns hid.ErrUnsupported. The layout is hid.ActiveLayout.
+	Write(report hid.Report, layout *hid.Layout) error
 	// Release lets go of the keys and buttons that are down.
 	Release()
 	// Receipt is closed once the server has taken all that was written before.

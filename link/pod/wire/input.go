@@ -14,6 +14,8 @@ type Play struct {
 	Prompt  Stamp  `cbor:"2,keyasint"`
 	StartBy Stamp  `cbor:"3,keyasint"`
 	Seen    uint64 `cbor:"4,keyasint,omitempty"`
+	// Layout is the name of hid.ActiveLayout, if there is one.
+	Layout string `cbor:"5,keyasint,omitempty"`
 }
 
 // Step is a hid.Step.
