@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
@@ -65,7 +66,7 @@ func (s *Screen) anchors(at image.Point, usable func(shapes.Line) bool) []image.
 		}
 	}
 	remoteness := func(r image.Rectangle) int {
-		d := Distance(at, Grow(r, image.Pt(0, 6)))
+		d := geom.Distance(at, Grow(r, image.Pt(0, 6)))
 		if d.Y == 0 && r.Min.X <= at.X {
 			return d.X / 8 // a caption is on the left of its field
 		}
@@ -102,9 +103,4 @@ func around(l shapes.Line, at image.Point) (part image.Rectangle) {
 // Grow adds a margin to the sides, and another above and below.
 func Grow(r image.Rectangle, margin image.Point) image.Rectangle {
 	return image.Rectangle{Min: r.Min.Sub(margin), Max: r.Max.Add(margin)}
-}
-
-// Distance is how far a point lies outside a rectangle, along each axis.
-func Distance(p image.Point, r image.Rectangle) image.Point {
-	return image.Pt(max(r.Min.X-p.X, p.X-r.Max.X+1, 0), max(r.Min.Y-p.Y, p.Y-r.Max.Y+1, 0))
 }

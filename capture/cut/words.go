@@ -32,7 +32,7 @@ func Spread(captions []Caption) (*image.YCbCr, []image.Point) {
 	sheet := image.NewRGBA(image.Rectangle{Max: size})
 	for i, c := range captions {
 		place := c.Rect.Add(shifts[i])
-		draw.Draw(sheet, Grow(place, image.Pt(size.X, gap)), image.NewUniform(Ground(c.Picture, c.Rect)), image.Point{}, draw.Src)
+		draw.Draw(sheet, Grow(place, image.Pt(size.X, gap)), image.NewUniform(c.ground()), image.Point{}, draw.Src)
 		draw.Draw(sheet, place, c.Picture, c.Rect.Min, draw.Over)
 	}
 	return frame.FromImage(sheet), shifts
@@ -52,21 +52,21 @@ func read(ctx context.Context, captions []Caption) []string {
 	return words
 }
 
-// Ground is the colour of median lightness in an area, which is that behind its text.
-func Ground(picture image.Image, area image.Rectangle) color.YCbCr {
-	var colours []color.YCbCr
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			if _, _, _, alpha := picture.At(x, y).RGBA(); alpha > 0 {
-				colours = append(colours, color.YCbCrModel.Convert(picture.At(x, y)).(color.YCbCr))
+// ground is the colour behind a caption's text. What is transparent has no part in it.
+func (c Caption) ground() color.YCbCr {
+	var opaque []image.Rectangle
+	corner := c.Picture.Bounds().Min
+	for y := c.Rect.Min.Y; y < c.Rect.Max.Y; y++ {
+		for x := c.Rect.Min.X; x < c.Rect.Max.X; x++ {
+			if _, _, _, alpha := c.Picture.At(x, y).RGBA(); alpha > 0 {
+				opaque = append(opaque, image.Rect(x, y, x+1, y+1).Sub(corner))
 			}
 		}
 	}
-	if len(colours) == 0 {
+	if opaque == nil {
 		return color.YCbCr{Cb: 128, Cr: 128}
 	}
-	slices.SortFunc(colours, func(a, b color.YCbCr) int { return int(a.Y) - int(b.Y) })
-	return colours[len(colours)/2]
+	return frame.Median(frame.FromImage(c.Picture), opaque...)
 }
 
 // slug makes a file name of a caption's first words.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
@@ -107,15 +108,15 @@ func (s *session) keptLit(at image.Point, left, opened, until time.Time) (image.
 	if before == nil || after == nil {
 		return nowhere, false
 	}
-	frame := after.Window(image.Rectangle{at, at}.Inset(-4).Intersect(after.Bounds()))
+	menu := after.Window(image.Rectangle{at, at}.Inset(-4).Intersect(after.Bounds()))
 	for _, c := range s.captions(before) {
-		h, away := c.height(), cut.Distance(geom.Centre(c.rect), frame)
+		h, away := c.height(), geom.Distance(geom.Centre(c.rect), menu)
 		passed := slices.ContainsFunc(s.trail.between(left, opened), func(p step) bool { return hovers(p.point, c.rect) })
 		if !passed || away == (image.Point{}) || away.Y > reach*h {
 			continue
 		}
 		// The title that the pointer has left changes too, but to the plain ground of its neighbours.
-		was, is := cut.Ground(before.Picture, c.rect), cut.Ground(after.Picture, c.rect)
+		was, is := frame.Median(before.Picture, c.rect), frame.Median(after.Picture, c.rect)
 		leftBehind := s.trail.at(left).In(c.rect.Inset(-h))
 		if s.stayed(c, after) && !leftBehind && geom.Abs(int(was.Y)-int(is.Y)) >= tint {
 			return geom.Centre(c.rect), true

@@ -69,7 +69,7 @@ func (s *session) inWords(screen, uncovered, other *cut.Screen, lines []dated, w
 	}
 	isWindow, most := all[0].whole && s.inNewWindow(screen, other, all[0].Rect), wholeLines
 	switch {
-	case !whole || len(captions) > wholeLines || !extent.Size().In(wholeRoom(all)):
+	case !whole || len(captions) > wholeLines || !extent.Size().In(wholeRoom(screen)):
 		captions, most = first(append(s.among(screen, uncovered, last), captions...), 4*wholeLines), 1
 		slices.SortStableFunc(captions, func(a, b caption) int { return b.plainness() - a.plainness() })
 	case !isWindow && len(captions) > mostInPane:
@@ -158,7 +158,7 @@ func (e *evidence) add(c caption, p phrase, lines []dated) {
 // among lists the captions that some lines are part of.
 func (s *session) among(screen, uncovered *cut.Screen, lines []dated) (captions []caption) {
 	wanted := func(c caption) bool {
-		return (!c.isScrap() || digits(c) > 0 || isButton(c) && c.words() != strings.ToLower(c.words())) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return samePlace(l.Rect, c.rect) })
+		return (!c.isScrap() || digits(c) > 0 || isButton(c) && c.words() != strings.ToLower(c.words())) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return coincide(l.Rect, c.rect) })
 	}
 	for _, c := range s.captions(screen) {
 		// A sum or a price is worth its signs.

@@ -59,7 +59,7 @@ func (s *session) inField(c click, on *cut.Screen) (target, bool) {
 	// The caption before a box has a better claim than one above it, which may be the value of another box.
 	room := on.Room(c.at)
 	before := keep(s.nearest(on, c.at), func(near caption) bool {
-		return near.rect.Max.X <= room.Min.X && cut.Distance(geom.Centre(near.rect), room).Y == 0
+		return near.rect.Max.X <= room.Min.X && geom.Distance(geom.Centre(near.rect), room).Y == 0
 	})
 	corner := s.nearest(on, room.Min)
 	for _, near := range slices.Concat(first(before, 1), first(corner, captionsTried)) {

@@ -16,7 +16,7 @@ func (s *session) stayed(c caption, other *cut.Screen) bool {
 func (s *session) reworded(screen, other *cut.Screen, lines []dated) []dated {
 	changed := keep(s.captions(screen), func(c caption) bool { return !s.stayed(c, other) })
 	return keep(lines, func(l dated) bool {
-		return isHidden(screen, l.Rect) || slices.ContainsFunc(changed, func(c caption) bool { return samePlace(c.rect, l.Rect) })
+		return isHidden(screen, l.Rect) || slices.ContainsFunc(changed, func(c caption) bool { return coincide(c.rect, l.Rect) })
 	})
 }
 

@@ -41,7 +41,7 @@ func (s *session) pinnedIcon(p phrase, on *cut.Screen, icon image.Rectangle) (ph
 	if len(twins) == 0 || s.Exact {
 		return s.pinned(p, on, icon)
 	}
-	inRow := slices.ContainsFunc(twins, func(twin image.Rectangle) bool { return cut.Distance(geom.Centre(icon), twin).Y <= icon.Dy() })
+	inRow := slices.ContainsFunc(twins, func(twin image.Rectangle) bool { return geom.Distance(geom.Centre(icon), twin).Y <= icon.Dy() })
 	for _, label := range first(keep(s.nearest(on, icon.Min), func(c caption) bool { return leftOf(c.rect, icon) && !c.isScrap() }), 3) {
 		if anchor := s.quote(label); !inRow && !anchor.isZero() && s.together(on, label.rect, icon) && s.isOnlyAt(p.rightOf(anchor), on, icon) {
 			return p.rightOf(anchor), true

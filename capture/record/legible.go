@@ -8,17 +8,20 @@ import (
 	"unicode"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/shapes"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
 // echo finds the row along which changes advanced while a run was typed, and counts the advances.
 func (s *session) echo(g *gesture, until time.Time) (row image.Rectangle, advances int) {
-	changes := s.film.between(g.start.Add(-time.Nanosecond), until)
-	for i, first := range changes[:min(len(changes), 32)] {
+	const startsTried, tallestRow = 32, 3.5 // the second in text heights
+	start := g.start.Add(-time.Nanosecond)
+	changes, reach := s.film.between(start, until), int(tallestRow*float64(textHeight(s.view(start))))
+	for i, first := range changes[:min(len(changes), startsTried)] {
 		area, count, moment := first.Rectangle, 1, first.at
 		for _, c := range changes[i+1:] {
-			if c.Dy() > 48 || c.Min.Y >= area.Max.Y || c.Max.Y <= area.Min.Y || c.Min.X > area.Max.X+48 || c.Max.X < area.Min.X-48 || area.Union(c.Rectangle).Dy() > 48 {
+			if !c.Overlaps(cut.Grow(area, image.Pt(reach, 0))) || area.Union(c.Rectangle).Dy() > reach {
 				continue
 			}
 			if c.at != moment && (c.Max.X > area.Max.X || !c.bar && c.Dx() > area.Dx()/2) {
@@ -26,7 +29,7 @@ func (s *session) echo(g *gesture, until time.Time) (row image.Rectangle, advanc
 			}
 			area = area.Union(c.Rectangle)
 		}
-		if first.Dy() <= 48 && count > advances {
+		if first.Dy() <= reach && count > advances {
 			row, advances = area, count
 		}
 	}
@@ -47,7 +50,7 @@ func (s *session) echoed(g *gesture) bool {
 		var glyphs []shapes.Glyph
 		for _, line := range screen.Lines {
 			for _, glyph := range line.Glyphs {
-				if middle := glyph.Rect.Min.Add(glyph.Rect.Max).Div(2); middle.In(row) && differ(s.film.crop(g.start, glyph.Rect), s.film.crop(until, glyph.Rect), nil) {
+				if geom.Centre(glyph.Rect).In(row) && differ(s.film.crop(g.start, glyph.Rect), s.film.crop(until, glyph.Rect), nil) {
 					glyphs = append(glyphs, glyph)
 				}
 			}

@@ -74,7 +74,7 @@ func safeSpot(point image.Point, anchor, room image.Rectangle) (spot image.Point
 
 // landing is where Beside puts a click that was at a point.
 func landing(anchor image.Rectangle, point image.Point) image.Point {
-	away, middle := cut.Distance(point, anchor), geom.Centre(anchor)
+	away, middle := geom.Distance(point, anchor), geom.Centre(anchor)
 	if away.X == 0 {
 		point.X = middle.X
 	}

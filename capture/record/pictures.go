@@ -39,7 +39,7 @@ func (s *session) unread(t stretch, came []dated, checked []check) evidence {
 	var areas []image.Rectangle
 	for _, line := range lines {
 		unsure := slices.ContainsFunc(withoutSigns(line), func(w text.Word) bool { return !w.Sure || isOdd(w) })
-		isNew := slices.ContainsFunc(came, func(l dated) bool { return samePlace(l.Rect, line.Rect()) && len(l.Glyphs) > 1 })
+		isNew := slices.ContainsFunc(came, func(l dated) bool { return coincide(l.Rect, line.Rect()) && len(l.Glyphs) > 1 })
 		// A title that is only lit up or dimmed is no result.
 		isNew = isNew && (t.before == nil || t.before.Size != t.after.Size || t.after.Scene().Gadgets().Differs(t.before.Scene().Gadgets(), line.Rect()))
 		// A row that the edge of its box cuts through depends on the box's size.
@@ -138,7 +138,7 @@ func cutOf(screen, other *cut.Screen, lines []dated, whole bool) (c cut.Cut, at 
 		label := max(slices.IndexFunc(choice, func(l dated) bool { return l.IsText() && !slices.ContainsFunc(screen.Masks, l.Rect.Overlaps) }), 0)
 		areas[0], areas[label] = areas[label], areas[0]
 		next, err := screen.Areas(nil, areas...)
-		if err != nil || len(choice) > 1 && !next.Size().In(wholeRoom(choice)) || screen.Count(next.Pattern) == 0 {
+		if err != nil || len(choice) > 1 && !next.Size().In(wholeRoom(screen)) || screen.Count(next.Pattern) == 0 {
 			continue
 		}
 		next.Unlike, sure = other, other.Count(next.Pattern) == 0

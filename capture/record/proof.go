@@ -31,17 +31,18 @@ func (s *session) only(p phrase, on *cut.Screen) (locate.Place, bool) {
 	return places[0], places[0].Verdict == locate.There
 }
 
-func samePlace(a, b image.Rectangle) bool { return geom.Centre(a).In(b) || geom.Centre(b).In(a) }
+// coincide reports whether two areas are of one thing. Either may be only a part of it.
+func coincide(a, b image.Rectangle) bool { return geom.Centre(a).In(b) || geom.Centre(b).In(a) }
 
 // isAt reports whether a phrase is surely at a place, whatever others it has.
 func (s *session) isAt(p phrase, on *cut.Screen, place image.Rectangle) bool {
-	return slices.ContainsFunc(s.places(p, on), func(found locate.Place) bool { return found.Verdict == locate.There && samePlace(found.Rect, place) })
+	return slices.ContainsFunc(s.places(p, on), func(found locate.Place) bool { return found.Verdict == locate.There && coincide(found.Rect, place) })
 }
 
 // isOnlyAt reports whether a phrase is surely at a place, and can be in no other.
 func (s *session) isOnlyAt(p phrase, on *cut.Screen, place image.Rectangle) bool {
 	found, one := s.only(p, on)
-	return one && samePlace(found.Rect, place)
+	return one && coincide(found.Rect, place)
 }
 
 // isAbsent reports whether a wait for a phrase would surely go on. What is greyed out does not end one.
@@ -93,7 +94,7 @@ func (s *session) narrowings(p phrase, on *cut.Screen, place image.Rectangle) it
 		for _, way := range ways {
 			for _, c := range first(keep(neighbours, func(c caption) bool {
 				// Across panes, a far caption is in line only by chance.
-				gap := cut.Distance(middle, c.rect).Sub(place.Size().Div(2))
+				gap := geom.Distance(middle, c.rect).Sub(place.Size().Div(2))
 				near := gap.X <= farthestLeft*h && gap.Y <= farthestAbove*h
 				adjacent := gap.X <= 0 && gap.Y <= h && !on.Parted(image.Pt(middle.X, c.rect.Max.Y), place)
 				return way.fits(c.rect) && (adjacent || on.Window(c.rect) == window || near && s.together(on, c.rect, place))
@@ -125,7 +126,7 @@ func (s *session) pinned(p phrase, on *cut.Screen, place image.Rectangle) (phras
 // nearest lists a screen's captions by their distance from a point.
 func (s *session) nearest(on *cut.Screen, at image.Point) []caption {
 	away := func(c caption) int {
-		d := cut.Distance(at, c.rect)
+		d := geom.Distance(at, c.rect)
 		return d.X + 2*d.Y
 	}
 	return slices.SortedStableFunc(slices.Values(s.captions(on)), func(a, b caption) int { return away(a) - away(b) })

@@ -16,14 +16,22 @@ const wholeLines = 12
 // usualHeight is that of a line at 100%, in pixels.
 const usualHeight = 14
 
-// wholeRoom grows with the lines, so that a dialog is checked alike on a screen of any density.
-func wholeRoom(lines []dated) image.Rectangle {
-	var heights []int
-	for _, l := range lines {
+// textHeight is that of most lines of a screen, and no less than the usual one.
+func textHeight(on *cut.Screen) int {
+	if on == nil {
+		return usualHeight
+	}
+	heights := []int{usualHeight}
+	for _, l := range keep(on.Lines, shapes.Line.IsText) {
 		heights = append(heights, l.Rect.Dy())
 	}
 	slices.Sort(heights)
-	return image.Rectangle{Max: image.Pt(640, 480).Mul(max(heights[len(heights)/2], usualHeight)).Div(usualHeight)}
+	return max(heights[len(heights)/2], usualHeight)
+}
+
+// wholeRoom grows with the lines, so that a dialog is checked alike on a screen of any density.
+func wholeRoom(on *cut.Screen) image.Rectangle {
+	return image.Rectangle{Max: image.Pt(640, 480).Mul(textHeight(on)).Div(usualHeight)}
 }
 
 // mainWindow narrows lines to one window, as others may lie elsewhere next time:

@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // labelOf finds the caption that lights up with an icon, and so is part of the same gadget.
 func (s *session) labelOf(c click, on *cut.Screen, icon image.Rectangle) (caption, bool) {
 	for _, near := range first(s.nearest(on, c.at), 2) {
-		gap := cut.Distance(geom.Centre(icon), near.rect)
+		gap := geom.Distance(geom.Centre(icon), near.rect)
 		// A small icon before a row's words may be what unfolds it.
 		unfolds := icon.Dy() <= near.height() && icon.Max.X <= near.rect.Min.X
 		under := gap.X == 0 && gap.Y <= icon.Dy()/2+near.height()
@@ -38,7 +39,7 @@ func (s *session) reactsWith(c click, near caption, moment time.Time) bool {
 		if before == nil || after == nil {
 			return 0
 		}
-		return int(cut.Ground(after, area).Y) - int(cut.Ground(before, area).Y)
+		return int(frame.Median(after, area).Y) - int(frame.Median(before, area).Y)
 	}
 	own, other := shift(spot), shift(near.rect.Inset(-1))
 	return geom.Abs(own) >= faintest && geom.Abs(other) >= faintest && geom.Abs(own-other) <= max(faintest, geom.Abs(own)/3)
@@ -78,14 +79,14 @@ func (s *session) lightsUp(c click, on *cut.Screen) bool {
 func (s *session) rowOf(c click, on *cut.Screen) []caption {
 	return keep(s.nearest(on, c.at), func(near caption) bool {
 		h := near.height()
-		return !near.isLetter() && !near.isShortcut() && cut.Distance(c.at, near.rect).Y <= h && !s.isParted(c, near)
+		return !near.isLetter() && !near.isShortcut() && geom.Distance(c.at, near.rect).Y <= h && !s.isParted(c, near)
 	})
 }
 
 // afterWords is for a click on plain ground right of some words, as in a box or an editor. Just past their end does the same, and is there in any font.
 func (s *session) afterWords(c click, on *cut.Screen) (target, bool) {
 	const past = 1.5 // text heights
-	row := keep(s.rowOf(c, on), func(near caption) bool { return cut.Distance(c.at, near.rect).Y <= near.height()/2 })
+	row := keep(s.rowOf(c, on), func(near caption) bool { return geom.Distance(c.at, near.rect).Y <= near.height()/2 })
 	if len(row) == 0 || row[0].rect.Max.X > c.at.X || s.leavesMark(c, row[0].height()) {
 		return target{}, false
 	}

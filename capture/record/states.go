@@ -43,10 +43,10 @@ func (s *session) hasSibling(c caption, circle gadgets.Gadget) bool {
 
 func (s *session) wasOtherwise(c caption, now gadgets.Gadget, before *cut.Screen) bool {
 	return slices.ContainsFunc(s.captions(before), func(old caption) bool {
-		if !samePlace(old.rect, c.rect) || old.words() != c.words() {
+		if !coincide(old.rect, c.rect) || old.words() != c.words() {
 			return false
 		}
 		was, has := indicatorOf(old)
-		return has && samePlace(was.Rect, now.Rect) && was.State != now.State
+		return has && coincide(was.Rect, now.Rect) && was.State != now.State
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
 )
@@ -93,7 +94,7 @@ func (s *session) changed(t stretch, of *cut.Screen) (lines []dated) {
 // reframed reports whether a frame itself came or went, as a window's does, and not only what is in it.
 func (s *session) reframed(t stretch, window image.Rectangle, masks []image.Rectangle) bool {
 	window = window.Inset(3) // a frame is found with its shadow
-	middle, edge := window.Min.Add(window.Max).Div(2), image.Rect(-4, -4, 4, 4)
+	middle, edge := geom.Centre(window), image.Rect(-4, -4, 4, 4)
 	same := 0
 	for _, at := range []image.Point{window.Min, window.Max, {window.Min.X, window.Max.Y}, {window.Max.X, window.Min.Y}, {middle.X, window.Min.Y}, {middle.X, window.Max.Y}, {window.Min.X, middle.Y}, {window.Max.X, middle.Y}} {
 		if area := edge.Add(at); !slices.ContainsFunc(masks, area.Overlaps) && s.film.crop(t.start, area) != nil && !differ(s.film.crop(t.start, area), s.film.crop(t.until, area), nil) {

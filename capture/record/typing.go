@@ -8,8 +8,8 @@ import (
 	"github.com/lootrig/lootrig/hid"
 )
 
-// screenful is more pixels than a keystroke's echo changes, and fewer than a new line or prompt does.
-const screenful = 1500
+// screenful is more than a keystroke's echo changes, and less than a new line or prompt does. It counts squares of a text height.
+const screenful = 8
 
 // waitedBetween reports whether the person paused between two gestures, for the screen to change by an area.
 func (s *session) waitedBetween(last, next *gesture, area int) bool {
@@ -17,6 +17,8 @@ func (s *session) waitedBetween(last, next *gesture, area int) bool {
 	if next.start.Sub(last.end) < pause {
 		return false
 	}
+	h := textHeight(s.view(next.start.Add(-time.Nanosecond)))
+	area *= h * h
 	for _, c := range s.film.between(last.end, next.start) {
 		if !c.bar && !s.ticks(c.Rectangle, c.at) {
 			area -= c.Dx() * c.Dy()

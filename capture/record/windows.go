@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
@@ -17,7 +18,7 @@ func (s *session) titleOf(on *cut.Screen, window image.Rectangle) (caption, bool
 			continue
 		}
 		// The first item of a menu stands at the left, on the menu's own ground.
-		top, body := cut.Ground(on.Picture, c.rect), cut.Ground(on.Picture, window)
+		top, body := frame.Median(on.Picture, c.rect), frame.Median(on.Picture, window)
 		centred := geom.Abs(geom.Centre(c.rect).X-geom.Centre(window).X) < 3*c.height() && window.Dx() > widestMenu*c.height()
 		if centred || geom.Abs(int(top.Y)-int(body.Y)) >= tint && !isButton(c) {
 			return c, true
@@ -65,7 +66,7 @@ func (s *session) menuAt(before, after *cut.Screen, a *action) image.Rectangle {
 	item := a.came[0].rect
 	frame := after.Window(item)
 	_, titled := s.titleOf(after, frame)
-	away := cut.Distance(a.from, frame)
+	away := geom.Distance(a.from, frame)
 	if titled || frame == after.Bounds() || shapes.Alike(frame, before.Window(item)) || max(away.X, away.Y) > reach*item.Dy() || a.from.In(frame.Inset(reach*item.Dy())) {
 		return image.Rectangle{}
 	}
@@ -79,11 +80,11 @@ func (s *session) isTooltip(t stretch, on *cut.Screen, l dated) bool {
 	if on == t.before {
 		other = t.after
 	}
-	if away := cut.Distance(t.rest, l.Rect); other == nil || away.X > 4*reach*h || away.Y > (reach+tallest)*h {
+	if away := geom.Distance(t.rest, l.Rect); other == nil || away.X > 4*reach*h || away.Y > (reach+tallest)*h {
 		return false
 	}
 	box, boxed := shapes.Box(on.Picture, l.Rect)
-	away := cut.Distance(t.rest, box)
+	away := geom.Distance(t.rest, box)
 	if !boxed || box.Dy() > tallest*h || away.Y == 0 || away.Y > reach*h || away.X > reach*h {
 		return false
 	}

@@ -5,7 +5,6 @@ import (
 	"image"
 	"slices"
 
-	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/internal/geom"
 )
 
@@ -39,7 +38,7 @@ func arrange(wanted, shown []phrase, anchor int, at phrase) (a arrangement) {
 		away := w.rect.Min.Sub(wanted[anchor].rect.Min)
 		reach := image.Pt(32+geom.Abs(away.X)/2+w.rect.Dx()/2, 8+geom.Abs(away.Y)/4)
 		for j, s := range shown {
-			off := cut.Distance(s.rect.Min, image.Rect(0, 0, 1, 1).Add(w.rect.Min.Add(shift)))
+			off := geom.Distance(s.rect.Min, image.Rect(0, 0, 1, 1).Add(w.rect.Min.Add(shift)))
 			if off.X > reach.X || off.Y > reach.Y || i == anchor && s.rect != at.rect {
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/gadgets"
@@ -86,7 +87,7 @@ func (m mending) changeOfState(was, is image.Rectangle) string {
 			return "has another mark beside it, as when ticked or cleared"
 		}
 	}
-	before, now := cut.Ground(m.sheet, was.Inset(-2)), cut.Ground(m.screen.Picture, is.Inset(-2))
+	before, now := frame.Median(m.sheet, was.Inset(-2)), frame.Median(m.screen.Picture, is.Inset(-2))
 	if !sameColour(before, now) {
 		if hasGround(m.screen.Picture, before) {
 			return "stands on another ground, though the old one is still in use, as when selected or not"
