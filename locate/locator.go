@@ -46,6 +46,7 @@ const (
 	// The rest are found on a scene.
 	words
 	menu
+	redrawn
 	window
 	inside
 	except
@@ -190,6 +191,8 @@ func (l Locator) String() string {
 		return name
 	case menu:
 		return fmt.Sprintf("the menu at Point(%d, %d)", n.region.Min.X, n.region.Min.Y)
+	case redrawn:
+		return fmt.Sprintf("a change at Point(%d, %d)", n.region.Min.X, n.region.Min.Y)
 	case in:
 		return fmt.Sprintf("%v.In(%d, %d, %d, %d)", n.of, n.region.Min.X, n.region.Min.Y, n.region.Dx(), n.region.Dy())
 	case nth:

@@ -79,6 +79,8 @@ func (s *search) evaluate(n *node, area image.Rectangle) (answer Answer) {
 			answer.Places = append(answer.Places, covering(frame))
 		}
 		return answer
+	case redrawn:
+		return s.redrawn(n)
 	case in, rightOf, below, nth:
 		wanted := area
 		if n.kind == in && !n.of.tree.Value().kind.narrows() {

@@ -99,6 +99,8 @@ type Cut struct {
 	Rect, Label image.Rectangle
 	// Nth, if above zero, tells it from its likes on the screen.
 	Nth int
+	// Pinned is set if a script tells it from its likes by its neighbours.
+	Pinned bool
 	// Unlike, if set, is a screen that it must tell from its own, such as the one before a step.
 	Unlike *Screen
 	// from is its screen, until it has been given a likeness or denied one.

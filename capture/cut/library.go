@@ -37,7 +37,6 @@ type Entry struct {
 const (
 	RoleTarget = "target"
 	RoleIcon   = "icon"
-	RoleSample = "look"
 	RoleResult = "result"
 	RoleTitle  = "title"
 )
@@ -111,8 +110,8 @@ func (l *Library) Save(ctx context.Context, used []*Entry) (int, error) {
 	dir := filepath.Dir(l.script)
 	for i, entry := range fresh {
 		stem := cmp.Or(slug(words[i]), entry.role)
-		if entry.role == RoleSample {
-			stem = RoleSample
+		if entry.role == RoleIcon {
+			stem = RoleIcon // it may read as a letter
 		}
 		for n := 1; entry.Name == ""; n++ {
 			name := stem

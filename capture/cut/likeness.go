@@ -38,11 +38,11 @@ func (c Cut) Alike(ctx context.Context) (Cut, error) {
 	}
 	options.Likeness = meaning
 	alike, err := patterns.NewWith(c.Name(), c.Image(), options)
-	if err == nil {
+	if err == nil && !c.Pinned {
 		alike, err = from.narrowed(ctx, alike, c.Rect)
 	}
 	if err == nil {
-		err = cmp.Or(from.onlyWhereExact(ctx, alike, c.Rect), c.Unlike.onlyWhereExact(ctx, alike, image.Rectangle{}))
+		err = cmp.Or(from.onlyWhereExact(ctx, alike, c.Rect, c.Pinned), c.Unlike.onlyWhereExact(ctx, alike, image.Rectangle{}, false))
 	}
 	if err == nil {
 		c.Pattern = alike
@@ -68,8 +68,8 @@ func (s *Screen) narrowed(ctx context.Context, p *patterns.Pattern, own image.Re
 	return patterns.NewWith(p.Name(), p.Image(), options)
 }
 
-// onlyWhereExact makes sure that likeness finds a pattern at its own place, if it has one here, and nowhere that the exact search does not.
-func (s *Screen) onlyWhereExact(ctx context.Context, p *patterns.Pattern, own image.Rectangle) error {
+// onlyWhereExact makes sure that likeness finds a pattern at its own place, if it has one here, and unless it is pinned, nowhere that the exact search does not.
+func (s *Screen) onlyWhereExact(ctx context.Context, p *patterns.Pattern, own image.Rectangle, pinned bool) error {
 	if s == nil {
 		return nil
 	}
@@ -82,7 +82,7 @@ func (s *Screen) onlyWhereExact(ctx context.Context, p *patterns.Pattern, own im
 		middle := geom.Centre(place.Rect)
 		found = found || middle.In(own)
 		switch {
-		case slices.ContainsFunc(exact, func(m patterns.Match) bool { return middle.In(m.Rect) }):
+		case pinned, slices.ContainsFunc(exact, func(m patterns.Match) bool { return middle.In(m.Rect) }):
 		case own.Empty():
 			return likeness.Unsuited("its like showed before the step that it checks")
 		default:

@@ -28,8 +28,8 @@ const mostWordsInName = 5
 // shortestPart is the fewest characters that are quoted of a longer line.
 const shortestPart = 3
 
-// passing matches what is seldom the same twice: a time of day or a date.
-var passing = regexp.MustCompile(`\d:\d\d|\b\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b|\b(` + months + `)[a-z]* \d|\d (` + months + `)|^(` + months + `)$`)
+// passing matches what is seldom the same twice: a time of day, a date, or how long something took.
+var passing = regexp.MustCompile(`\d:\d\d|\b\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b|\b(` + months + `)[a-z]* \d|\d (` + months + `)|^(` + months + `)$|\d ?(ms|µs|secs?|seconds?)\b|\d\.\d+ ?s\b|\bago\b`)
 
 const months = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 
@@ -157,15 +157,17 @@ func (c caption) isSingle() bool { return utf8.RuneCountInString(c.words()) == 1
 // isScrap is true of a character or two, which many places have, and which may be part of a word in two colours.
 func (c caption) isScrap() bool { return utf8.RuneCountInString(c.words()) < shortestPart }
 
-// plainness is higher for words that read the same in any font: whole ones, of several letters, none of which is an I.
+// plainness is higher for words that read the same in any font: whole ones, of several letters, none of which is an I or a digit.
 func (c caption) plainness() (points int) {
-	for _, plain := range []bool{c.whole && !c.isDim(), len(c.words()) > 3, !strings.Contains(c.words(), "I"), !slices.ContainsFunc(c.line, isOdd)} {
+	for _, plain := range []bool{c.whole && !c.isDim(), len(c.words()) > 3, !strings.Contains(c.words(), "I"), !slices.ContainsFunc(c.line, isOdd), digits(c) == 0} {
 		if plain {
 			points++
 		}
 	}
 	return points
 }
+
+func byPlainness(a, b caption) int { return b.plainness() - a.plainness() }
 
 // isDim reports whether another theme might take it for greyed out.
 func (c caption) isDim() bool {
@@ -174,9 +176,9 @@ func (c caption) isDim() bool {
 	return percent < strong || contrast < distinct
 }
 
-// isOdd is true of a word that is only a sign, or has quotes or brackets. Fonts draw those too much alike.
+// isOdd is true of a word that is only a sign, or has quotes, brackets or a caret. Fonts draw those too much alike.
 func isOdd(w text.Word) bool {
-	return !strings.ContainsFunc(w.Text, isAlphanumeric) || strings.ContainsAny(w.Text, "\"“”`[]<>|")
+	return !strings.ContainsFunc(w.Text, isAlphanumeric) || strings.ContainsAny(w.Text, "\"“”`[]<>|^")
 }
 
 // plainPart is its longest run of words that are not odd.

@@ -19,15 +19,11 @@ type check struct {
 	// state, if set, is what the gadget with the caption has become.
 	state gadgets.State
 	class string
-	// samples, if there are any, show the only look in which the check is made.
-	samples []sample
-	rect    image.Rectangle
-}
-
-// sample is some words, and their picture in the look of the recording.
-type sample struct {
-	words   string
-	picture phrase
+	// witness, if set, is other words of the same result. They decide if the phrase is in doubt.
+	witness phrase
+	// mostWords, if above zero, is how many words there are in the window whose title is the phrase.
+	mostWords int
+	rect      image.Rectangle
 }
 
 // evidence is checks that hold on one screen. If it is sure, each is false on the other end of the step.
@@ -52,11 +48,11 @@ func (e evidence) and(other evidence) evidence {
 	return e
 }
 
-// The bounds on the checks of one place: in a pane of a window that stays, and of words that showed elsewhere before.
-const mostInPane, mostNarrowed = 5, 3
+// The bounds on the checks of one place: of a pane that is checked whole, of the numbers in a larger one, and of words that showed elsewhere before.
+const mostInPane, mostNumbers, mostNarrowed = 3, 2, 3
 
-// inWords makes checks of the captions among some new lines: of all in a small window if whole is set, and else of one.
-// uncovered is the same screen later, when the pointer may have left some of them.
+// inWords makes checks of the captions among some new lines. If whole is set, those are all of a small window or of a few lines.
+// Otherwise they are a heading. uncovered is the same screen later, when the pointer may have left some of them.
 func (s *session) inWords(screen, uncovered, other *cut.Screen, lines []dated, whole bool) (e evidence) {
 	all, last := mainWindow(screen, lines)
 	captions := s.among(screen, uncovered, all)
@@ -67,39 +63,42 @@ func (s *session) inWords(screen, uncovered, other *cut.Screen, lines []dated, w
 	for _, c := range captions {
 		extent = extent.Union(c.rect)
 	}
-	isWindow, most := all[0].whole && s.inNewWindow(screen, other, all[0].Rect), wholeLines
+	isWindow := all[0].whole && s.inNewWindow(screen, other, all[0].Rect)
+	isSmall := whole && len(captions) <= wholeLines && extent.Size().In(wholeRoom(screen))
+	if !isSmall {
+		captions = first(append(s.among(screen, uncovered, last), captions...), 4*wholeLines)
+	}
+	fresh, old := s.partByAge(captions, other)
+	checked := fresh
+	if !isSmall || !isWindow && len(fresh) > mostInPane {
+		slices.SortStableFunc(fresh, byPlainness)
+		checked = first(fresh, 1)
+		if isSmall {
+			checked = slices.Concat(checked, first(keep(fresh, func(c caption) bool { return digits(c) > 0 && !c.isScrap() }), mostNumbers))
+		}
+	}
+	for _, c := range checked {
+		e.add(c, s.tied(s.quote(c), c, isSmall && all[0].whole), all)
+	}
+	// Any one caption may be unclear in another look. A number has nothing to stand in for it.
+	if len(checked) > 0 && digits(checked[0]) == 0 && (!isSmall || len(checked) < len(fresh)) {
+		e.checks[0].witness = s.witness(slices.Concat(fresh, s.among(screen, uncovered, lines)), e.checks[0], other)
+	}
+
+	// Words that also showed before count by their neighbours. Where there is other evidence, only the values of a new window are worth that.
+	most := 1
 	switch {
-	case !whole || len(captions) > wholeLines || !extent.Size().In(wholeRoom(screen)):
-		captions, most = first(append(s.among(screen, uncovered, last), captions...), 4*wholeLines), 1
-		slices.SortStableFunc(captions, func(a, b caption) int { return b.plainness() - a.plainness() })
-	case !isWindow && len(captions) > mostInPane:
-		most = mostInPane
-		slices.SortStableFunc(captions, byDigits)
-	}
-	var old []caption
-	for _, c := range captions {
-		if len(e.checks) == most {
-			break
-		}
-		switch p := s.quote(c); {
-		case p.isZero():
-		case s.isAbsent(p, other):
-			e.add(c, s.tied(p, c, most > 1 && all[0].whole), all)
-		case !c.isLabel() && !c.isSingle() && (whole || all[0].whole):
-			old = append(old, c)
-		}
-	}
-	// Words that also showed before count by their neighbours. Where there is other evidence, only values are worth that.
-	if e.sure {
+	case !whole && !all[0].whole, e.sure && !(isSmall && all[0].whole):
+		return e
+	case e.sure:
 		old = keep(old, func(c caption) bool {
 			return (digits(c) > 0 || isWindow && s.isValue(c)) && !slices.ContainsFunc(c.line, isOdd)
 		})
+		most = len(e.checks) + mostNarrowed
+	case isSmall:
+		most = mostNarrowed - 1
 	}
-	slices.SortStableFunc(old, func(a, b caption) int { return cmp.Or(b.plainness()-a.plainness(), byDigits(a, b)) })
-	most = min(most, len(e.checks)+mostNarrowed)
-	if !isWindow {
-		most = min(most, len(e.checks)+mostNarrowed-1)
-	}
+	slices.SortStableFunc(old, func(a, b caption) int { return cmp.Or(byPlainness(a, b), byDigits(a, b)) })
 	for _, c := range first(old, wholeLines) {
 		for p := range s.narrowings(s.quote(c), c.on, c.rect) {
 			if len(e.checks) == most {
@@ -112,6 +111,30 @@ func (s *session) inWords(screen, uncovered, other *cut.Screen, lines []dated, w
 		}
 	}
 	return e
+}
+
+// partByAge parts the captions that another screen lacks from those that it has too.
+func (s *session) partByAge(captions []caption, other *cut.Screen) (fresh, old []caption) {
+	for _, c := range captions {
+		switch p := s.quote(c); {
+		case p.isZero() || slices.ContainsFunc(fresh, func(known caption) bool { return known.words() == c.words() }):
+		case s.isAbsent(p, other):
+			fresh = append(fresh, c)
+		case !c.isLabel() && !c.isSingle():
+			old = append(old, c)
+		}
+	}
+	return fresh, old
+}
+
+// witness finds one more caption that another screen lacks.
+func (s *session) witness(captions []caption, own check, other *cut.Screen) phrase {
+	for _, c := range first(captions, 2*captionsTried) {
+		if p := s.quote(c); !p.isZero() && p.locator != own.locator && digits(c) == 0 && !slices.ContainsFunc(c.line, isOdd) && s.isAbsent(p, other) {
+			return p
+		}
+	}
+	return phrase{}
 }
 
 // byDigits puts numbers first, as they are the likeliest to be wrong.
@@ -158,7 +181,7 @@ func (e *evidence) add(c caption, p phrase, lines []dated) {
 // among lists the captions that some lines are part of.
 func (s *session) among(screen, uncovered *cut.Screen, lines []dated) (captions []caption) {
 	wanted := func(c caption) bool {
-		return (!c.isScrap() || digits(c) > 0 || isButton(c) && c.words() != strings.ToLower(c.words())) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return coincide(l.Rect, c.rect) })
+		return (!c.isScrap() || digits(c) > 0 || isButton(c) && !c.isSingle() && c.words() != strings.ToLower(c.words())) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return coincide(l.Rect, c.rect) })
 	}
 	for _, c := range s.captions(screen) {
 		// A sum or a price is worth its signs.

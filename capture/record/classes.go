@@ -45,7 +45,7 @@ func asGadget(id phrase, class string, window phrase) phrase {
 	if class != textBox {
 		l = l.Enabled()
 	}
-	return phrase{id.code, l}
+	return phrase{code: id.code, locator: l}
 }
 
 // gadgetOf names a target as a gadget of the library, where that says more than its words do.

@@ -24,21 +24,31 @@ const captionsTried = 8
 
 // indicatorOf is the tick box, circle or switch of a caption, if it has one that is clearly on or off.
 func indicatorOf(c caption) (gadgets.Gadget, bool) {
-	all := c.on.Scene().Gadgets()
-	g, found := all.Indicator(c.rect)
-	return g, found && c.whole && g.Rect.In(c.on.Window(c.rect)) && all.StandsAlone(g.Rect) && (g.State == gadgets.On || g.State == gadgets.Off)
+	g, found := markOf(c)
+	return g, found && g.Rect.In(c.on.Window(c.rect)) && c.on.Scene().Gadgets().StandsAlone(g.Rect)
+}
+
+// markOf is indicatorOf where one is known to be, so that the frame of the focus does not hide it.
+func markOf(c caption) (gadgets.Gadget, bool) {
+	g, found := c.on.Scene().Gadgets().Indicator(c.rect)
+	return g, found && c.whole && (g.State == gadgets.On || g.State == gadgets.Off)
 }
 
 func classOf(c caption) string {
 	switch g, has := indicatorOf(c); {
 	case isButton(c):
 		return pushButton
-	case has && g.Role == gadgets.Radio:
-		return radioButton
 	case has:
-		return onOffButton
+		return markClass(g)
 	}
 	return anyGadget
+}
+
+func markClass(g gadgets.Gadget) string {
+	if g.Role == gadgets.Radio {
+		return radioButton
+	}
+	return onOffButton
 }
 
 // onIndicator is for a click on a tick box, circle or switch itself.
@@ -102,7 +112,7 @@ func (s *session) inCell(c click, on *cut.Screen) (target, bool) {
 	headings := keep(s.nearest(on, c.at), func(h caption) bool {
 		return h.rect.Max.Y <= room.Min.Y && h.rect.Min.X >= room.Min.X && h.rect.Max.X <= room.Max.X
 	})
-	slices.SortStableFunc(rows, func(a, b caption) int { return b.plainness() - a.plainness() })
+	slices.SortStableFunc(rows, byPlainness)
 	for _, row := range first(rows, 3) {
 		for _, heading := range first(headings, captionsTried) {
 			// The rules of a table run on from the cell to its heading.

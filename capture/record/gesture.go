@@ -168,7 +168,7 @@ func isBootKey(key hid.Key) bool {
 	return key >= hid.KeyF1 && key <= hid.KeyF12 || key == hid.KeyDelete || key == hid.KeyEsc
 }
 
-// repeats joins double clicks, turns of the wheel and presses of one key.
+// repeats joins double and triple clicks, turns of the wheel and presses of one key.
 func (s *session) repeats(last, next *gesture) bool {
 	gap := next.start.Sub(last.end)
 	same := last.kind == next.kind && last.chord.String() == next.chord.String() && !last.held && !next.held
@@ -176,7 +176,8 @@ func (s *session) repeats(last, next *gesture) bool {
 	case !same || apart(last.from, next.from):
 		return false
 	case last.kind == clicking:
-		same = last.count == 1 && last.buttons == hid.LeftButton && next.buttons == hid.LeftButton && next.start.Sub(last.start) < doubleClickTime
+		const triple = 3
+		same = last.count < triple && last.buttons == hid.LeftButton && next.buttons == hid.LeftButton && next.start.Sub(last.start) < time.Duration(last.count)*doubleClickTime && gap < doubleClickTime
 	case last.kind == scrolling:
 		same = gap < time.Second && last.count > 0 == (next.count > 0)
 	case last.kind == pressing && isBootKey(last.key()):

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // stayed reports whether another screen has a caption in the same place.
@@ -49,4 +50,18 @@ func (s *session) unseen(t stretch, lines []dated, closed image.Rectangle) []dat
 		}
 		return !slices.ContainsFunc(back, func(c caption) bool { return c.rect.Overlaps(l.Rect) }) && !s.seenEarlier(t, l.Rect)
 	})
+}
+
+// uncovered checks plain words that a window had hidden at its middle. Another window that opened in its place would hide them again.
+func (s *session) uncovered(t stretch, closed image.Rectangle) []check {
+	hidden := keep(s.nearest(t.after, geom.Centre(closed)), func(c caption) bool {
+		return c.rect.Overlaps(closed) && c.whole && !c.isScrap() && s.wasHere(c) && s.stayed(c, t.clear)
+	})
+	slices.SortStableFunc(hidden, func(a, b caption) int { return byDigits(b, a) })
+	for _, c := range first(hidden, captionsTried) {
+		if p := s.quote(c); !p.isZero() && s.isOnlyAt(p, t.after, c.rect) && s.isAbsent(p, t.before) {
+			return []check{{phrase: p, rect: c.rect}}
+		}
+	}
+	return nil
 }

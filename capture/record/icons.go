@@ -3,6 +3,7 @@ package record
 import (
 	"image"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/internal/geom"
@@ -10,24 +11,109 @@ import (
 	"github.com/lootrig/lootrig/scene/shapes"
 )
 
+// iconsAt lists the icons that a click may be on. A drawing beyond the edge of the clicked gadget is no part of it.
+func (s *session) iconsAt(point image.Point, on *cut.Screen) []image.Rectangle {
+	icons, _ := on.Scene().Likeness.IconsAt(s.ctx, point) // it fails only if its context ends
+	return keep(icons, func(icon image.Rectangle) bool {
+		return point.In(icon.Inset(-2)) || point.In(icon.Inset(-textHeight(on))) && icon.Inset(-2).Overlaps(on.Room(point))
+	})
+}
+
+// isOnDrawing reports whether a point is on something of an icon's size that is not words.
+func (s *session) isOnDrawing(point image.Point, on *cut.Screen) bool {
+	const largest = 3 // text heights
+	h := textHeight(on)
+	return slices.ContainsFunc(s.iconsAt(point, on), func(icon image.Rectangle) bool {
+		return point.In(icon.Inset(-h/3)) && max(icon.Dx(), icon.Dy()) <= largest*h
+	})
+}
+
 // onIcon is for a click on an icon. It takes that one alone, and its likeness finds it in other looks.
 func (s *session) onIcon(c click, on *cut.Screen) (target, bool) {
-	icons, _ := on.Scene().Likeness.IconsAt(s.ctx, c.at) // it fails only if its context ends
-	for _, icon := range first(icons, 3) {
+	for _, icon := range first(s.iconsAt(c.at, on), 3) {
 		if label, has := s.labelOf(c, on, icon); has {
 			return s.byCaption(label)
 		}
-		picture, err := on.Areas(nil, cut.Grow(icon, cut.IconMargin))
-		if err != nil || isHidden(on, icon) || s.ticks(icon, c.seen) {
+		if label, has := s.nameUnder(on, icon); has {
+			t, found := s.byCaption(label)
+			return beside(at(t.anchor, on, label.rect), geom.Centre(icon)), found
+		}
+		t, found := s.byIcon(on, icon)
+		if !found {
 			continue
 		}
-		entry := s.library.Add(on, picture, cut.RoleIcon, func(_ *patterns.Pattern, m patterns.Match) bool { return m.Rect.In(picture.Rect.Inset(-2)) })
-		if p, found := s.pinnedIcon(pictured(entry), on, icon); found && (s.Exact || entry.HasLikeness()) {
-			t := at(p, on, picture.Rect)
-			if !apart(c.at, geom.Centre(icon)) || !c.precise || s.Exact {
-				return t, true
+		if apart(c.at, geom.Centre(icon)) && c.precise && !s.Exact {
+			t = beside(t, c.at)
+		}
+		return t, true
+	}
+	return target{}, false
+}
+
+// nameUnder finds the name of a large icon, as of a file. Many have one picture, and they flow into other rows in another look.
+func (s *session) nameUnder(on *cut.Screen, icon image.Rectangle) (caption, bool) {
+	foot := image.Pt(geom.Centre(icon).X, icon.Max.Y)
+	for _, near := range first(s.nearest(on, foot), 1) {
+		h, gap := near.height(), near.rect.Min.Y-foot.Y
+		return near, icon.Dy() >= 2*h && gap >= 0 && gap <= 2*h && geom.Abs(geom.Centre(near.rect).X-foot.X) <= h/2 && !near.isScrap()
+	}
+	return caption{}, false
+}
+
+// onIconByWords is for an icon that has no likeness, and is so near to some words that no font takes their distance off it.
+func (s *session) onIconByWords(c click, on *cut.Screen) (target, bool) {
+	for _, icon := range first(s.iconsAt(c.at, on), 1) {
+		c.at, c.left = geom.Centre(icon), c.pressed
+		return s.besideWordsIn(c, on, icon, icon.Inset(-textHeight(on)/3))
+	}
+	return target{}, false
+}
+
+// byIcon aims at the middle of an icon.
+func (s *session) byIcon(on *cut.Screen, icon image.Rectangle) (target, bool) {
+	picture, err := on.Areas(nil, cut.Grow(icon, cut.IconMargin))
+	if err != nil || isHidden(on, icon) {
+		return target{}, false
+	}
+	picture.Pinned = true
+	entry := s.library.Add(on, picture, cut.RoleIcon, func(p *patterns.Pattern, m patterns.Match) bool {
+		return m.Rect.In(picture.Rect.Inset(-2)) && (s.Exact || p.HasLikeness())
+	})
+	p, found := s.pinnedIcon(pictured(entry), on, icon)
+	return at(p, on, picture.Rect), found && (s.Exact || entry.HasLikeness())
+}
+
+// onSign is for an icon that reads as a letter or a sign, such as the B of bold or a plus.
+func (s *session) onSign(c click, on *cut.Screen) (target, bool) {
+	for _, w := range slices.Concat(s.lines(on)...) {
+		if s.Exact || utf8.RuneCountInString(w.Text) > 1 || !c.at.In(w.Rect.Inset(-textHeight(on)/2)) || isHidden(on, w.Rect) {
+			continue
+		}
+		sign := words(w.Text).orGreyed()
+		for _, p := range []phrase{sign, sign.sure()} {
+			if p, found := s.pinned(p, on, w.Rect); found {
+				return at(p, on, w.Rect), true
 			}
-			return beside(t, c.at), true
+		}
+	}
+	return target{}, false
+}
+
+// besideIcon is for an icon that has no likeness. It goes by the next in its row, as a tool bar grows with its icons.
+func (s *session) besideIcon(c click, on *cut.Screen) (target, bool) {
+	const farthest = 2 // heights of the neighbour
+	h := textHeight(on)
+	for away := h; away <= 3*farthest*h && !s.Exact; away += h / 2 {
+		for _, x := range []int{c.at.X - away, c.at.X + away} {
+			for _, icon := range first(s.iconsAt(image.Pt(x, c.at.Y), on), 1) {
+				gap := geom.Distance(c.at, icon)
+				if gap.Y > 0 || gap.X == 0 || gap.X > farthest*icon.Dy() {
+					continue
+				}
+				if t, found := s.byIcon(on, icon); found && !t.anchor.isExact() {
+					return beside(t, c.at), true
+				}
+			}
 		}
 	}
 	return target{}, false
@@ -77,7 +163,7 @@ func (s *session) onPicture(c click, screen *cut.Screen) target {
 	t := at(pictured(entry), screen, picture.Rect)
 	if picture.Nth > 0 {
 		t = at(t.anchor.nth(picture.Nth), screen, picture.Rect)
-		t.doubt = "its target is in several places, and is told from the others only by counting"
+		t.doubt = counting
 	}
 	return t
 }

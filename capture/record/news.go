@@ -3,20 +3,26 @@ package record
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/scene/shapes"
+	"github.com/lootrig/lootrig/scene/text"
 )
 
 // echoOf checks the line that shows the last words of some typing.
 func (s *session) echoOf(t stretch) (e evidence) {
 	typed := strings.Fields(t.typed)
 	for _, c := range s.captions(t.after) {
-		if len(typed) == 0 || e.sure || !strings.Contains(c.words(), typed[len(typed)-1]) || len(c.line) > 2*mostWordsInName {
+		if len(typed) == 0 || e.sure || s.stayed(c, t.before) || !strings.Contains(c.words(), typed[len(typed)-1]) || len(c.line) > 2*mostWordsInName {
 			continue
 		}
-		if p := s.quote(c); !p.isZero() && s.isAbsent(p, t.before) && len(s.places(p, t.clear)) > 0 {
-			e.add(c, p, nil)
+		for p := range s.narrowings(s.quote(c), c.on, c.rect) {
+			if s.isAbsent(p, t.before) && len(s.places(p, t.clear)) > 0 {
+				e.add(c, p, nil)
+				break
+			}
 		}
 	}
 	return e
@@ -38,7 +44,7 @@ func (s *session) restyled(t stretch, lines []dated) (e evidence) {
 // undone finds words that the last step brought, and that this one has taken away.
 func (s *session) undone(t stretch) evidence {
 	for _, c := range t.earlier {
-		if t.after != nil && c.locator.HasWords() && c.state == "" && s.isAt(c.phrase, t.before, c.rect) && len(s.places(c.phrase, t.after)) == 0 {
+		if t.after != nil && c.locator.HasWords() && c.state == "" && c.mostWords == 0 && s.isAt(c.phrase, t.before, c.rect) && s.isGone(c.phrase, t.after) {
 			return evidence{checks: []check{c}, at: t.start, sure: true}
 		}
 	}
@@ -67,7 +73,9 @@ func (s *session) news(t stretch, came []dated) evidence {
 		e = s.restyled(t, came)
 	}
 	if e.sure {
-		return e.and(s.unread(t, came, e.checks))
+		e = e.and(s.unread(t, came, e.checks))
+		e.checks = append(e.checks, s.wordCount(t, came)...)
+		return e
 	}
 	e = s.inPicture(t.after, t.before, came, true, cut.RoleResult)
 	if own, _ := mainWindow(t.after, came); e.sure && s.Exact && !slices.ContainsFunc(came, isWhole) {
@@ -78,6 +86,35 @@ func (s *session) news(t stretch, came []dated) evidence {
 		}
 	}
 	return e
+}
+
+// counted is the words that the library's ExpectWords counts.
+var counted = locate.Text(text.Phrase{Words: `[\pL\pN]{3}\S*`, Regexp: true}).OrGreyed()
+
+// wordCount checks that a small window that has opened has no further line or button.
+func (s *session) wordCount(t stretch, came []dated) []check {
+	own, _ := mainWindow(t.after, came)
+	if len(own) == 0 || !own[0].whole || !s.inNewWindow(t.after, t.before, own[0].Rect) {
+		return nil
+	}
+	window := t.after.Window(own[0].Rect)
+	lines := keep(s.lines(t.after), func(l text.Line) bool { return l.Rect().In(window) && len(withoutSigns(l)) > 0 })
+	title, _ := s.titleOf(t.after, window)
+	id := s.quote(title)
+	// The headings of a table look like a title bar too.
+	inBar := keep(lines, func(l text.Line) bool {
+		return l.Rect().Overlaps(rowAround(title.rect, t.after)) && len(l.String()) >= shortestPart
+	})
+	if len(lines) > wholeLines || len(inBar) > 1 || id.isZero() || !s.isOnlyAt(id.window(), t.after, window) {
+		return nil
+	}
+	// A word that is hidden or unclear now may be plain in another run.
+	most := len(s.places(phrase{locator: counted.Inside(id.window().locator)}, t.after))
+	long := keep(slices.Concat(lines...), func(w text.Word) bool { return utf8.RuneCountInString(w.Text) >= shortestPart })
+	if most == 0 || slices.ContainsFunc(lines, func(l text.Line) bool { return isHidden(t.after, l.Rect()) }) {
+		return nil
+	}
+	return []check{{phrase: id, mostWords: max(most, len(long)), rect: title.rect}}
 }
 
 // inPlaces checks the words of a new window. Without one, a result may be in two places: a list, and a count of its rows.
@@ -95,7 +132,10 @@ func (s *session) inPlaces(t stretch, lines []dated) (e evidence) {
 	for tried, places := 0, 0; len(lines) > 0 && places < mostPlaces && tried < mostTried; tried++ {
 		own, _ := mainWindow(t.after, lines)
 		more := s.inWords(t.after, t.clear, t.before, lines, true)
-		if more.sure {
+		if e.sure {
+			more.checks = keep(more.checks, func(c check) bool { return !c.isNarrowed() })
+		}
+		if more.sure && len(more.checks) > 0 {
 			e, places = e.and(more), places+1
 		}
 		if len(own) == 0 || more.sure && own[0].whole {

@@ -25,8 +25,11 @@ func (s *session) besideWords(c click, on *cut.Screen) (target, bool) {
 }
 
 func (s *session) besideWordsIn(c click, on *cut.Screen, own, room image.Rectangle) (target, bool) {
-	for _, near := range first(s.nearest(on, c.at), 2*captionsTried) {
-		if near.isSingle() || !s.together(on, near.rect, own) || s.ticks(near.rect, c.seen) {
+	// Words on the same ground keep their distance best.
+	all := s.nearest(on, c.at)
+	inBox := keep(all, func(near caption) bool { return near.rect.In(room) })
+	for _, near := range slices.Concat(first(inBox, captionsTried), first(all, 2*captionsTried)) {
+		if len(near.words()) <= shortestPart && digits(near) == 0 || near.isSingle() || !near.rect.In(room) && !s.together(on, near.rect, own) || s.ticks(near.rect, c.seen) {
 			continue
 		}
 		spot, fits := safeSpot(c.at, near.rect, room)

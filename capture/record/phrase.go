@@ -42,17 +42,21 @@ func (p patternName) String() string { return format.Quote(p.Name) }
 type phrase struct {
 	code
 	locator locate.Locator
+	// skipsDoubts is set if it leaves out places in doubt.
+	skipsDoubts bool
 }
 
 func words(w string) phrase {
-	return phrase{codef("Text(%s)", format.Quote(w)), locate.Text(text.Phrase{Words: w})}
+	return phrase{code: codef("Text(%s)", format.Quote(w)), locator: locate.Text(text.Phrase{Words: w})}
 }
 
 func pictured(entry *cut.Entry) phrase {
-	return phrase{codef("Pattern(%v)", patternName{entry}), locate.Picture(entry.Pattern)}
+	return phrase{code: codef("Pattern(%v)", patternName{entry}), locator: locate.Picture(entry.Pattern)}
 }
 
 func (p phrase) isZero() bool { return p.locator.IsZero() }
+
+func (p phrase) isNarrowed() bool { return p.locator != p.locator.Unnarrowed() }
 
 // isExact reports whether it needs a picture that is found only in the look of the recording.
 func (p phrase) isExact() bool {
@@ -65,11 +69,11 @@ func (p phrase) inAnyLook() locate.Locator {
 }
 
 func (p phrase) member(name string, l locate.Locator) phrase {
-	return phrase{codef("%v.%s()", p, name), l}
+	return phrase{code: codef("%v.%s()", p, name), locator: l, skipsDoubts: p.skipsDoubts}
 }
 
 func (p phrase) relation(name string, l locate.Locator, other any) phrase {
-	return phrase{codef("%v.%s(%v)", p, name, other), l}
+	return phrase{code: codef("%v.%s(%v)", p, name, other), locator: l, skipsDoubts: p.skipsDoubts}
 }
 
 func (p phrase) caption() phrase     { return p.member("Caption", p.locator.Caption()) }
@@ -81,6 +85,12 @@ func (p phrase) knob() phrase        { return p.member("Knob", p.locator.Knob())
 func (p phrase) indicator() phrase   { return p.member("Indicator", p.locator.Indicator()) }
 func (p phrase) highlighted() phrase { return p.member("Highlighted", p.locator.Highlighted()) }
 func (p phrase) nth(n int) phrase    { return p.relation("Nth", p.locator.Nth(n), n) }
+
+func (p phrase) sure() phrase {
+	p = p.member("Sure", p.locator.Sure())
+	p.skipsDoubts = true
+	return p
+}
 
 func (p phrase) rightOf(o phrase) phrase {
 	return p.relation("RightOf", p.locator.RightOf(o.locator), o)

@@ -1,13 +1,13 @@
 package record
 
 import (
-	"cmp"
 	"image"
 	"slices"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/capture/cut"
-	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -38,7 +38,7 @@ func (s *session) unread(t stretch, came []dated, checked []check) evidence {
 	lines := s.lines(t.after)
 	var areas []image.Rectangle
 	for _, line := range lines {
-		unsure := slices.ContainsFunc(withoutSigns(line), func(w text.Word) bool { return !w.Sure || isOdd(w) })
+		unsure := slices.ContainsFunc(withoutSigns(line), isUnread)
 		isNew := slices.ContainsFunc(came, func(l dated) bool { return coincide(l.Rect, line.Rect()) && len(l.Glyphs) > 1 })
 		// A title that is only lit up or dimmed is no result.
 		isNew = isNew && (t.before == nil || t.before.Size != t.after.Size || t.after.Scene().Gadgets().Differs(t.before.Scene().Gadgets(), line.Rect()))
@@ -66,47 +66,29 @@ func (s *session) unread(t stretch, came []dated, checked []check) evidence {
 	return evidence{checks: []check{{phrase: pictured(entry), rect: c.Rect}}, sure: true}
 }
 
-// inOneLook gives a picture samples of its look, unless it is an icon away from the pointer, which likeness finds in any.
-// Other themes draw a selection, a focus or a pressed button in their own way, so a likeness of those would fail for no fault.
-func (s *session) inOneLook(t stretch, c check) check {
-	if s.Exact || c.locator.HasWords() {
-		return c
-	}
-	meaning := c.entries()[0].Options().Likeness
-	if meaning != nil && len(meaning.Captions) == 0 && !t.rest.In(c.rect.Inset(-c.rect.Dy())) && len(meaning.Icons) == 1 {
-		return c
-	}
-	// A theme may change a program's frame and leave its document, or the other way round. So one
-	// sample is the nearest words, and the other those that the session changes least.
-	words := keep(s.nearest(t.after, geom.Centre(c.rect)), func(w caption) bool {
-		return w.whole && len(w.words()) > shortestPart && digits(w) == 0 && !s.hovered(w.rect, t.until) && s.stayed(w, t.before)
-	})
-	changes := func(w caption) int {
-		return len(keep(s.film.changes, func(change change) bool { return change.Overlaps(w.rect) }))
-	}
-	steadiest := slices.SortedStableFunc(slices.Values(words), func(a, b caption) int {
-		return cmp.Or(changes(a)-changes(b), a.rect.Min.Y-b.rect.Min.Y, a.rect.Min.X-b.rect.Min.X)
-	})
-	for _, choices := range [][]caption{words, steadiest} {
-		if next, found := s.sampleOf(t, choices); found && !slices.ContainsFunc(c.samples, func(known sample) bool { return known.words == next.words }) {
-			c.samples = append(c.samples, next)
-		}
-	}
-	return c
+// isUnread is true of a number that is not sure, and of a word in a script that the reader lacks.
+func isUnread(w text.Word) bool {
+	length := utf8.RuneCountInString(w.Text)
+	telling := keep([]rune(w.Text), func(r rune) bool { return unicode.IsDigit(r) || r == utf8.RuneError })
+	return length > 1 && 3*len(telling) > 2*length && w.Rect.Dx() > w.Rect.Dy() && !w.Sure
 }
 
-// sampleOf cuts the first of some captions that has the same pixels on both ends of a stretch.
-func (s *session) sampleOf(t stretch, choices []caption) (sample, bool) {
-	for _, w := range first(choices, captionsTried) {
-		if !s.mayQuote(w.line) || s.quote(w).isZero() {
-			continue
-		}
-		picture, err := t.after.Areas(nil, cut.Grow(w.rect, cut.Margin))
-		if err == nil && !differ(s.film.crop(t.start, picture.Rect), s.film.crop(t.until, picture.Rect), nil) && t.after.Count(picture.Pattern) > 0 {
-			return sample{w.words(), pictured(s.library.Add(t.after, picture.Exact(), cut.RoleSample, func(*patterns.Pattern, patterns.Match) bool { return true }))}, true
-		}
+// needsPicture reports whether some new lines are more than a selection, a focus or a style, which each theme draws in its own way.
+func (s *session) needsPicture(t stretch, came []dated, picture evidence) bool {
+	const leastDrawing = 3 // text heights
+	if t.before == nil || t.repeats || picture.at.Sub(t.start) > usualWait || len(s.captions(t.after)) == 0 {
+		return true
 	}
-	return sample{}, false
+	c := picture.checks[0]
+	if meaning := c.entries()[0].Options().Likeness; meaning != nil && len(meaning.Captions) == 0 && len(meaning.Icons) == 1 && !t.rest.In(c.rect.Inset(-c.rect.Dy())) {
+		return true
+	}
+	words := slices.Concat(keep(s.lines(t.after), s.mayQuote)...)
+	return slices.ContainsFunc(came, func(l dated) bool {
+		under := keep(words, func(w text.Word) bool { return w.Rect.Overlaps(l.Rect) })
+		isDrawing := len(under) == 0 && min(l.Rect.Dx(), l.Rect.Dy()) > leastDrawing*textHeight(t.after)
+		return l.Rect.Overlaps(c.rect) && (isDrawing || slices.ContainsFunc(under, isUnread))
+	})
 }
 
 // cutOf cuts from one screen's lines a pattern that is not on another. If

@@ -21,6 +21,9 @@ type action struct {
 	// member is the target as a gadget of a class, and item its place in a menu.
 	member code
 	item   menuItem
+	// A step whose result has no words is checked by a change of look: that of a caption, or with selects that of its own target.
+	redrawn phrase
+	selects bool
 	// rests is set if nothing on the screen changes by itself.
 	rests bool
 	// closes is set if its target went with the click, as a menu's item or a form's OK does.
@@ -62,6 +65,9 @@ func (s *session) plan(end time.Time) (actions []*action) {
 			if g.points() {
 				s.planMouse(a, earlier, t, free, i+1 < len(s.gestures) && s.gestures[i+1].kind == typing)
 			}
+			if len(a.came)+len(a.went) == 0 && !s.Exact {
+				s.planLook(a, t)
+			}
 			// A screen with something ticking on it is never still.
 			a.rests = !slices.ContainsFunc(s.film.between(t.start.Add(-time.Second), t.until), func(c change) bool { return !c.bar && c.mayTick() && s.ticks(c.Rectangle, c.at) })
 		}
@@ -85,12 +91,6 @@ func (g *gesture) isPlainClick() bool {
 }
 
 func (s *session) planMouse(a, earlier *action, t stretch, free time.Time, typesNext bool) {
-	if place, opened, ok := s.opener(a.from, free, t.start); ok {
-		opened = opened.Add(-time.Nanosecond)
-		via := s.clickAt(place, free, opened, opened)
-		via.loose = true
-		a.via = s.aim(via)
-	}
 	c := s.clickAt(a.from, free, t.start, t.until)
 	// A click that puts the caret, or that shows no more than a selection, means that very spot.
 	quiet := len(a.went) == 0 && !slices.ContainsFunc(a.came, func(c check) bool { return c.locator.HasWords() })
@@ -99,6 +99,12 @@ func (s *session) planMouse(a, earlier *action, t stretch, free time.Time, types
 	c.wheel = a.kind == scrolling
 	c.opensMenu = a.buttons == hid.RightButton
 	a.target = s.aim(c)
+	if place, opened, ok := s.opener(a.from, free, t.start); ok && (a.target.anchor.isZero() || !s.isAt(a.target.anchor, s.view(t.free), a.target.rect)) {
+		opened = opened.Add(-time.Nanosecond)
+		via := s.clickAt(place, free, opened, opened)
+		via.loose = true
+		a.via = s.aim(via)
+	}
 	sought := a.target.anchor
 	if !a.via.anchor.isZero() {
 		sought = a.via.anchor
@@ -128,7 +134,13 @@ func (s *session) planMouse(a, earlier *action, t stretch, free time.Time, types
 	if len(a.came) > 0 && a.came[0].locator.HasWords() && a.from.In(earlier.menu) {
 		a.went = nil
 	}
-	a.member = s.gadgetOf(a.target)
+	// The target has been seen, which saves a wait for other words of the menu that goes with it.
+	if len(a.went) > 0 && a.closes && s.isGone(a.target.anchor, s.view(t.until)) && !s.isTitle(before, a.went[0].rect) {
+		a.went = []check{{phrase: a.target.anchor, rect: a.target.rect}}
+	}
+	if a.buttons != hid.RightButton {
+		a.member = s.gadgetOf(a.target)
+	}
 	if a.member.format != "" && a.target.class == textBox && quiet {
 		a.result = result{} // the box waits for its caret
 	}

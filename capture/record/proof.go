@@ -50,6 +50,11 @@ func (s *session) isAbsent(p phrase, on *cut.Screen) bool {
 	return !slices.ContainsFunc(s.places(p, on), func(found locate.Place) bool { return found.Verdict != locate.Refused })
 }
 
+// isGone reports whether a wait for a phrase to go would end. One that passes over doubts proves nothing.
+func (s *session) isGone(p phrase, on *cut.Screen) bool {
+	return !p.skipsDoubts && len(s.places(p, on)) == 0
+}
+
 // quote is the strictest phrase that finds a caption. It is zero if the words cannot be found for sure.
 func (s *session) quote(c caption) phrase {
 	forms := []phrase{words(c.line.String())}
@@ -71,20 +76,23 @@ func (s *session) quote(c caption) phrase {
 }
 
 // narrowings yields a phrase for a place, and then ways to tell that place from others by the captions around it.
-// They hold in any font: a neighbour in the row, one in the column, or one in the same window.
+// They hold in any font: a neighbour in the row, one in the column, or the title of the window.
 func (s *session) narrowings(p phrase, on *cut.Screen, place image.Rectangle) iter.Seq[phrase] {
-	const tried, farthestLeft, farthestAbove = 3, 14, 4
+	const tried, farthestLeft, farthestAbove, farthestInColumn = 3, 14, 4, 20
 	h, middle, window := place.Dy(), geom.Centre(place), on.Window(place)
+	inRow, inColumn := s.rivals(p, on, place)
 	ways := []struct {
 		fits   func(image.Rectangle) bool
 		narrow func(phrase) phrase
 	}{
-		{func(r image.Rectangle) bool { return leftOf(r, place) }, p.rightOf},
+		{func(r image.Rectangle) bool { return !inRow && leftOf(r, place) }, p.rightOf},
 		{func(r image.Rectangle) bool {
 			overlap := min(r.Max.X, place.Max.X) - max(r.Min.X, place.Min.X)
-			return r.Max.Y <= place.Min.Y && (geom.Abs(r.Min.X-place.Min.X) <= h/2 || overlap >= 2*h)
+			aligned := min(geom.Abs(r.Min.X-place.Min.X), geom.Abs(geom.Centre(r).X-middle.X)) <= h/2
+			return !inColumn && r.Max.Y <= place.Min.Y && (aligned && place.Min.Y-r.Max.Y <= farthestInColumn*h || overlap >= 2*h && place.Min.Y-r.Max.Y <= farthestAbove*h)
 		}, p.below},
-		{func(r image.Rectangle) bool { return window != on.Bounds() && on.Window(r) == window }, func(id phrase) phrase { return p.inside(id.window()) }},
+		// Another theme may give a pane no frame, and a tooltip may not show.
+		{func(r image.Rectangle) bool { return on.Window(r) == window && s.isTitle(on, r) }, func(id phrase) phrase { return p.inside(id.window()) }},
 	}
 	return func(yield func(phrase) bool) {
 		if p.isZero() || !yield(p) {
@@ -106,6 +114,20 @@ func (s *session) narrowings(p phrase, on *cut.Screen, place image.Rectangle) it
 			}
 		}
 	}
+}
+
+// rivals reports whether a relation would take another place, further right or further down, if it missed its own.
+// Whole words are at worst in doubt, but an icon or a sign can be missed.
+func (s *session) rivals(p phrase, on *cut.Screen, own image.Rectangle) (inRow, inColumn bool) {
+	if s.Exact || p.isZero() || p.locator.HasWords() && !p.skipsDoubts && own.Dx() > 3*own.Dy()/2 {
+		return false, false
+	}
+	for _, found := range s.places(p, on) {
+		away := geom.Distance(geom.Centre(own), found.Rect)
+		inRow = inRow || found.Rect.Min.X >= own.Max.X && away.Y <= own.Dy()
+		inColumn = inColumn || found.Rect.Min.Y >= own.Max.Y && away.X <= own.Dx()
+	}
+	return inRow, inColumn
 }
 
 // leftOf reports whether some words stand before a place, in its row.

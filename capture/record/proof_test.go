@@ -68,6 +68,17 @@ func TestAClickOnAToolBarTakesItsOwnIconAlone(t *testing.T) {
 	}
 }
 
+func TestAnIconBeyondTheEdgeOfTheClickedGadgetIsNotItsTarget(t *testing.T) {
+	t.Parallel()
+	half := func(x, y int) bool { return x < 8 && triangle(x, y) }
+	r, screen := clickOnToolBar(t, image.Pt(268, 108), nothing, nothing, nothing, nothing, nothing, nothing, nothing, half)
+	icon, err := patterns.Load(filepath.Join(filepath.Dir(r.Path), "patterns", "icon.png"))
+	Must(t, err)
+	if found := patterns.Find(icon, screen); len(found) != 1 || found[0].Click.X < 265 {
+		t.Errorf("the replay would click %v", found)
+	}
+}
+
 func TestAStepThatCannotBeProvedIsMarkedAndReported(t *testing.T) {
 	t.Parallel()
 	r, _ := clickOnToolBar(t, image.Pt(300, 300))

@@ -121,7 +121,8 @@ func TestATourReplaysUnedited(t *testing.T) {
 	})
 	for bug, click := range map[string]int{
 		"search-missing-button": 2, "search-wrong-phone&seed=2": 3, "search-wrong-phone&theme=dark": 3, "add-lost": 7, "add-twice&font=medium": 7,
-		"about-dead": 9, "options-forgotten": 14, "options-forgotten&scale=1.25": 14,
+		"about-dead": 9, "search-extra-button": 2, "search-extra-button&theme=dark&scale=1.25": 2,
+		"options-forgotten": 14, "options-forgotten&scale=1.25": 14,
 	} {
 		t.Run(bug, func(t *testing.T) {
 			result, _ := r.replay(t, "bug="+bug)

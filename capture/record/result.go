@@ -87,8 +87,9 @@ func (s *session) resultOf(t stretch, mouseNext bool) result {
 		early := t
 		early.until = t.left
 		// What did not last, such as a button's pressed look, was no result.
+		early.lasting = keep(s.captions(s.view(t.left)), func(c caption) bool { return s.stayed(c, t.clear) && !s.stayed(c, s.view(t.start)) })
 		r := s.judge(early, func(l dated) bool {
-			return !differ(s.film.crop(t.left, l.Rect), s.film.crop(t.until, l.Rect), slices.Concat(s.pointerMasks(t.left), s.pointerMasks(t.until), s.carets(t.left))) ||
+			return early.brought(l) || !differ(s.film.crop(t.left, l.Rect), s.film.crop(t.until, l.Rect), slices.Concat(s.pointerMasks(t.left), s.pointerMasks(t.until), s.carets(t.left))) ||
 				l.whole && s.sameGadgets(l.Rect.Min, t.left, t.until)
 		})
 		if len(r.came) > 0 {
@@ -137,6 +138,12 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	if came = s.steady(t, came); len(came) > 0 {
 		fresh = s.news(t, came)
 	}
+	// A caret that blinks beside typing can make its line seem to tick.
+	if !fresh.inWords() {
+		if echo := s.echoOf(t); echo.sure {
+			fresh = echo
+		}
+	}
 	states := s.states(t, fresh.checks)
 	// A picture says less than words or a state do, and may hold in this look only.
 	if !s.Exact && !fresh.inWords() && (len(states) > 0 || gone.inWords()) {
@@ -149,10 +156,8 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 		fresh.checks = keep(fresh.checks, func(c check) bool { return c.locator.HasWords() || !t.mayBeHover(c.rect) })
 		fresh.sure = fresh.sure && len(fresh.checks) > 0
 	}
-	if fresh.sure && t.before != nil && fresh.at.Sub(t.start) <= usualWait && !t.repeats {
-		for i, c := range fresh.checks {
-			fresh.checks[i] = s.inOneLook(t, c)
-		}
+	if !s.Exact && len(fresh.checks) > 0 && !fresh.checks[0].locator.HasWords() && !s.needsPicture(t, came, fresh) {
+		fresh = evidence{}
 	}
 	if fresh.sure || len(fresh.checks) > 0 && !gone.sure {
 		r.came, r.again, r.took = fresh.checks, !fresh.sure, fresh.at.Sub(t.start)
@@ -160,8 +165,14 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	r.came, r.stirred = append(r.came, states...), r.stirred || len(states) > 0
 	// When a window closes, only a new one that comes no sooner shows that it has.
 	closed = closed && (!slices.ContainsFunc(came, isWhole) || gone.at.Sub(fresh.at) > burst)
+	if gone.inWords() && fresh.sure && gone.checks[0].isNarrowed() && !s.inNewWindow(t.before, t.after, gone.checks[0].rect) {
+		closed = false // those words have only moved
+	}
 	if gone.sure && (closed || !fresh.sure && len(states) == 0) {
 		r.went, r.took = gone.checks, max(r.took, gone.at.Sub(t.start))
+		if len(r.came) == 0 && gone.inWords() && s.inNewWindow(t.before, t.after, r.went[0].rect) {
+			r.came = s.uncovered(t, t.before.Window(r.went[0].rect))
+		}
 	}
 	return r
 }

@@ -19,6 +19,8 @@ type script struct {
 	secrets  []string
 	classes  []*class
 	warnings []string
+	// hasLook is set once the variable for a change of look is declared.
+	hasLook bool
 	// exact has the steps that hold in the look of the recording only.
 	exact []int
 }
@@ -48,7 +50,7 @@ func patience(took time.Duration) string {
 
 // wait writes a wait of some kind for each check. Whole captions in a row share one statement.
 func (s *script) wait(how string, checks []check, took time.Duration) {
-	isPlain := func(c check) bool { return c.caption != "" && c.state == "" && how == "Wait" }
+	isPlain := func(c check) bool { return c.caption != "" && c.state == "" && c.witness.isZero() && how == "Wait" }
 	s.waited = append(s.waited, checks...)
 	for len(checks) > 0 {
 		c, plain := checks[0], 0
@@ -60,15 +62,13 @@ func (s *script) wait(how string, checks []check, took time.Duration) {
 			s.say("Eventually(%s(%v).IsOn())", c.class, words(c.caption))
 		case c.state == gadgets.Off:
 			s.say("Eventually(not %s(%v).IsOn())", c.class, words(c.caption))
-		case len(c.samples) > 0:
-			samples := codef("%s: %v", format.Quote(c.samples[0].words), c.samples[0].picture)
-			for _, next := range c.samples[1:] {
-				samples = codef("%v, %s: %v", samples, format.Quote(next.words), next.picture)
-			}
-			s.say("WaitInLook(%v, [%v])", c.code, samples)
+		case c.mostWords > 0:
+			s.say("ExpectWords(%v, %d)", c, c.mostWords)
 		case took > usualWait:
 			s.say("Screen.%s(%v, %s)", how, c, patience(took))
 			took, plain = 0, 1
+		case !c.witness.isZero() && how == "Wait":
+			s.say("WaitPage(%v, %v)", c, c.witness)
 		case plain > 1:
 			var captions []string
 			for _, c := range checks[:plain] {

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"image"
 	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
@@ -12,11 +11,11 @@ import (
 // states checks the tick boxes, circles and switches that a step has changed, and those that are on in a small window that it opened.
 func (s *session) states(t stretch, opened []check) (checks []check) {
 	for _, c := range s.captions(t.after) {
-		row := image.Rect(0, c.rect.Min.Y, t.after.Size.X, c.rect.Max.Y)
+		row := rowAround(c.rect, t.after)
 		if !slices.ContainsFunc(s.film.between(t.start, t.until), func(change change) bool { return change.Overlaps(row) }) {
 			continue
 		}
-		now, has := indicatorOf(c)
+		now, has := markOf(c)
 		if !has || now.Role == gadgets.Radio && now.State == gadgets.Off {
 			continue
 		}
@@ -24,9 +23,10 @@ func (s *session) states(t stretch, opened []check) (checks []check) {
 			continue
 		}
 		p := words(c.words()).caption().orGreyed()
-		isNew := s.inNewWindow(t.after, t.before, c.rect) && len(opened) > 1 && slices.ContainsFunc(opened, func(o check) bool { return o.rect == c.rect })
+		_, plain := indicatorOf(c)
+		isNew := plain && s.inNewWindow(t.after, t.before, c.rect) && len(opened) > 1 && slices.ContainsFunc(opened, func(o check) bool { return o.rect == c.rect })
 		if s.isOnlyAt(p, t.after, c.rect) && (isNew && now.State == gadgets.On && (now.Rect.Max.X <= c.rect.Min.X || now.Role == gadgets.Switch) || s.wasOtherwise(c, now, t.before)) {
-			checks = append(checks, check{phrase: p, caption: c.words(), state: now.State, class: classOf(c), rect: now.Rect})
+			checks = append(checks, check{phrase: p, caption: c.words(), state: now.State, class: markClass(now), rect: now.Rect})
 		}
 	}
 	return first(checks, wholeLines)
@@ -46,7 +46,9 @@ func (s *session) wasOtherwise(c caption, now gadgets.Gadget, before *cut.Screen
 		if !coincide(old.rect, c.rect) || old.words() != c.words() {
 			return false
 		}
-		was, has := indicatorOf(old)
-		return has && coincide(was.Rect, now.Rect) && was.State != now.State
+		was, has := markOf(old)
+		_, wasPlain := indicatorOf(old)
+		_, isPlain := indicatorOf(c)
+		return has && (wasPlain || isPlain) && coincide(was.Rect, now.Rect) && was.State != now.State
 	})
 }

@@ -43,9 +43,9 @@ func (s *session) step(a, next *action) {
 	} else if !a.menu.Empty() {
 		a.came = first(a.came, 1)
 	}
-	// A pop-up opens where the pointer is, so a picture of its surroundings may differ by a pixel.
-	if leadsOn {
-		a.came = keep(a.came, func(c check) bool { return len(c.samples) == 0 })
+	// The next target is a better check than a picture or a change of look.
+	if leadsOn && !s.Exact {
+		a.came, a.redrawn, a.selects = keep(a.came, func(c check) bool { return c.locator.HasWords() }), phrase{}, false
 	}
 	if a.scrolled && leadsOn {
 		a.came = []check{{phrase: next.target.anchor}}
@@ -57,8 +57,11 @@ func (s *session) step(a, next *action) {
 	// The absence of what has not been seen would prove nothing.
 	if a.item.continues {
 		a.went = nil
-	} else if len(a.went) > 0 && !s.awaited(a.went[0]) {
+	} else if len(a.went) > 0 && !s.awaited(a.went[0]) && a.went[0].locator != a.target.anchor.locator {
 		s.wait("Wait", a.went, 0)
+	}
+	if !a.redrawn.isZero() {
+		s.awaitLook(a)
 	}
 	if a.points() {
 		s.mouse(a)
@@ -72,6 +75,17 @@ func (s *session) step(a, next *action) {
 	}
 }
 
+// awaitLook notes the look of the caption that an action redraws, and makes another look its check.
+func (s *session) awaitLook(a *action) {
+	assignment := ":="
+	if s.hasLook {
+		assignment = "="
+	}
+	s.say("redrawn %s NextLook(%v)", assignment, a.redrawn)
+	s.hasLook = true
+	a.came = append(a.came, check{phrase: phrase{code: codef("redrawn")}})
+}
+
 // noteDoubts marks a step that the film did not prove, and notes one that holds in its own look only.
 func (s *session) noteDoubts(a *action) {
 	if doubt := cmp.Or(a.via.doubt, a.target.doubt, a.drop.doubt); doubt != "" {
@@ -82,9 +96,7 @@ func (s *session) noteDoubts(a *action) {
 	}
 	phrases := []phrase{a.via.anchor, a.target.anchor, a.drop.anchor}
 	for _, c := range slices.Concat(a.came, a.went) {
-		if len(c.samples) == 0 {
-			phrases = append(phrases, c.phrase)
-		}
+		phrases = append(phrases, c.phrase)
 	}
 	if !s.Exact && slices.ContainsFunc(phrases, phrase.isExact) {
 		s.say("// This step needs a picture that is found only in this font, scale and theme.")
@@ -142,8 +154,11 @@ func (s *session) mouse(a *action) {
 		defer s.say("Keyboard.Up(%s)", modifiers)
 	}
 	verb := cmp.Or(clicks[a.buttons], "Click")
-	if a.count > 1 {
+	switch a.count {
+	case 2:
 		verb = "DoubleClick"
+	case 3:
+		verb = "TripleClick"
 	}
 	switch {
 	case a.scrolled:
@@ -153,7 +168,10 @@ func (s *session) mouse(a *action) {
 		s.say("Mouse.Scroll(%v, %d)", a.target, a.count)
 	case a.kind == dragging:
 		s.say("Mouse.Drag(%v, %v)", a.target, a.drop)
-	case a.member.format != "" && a.buttons != hid.MiddleButton:
+	case a.selects:
+		s.say("ClickToSelect(%v)", a.target)
+		a.stirred = false
+	case a.member.format != "" && a.buttons != hid.MiddleButton && a.count < 3:
 		s.say("%v.%s()", a.member, verb)
 	default:
 		s.say("Mouse.%s(%v)", verb, a.target)

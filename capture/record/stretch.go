@@ -42,6 +42,8 @@ type stretch struct {
 	// typed is the text of the gesture, unless that is a secret.
 	typed string
 
+	// lasting has the captions that were new while the pointer rested, and are still there at the next gesture.
+	lasting []caption
 	// clear is the screen at the next gesture, by when the pointer may have uncovered some of after.
 	before, after, clear *cut.Screen
 }
@@ -153,6 +155,10 @@ func (s *session) seenEarlier(t stretch, area image.Rectangle) bool {
 	})
 }
 
+func (t stretch) brought(l dated) bool {
+	return slices.ContainsFunc(t.lasting, func(c caption) bool { return coincide(c.rect, l.Rect) })
+}
+
 func isWhole(l dated) bool { return l.whole }
 
 // steady narrows new lines to those that owe least to the pointer, whose path a script does not repeat.
@@ -167,7 +173,9 @@ func (s *session) steady(t stretch, lines []dated) []dated {
 		return !slices.ContainsFunc(settled, func(other dated) bool { return t.after.Window(other.Rect) == t.after.Window(l.Rect) }) ||
 			slices.ContainsFunc(settled, func(other dated) bool { return other.Rect == l.Rect })
 	})
-	plain := func(l dated) bool { return !hovers(t.rest, l.Rect) && !s.hovered(l.Rect, t.until) }
+	plain := func(l dated) bool {
+		return !hovers(t.rest, l.Rect) && !s.hovered(l.Rect, t.until) || t.next != t.rest && t.brought(l)
+	}
 	for _, wanted := range []func(dated) bool{
 		func(l dated) bool { return plain(l) && !l.at.After(t.left) },
 		func(l dated) bool { return plain(l) && !pointer.In(cut.Grow(l.Rect, image.Pt(240, 64))) }, // not a tooltip

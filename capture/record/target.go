@@ -3,10 +3,12 @@ package record
 import (
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/internal/geom"
+	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
@@ -39,7 +41,7 @@ type click struct {
 }
 
 // aim finds a target that the film proves: one that is in a single place, from which a click lands on the same gadget.
-// Words come first, then an icon, then a distance from words, and last a picture.
+// Words come first, then an icon, then a distance from either, and last an exact picture.
 func (s *session) aim(c click) target {
 	screen := s.view(c.seen)
 	if screen == nil {
@@ -50,7 +52,12 @@ func (s *session) aim(c click) target {
 	if later := s.view(c.done); isHidden(screen, vicinity.Add(c.at)) && s.sameGadgets(c.at, c.seen, c.done) {
 		screens = []*cut.Screen{later, screen}
 	}
-	for _, way := range []func(click, *cut.Screen) (target, bool){s.onWords, s.onIndicator, s.onIcon, s.inRow, s.afterWords, s.inField, s.inCell, s.besideWords} {
+	ways := []func(click, *cut.Screen) (target, bool){s.onWords, s.onIndicator, s.onIcon, s.inRow}
+	// A button within a box is not that box.
+	if c.wheel || !s.isOnDrawing(c.at, screen) {
+		ways = append(ways, s.afterWords, s.inField, s.inCell, s.besideWords)
+	}
+	for _, way := range append(ways, s.onSign, s.besideIcon, s.onIconByWords, s.byCounting) {
 		for _, on := range screens {
 			if t, found := way(c, on); found && s.staysAlone(t, screen) && s.staysAlone(t, s.view(c.pressed)) {
 				return t
@@ -80,6 +87,11 @@ func (s *session) onWords(c click, on *cut.Screen) (target, bool) {
 		case touches && (c.precise || len(near.line) > mostWordsInName) && !isButton(near):
 			return s.withinWords(c, near)
 		case touches || framed && c.at.In(frame) && isButton(near):
+			if plain := near.plainPart(); len(plain.line) < len(near.line) && !plain.isScrap() {
+				if t, found := s.byCaption(plain); found {
+					return t, true
+				}
+			}
 			return s.byCaption(near)
 		}
 	}
@@ -111,12 +123,56 @@ func isButton(c caption) bool {
 
 // byCaption aims at the middle of a caption.
 func (s *session) byCaption(c caption) (target, bool) {
-	p, found := s.pinned(s.quote(c), c.on, c.rect)
+	quoted := s.quote(c)
+	p, found := s.pinned(quoted, c.on, c.rect)
+	// Other words that are in doubt of being the caption would spoil a click. No neighbour may tell them apart, or the doubt may come only in another font.
+	if !quoted.isZero() && (!found || p.locator == quoted.locator && s.nearlyRepeats(c)) && !s.showsTwice(c) {
+		p, found = s.pinned(quoted.sure(), c.on, c.rect)
+	}
 	t := at(p, c.on, c.rect)
 	if c.whole {
 		t.caption, t.class = c.words(), classOf(c)
 	}
 	return t, found
+}
+
+// byCounting is for a caption that no neighbour tells from its likes.
+func (s *session) byCounting(c click, on *cut.Screen) (target, bool) {
+	for _, near := range first(s.nearest(on, c.at), 1) {
+		p := s.quote(near)
+		if p.isZero() || !c.at.In(near.rect.Inset(-near.height()/2)) {
+			break
+		}
+		p = p.nth(1 + slices.IndexFunc(s.places(p, on), func(found locate.Place) bool { return coincide(found.Rect, near.rect) }))
+		t := at(p, on, near.rect)
+		t.doubt = counting
+		return t, s.isOnlyAt(p, on, near.rect)
+	}
+	return target{}, false
+}
+
+const counting = "its target is in several places, and is told from the others only by counting"
+
+// showsTwice reports whether another line reads as a caption does, for sure or not.
+func (s *session) showsTwice(c caption) bool {
+	return slices.ContainsFunc(s.lines(c.on), func(l text.Line) bool {
+		same := caption{line: withoutSigns(l), whole: true}.words() == c.words() || !c.whole && strings.Contains(l.String(), c.words())
+		return same && !l.Rect().Overlaps(c.rect)
+	})
+}
+
+// nearlyRepeats reports whether a caption's words stand in a longer line, beside a character that could pass for an icon or a space that could end a caption.
+func (s *session) nearlyRepeats(c caption) bool {
+	for _, found := range s.places(words(c.words()).orGreyed(), c.on) {
+		longer := keep(s.lines(c.on), func(l text.Line) bool { return l.Rect().Overlaps(found.Rect) && !l.Rect().Overlaps(c.rect) })
+		if slices.ContainsFunc(slices.Concat(longer...), func(w text.Word) bool {
+			gap := max(w.Rect.Min.X-found.Rect.Max.X, found.Rect.Min.X-w.Rect.Max.X)
+			return gap > 0 && gap <= 2*c.height() && (len(w.Text) == 1 || 3*gap >= 2*c.height())
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // withinWords keeps the very spot of a line, by the fewest words around it that are in one place.

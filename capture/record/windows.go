@@ -27,6 +27,11 @@ func (s *session) titleOf(on *cut.Screen, window image.Rectangle) (caption, bool
 	return caption{}, false
 }
 
+func (s *session) isTitle(on *cut.Screen, area image.Rectangle) bool {
+	title, titled := s.titleOf(on, on.Window(area))
+	return titled && coincide(title.rect, area)
+}
+
 // inNewWindow reports whether an area is in a window with a title that another screen does not have there.
 func (s *session) inNewWindow(on, other *cut.Screen, area image.Rectangle) bool {
 	title, titled := s.titleOf(on, on.Window(area))

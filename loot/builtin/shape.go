@@ -18,6 +18,11 @@ func init() {
 				menu := locate.NextMenu(on, anchor)
 				return patternOf(menu.String(), menu), nil
 			})},
+		Func{Signature: "Pattern Screen.NextLook(area: Region)", Doc: "A region, once it has another ground or other shapes than now: the row that a click will select.",
+			Run: onScene(func(_ Call, on *scene.Scene, area image.Rectangle) (Value, error) {
+				look := locate.NextLook(on, area)
+				return patternOf(look.String(), look), nil
+			})},
 		Func{Signature: "Pattern Screen.Next(p: Pattern = nil)", Doc: "The places of p, or else any lines of text, that do not look as they do now: those in the list that a click will open.",
 			Run: onScene(func(c Call, on *scene.Scene, _ image.Rectangle) (v Value, err error) {
 				var l locate.Locator
