@@ -1,13 +1,15 @@
 """How each application is started, and what its own files say after a session."""
 
 import re
+import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import sessions
-from desk import Desk, Person
+from desk import Desk, Person, connect
 from sessions import PASSWORD
 
 
@@ -45,10 +47,14 @@ def start_editor(desk: Desk) -> None:
     desk.write("list.txt", "".join(f"{how} {word}\n" for how in ("buy", "store", "cook") for word in words))
     desk.write(".config/glib-2.0/settings/keyfile", f"[org/gnome/TextEditor]\nstyle-variant='{'dark' if desk.look.dark else 'light'}'\nspellcheck=false\n"
                f"[org/gnome/desktop/interface]\nmonospace-font-name='{desk.look.mono} 11'\n")
+    start_gtk4(desk, "list.txt", "gnome-text-editor", "--standalone", "list.txt")
+
+
+def start_gtk4(desk: Desk, title: str, *command: str) -> None:
     if "GDK_SCALE" not in desk.env:
         desk.run("xrdb", "-nocpp", "-merge", given=f"Xft.dpi: {96 * desk.look.scale:.0f}\n")
-    desk.start("dbus-run-session", "gnome-text-editor", "--standalone", "list.txt")
-    maximise(desk, "list.txt")
+    desk.start("dbus-run-session", *command)
+    maximise(desk, title)
 
 
 def editor_outcome(desk: Desk) -> str:
@@ -65,13 +71,17 @@ def start_calc(desk: Desk) -> None:
     desk.write("stock.fods", f'<?xml version="1.0" encoding="UTF-8"?>\n<office:document {spaces} office:version="1.3" '
                'office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet>'
                f'<table:table table:name="Stock">{table}</table:table></office:spreadsheet></office:body></office:document>')
+    start_office(desk, "stock.fods")
+
+
+def start_office(desk: Desk, document: str) -> None:
     settings = [("Office.Common/Misc", "ShowTipOfTheDay", "false"), ("Office.Common/Misc", "FirstRun", "false"), ("Setup/Product", "ooSetupLastVersion", "99.9"),
                 ("Office.Common/Misc", "SymbolStyle", "colibre_dark" if desk.look.dark else "colibre")]
     items = "".join(f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>' for path, name, value in settings)
     desk.write(".config/libreoffice/4/user/registrymodifications.xcu", f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>')
     desk.env["SAL_USE_VCLPLUGIN"] = "gtk3"
-    desk.start("localc", "--norestore", "--nologo", "stock.fods")
-    desk.await_window("stock.fods")
+    desk.start("soffice", "--norestore", "--nologo", document)
+    desk.await_window(document)
     time.sleep(4)
 
 
@@ -83,13 +93,18 @@ def calc_outcome(desk: Desk) -> str:
 
 def start_shop(desk: Desk) -> None:
     desk.write("index.html", (Path(__file__).parent / "shop.html").read_text())
-    port = str(desk.port + 2)
-    desk.start("sh", "-c", 'exec python3 -m http.server --bind 127.0.0.1 "$0" 2>requests.log', port)
+    desk.start("sh", "-c", 'exec python3 -m http.server --bind 127.0.0.1 "$0" 2>requests.log', str(desk.port + 2))
+    start_browser(desk, "Garden order")
+
+
+def start_browser(desk: Desk, title: str) -> None:
+    port = desk.port + 2
+    connect(port).close()
     desk.env.pop("GDK_SCALE", None)
     desk.start("chromium", "--no-sandbox", "--test-type", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update",
                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", f"--force-device-scale-factor={desk.look.scale}",
                *["--force-dark-mode"] * desk.look.dark, f"--app=http://127.0.0.1:{port}/")
-    desk.await_window("Garden order")
+    desk.await_window(title)
     time.sleep(2)
 
 
@@ -98,14 +113,18 @@ def start_commander(desk: Desk) -> None:
         desk.write(f"papers/{name}.txt", f"This is the {name}.\n")
     desk.write("shelf/readme.txt", "Keep this.\n")
     desk.write(".config/mc/ini", "[Layout]\nmessage_visible=false\nfree_space=false\n")  # both differ from run to run
+    start_terminal(desk, "mc", "--nosubshell", "--skin", "dark" if desk.look.dark else "default", "papers", "shelf")
+
+
+def start_terminal(desk: Desk, *command: str) -> None:
     colours = ("black", "white") if desk.look.dark else ("white", "black")
     desk.start("xterm", "-T", "files", "-fa", desk.look.mono, "-fs", str(11 * desk.look.scale), "-geometry", "110x34+20+20", "-bg", colours[0], "-fg", colours[1],
-               "-e", "env", "TERM=xterm-256color", "mc", "--nosubshell", "--skin", "dark" if desk.look.dark else "default", "papers", "shelf")
+               "-e", "env", "TERM=xterm-256color", *command)
     desk.await_window("files|mc")
     time.sleep(2)
 
 
-def commander_outcome(desk: Desk) -> str:
+def files_outcome(desk: Desk) -> str:
     return "".join(f"{path.relative_to(desk.home)} {path.is_file() and path.read_text()}\n" for top in ("papers", "shelf") for path in sorted((desk.home / top).rglob("*")))
 
 
@@ -115,11 +134,88 @@ def start_settings(desk: Desk) -> None:
     time.sleep(3)
 
 
+def start_files(desk: Desk) -> None:
+    for name in "agenda budget contract diary essay invoice letter memo notes poem recipe report review speech story summary ticket voucher warranty".split():
+        desk.write(f"papers/{name}.txt", f"This is the {name}.\n")
+    desk.write("papers/Archive/readme.txt", "Keep this.\n")
+    desk.write(".config/glib-2.0/settings/keyfile", "[org/gnome/nautilus/preferences]\nmigrated-gtk-settings=true\n")
+    if desk.look.dark:
+        desk.env["ADW_DEBUG_COLOR_SCHEME"] = "prefer-dark"
+    start_gtk4(desk, "papers", "nautilus", "papers")
+
+
+def start_database(desk: Desk) -> None:
+    with closing(sqlite3.connect(desk.home / "club.db")) as database, database:
+        database.execute("CREATE TABLE members (name TEXT, town TEXT, fee INTEGER)")
+        names, towns = "Alma Boris Carla Dmitri Elena Farid Greta Hugo Karin Lars Marta Nils".split(), "Bergen Porto Graz Turku".split()
+        database.executemany("INSERT INTO members VALUES (?, ?, ?)", [(f"{name} {family}", towns[i % 4], 20 + 3 * i) for family in ("Berg", "Novak", "Weber") for i, name in enumerate(names)])
+    desk.write(".config/sqlitebrowser/sqlitebrowser.conf", f"[%General]\nappStyle={int(desk.look.dark)}\n[checkversion]\nenabled=false\n")
+    desk.start("sqlitebrowser", "club.db")
+    maximise(desk, "club.db")
+
+
+def database_outcome(desk: Desk) -> str:
+    with closing(sqlite3.connect(f"file:{desk.home}/club.db?immutable=1", uri=True)) as database:
+        return "\n".join(database.iterdump())
+
+
+def start_writer(desk: Desk) -> None:
+    lines = ["Spring fair", "The fair opens on Saturday", "Bring cakes and jam", "Parking is behind the school", "Dogs must stay outside", "Tickets are sold at the gate"]
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text"))
+    desk.write("fair.fodt", f'<?xml version="1.0" encoding="UTF-8"?>\n<office:document {spaces} office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.text">'
+               f'<office:body><office:text>{"".join(f"<text:p>{line}</text:p>" for line in lines)}</office:text></office:body></office:document>')
+    start_office(desk, "fair.fodt")
+
+
+def writer_outcome(desk: Desk) -> str:
+    document = desk.read("fair.fodt")
+    styles = re.findall(r'fo:text-align="\w+"|fo:font-weight="bold"|text-underline-style="solid"', document[document.find("<office:automatic-styles"):])
+    body = document[document.find("<office:body"):]
+    return "\n".join(sorted(set(styles)) + re.findall(r"<table:table-(?:cell|row)|<text:list-item", body)) + re.sub("<[^>]*>", "", body)
+
+
+def start_wiki(desk: Desk) -> None:
+    desk.run("tiddlywiki", "wiki", "--init", "server")
+    for title, text in {"$:/palette": "$:/palettes/" + ("CupertinoDark" if desk.look.dark else "Vanilla"), "$:/DefaultTiddlers": "Roses Tulips Compost", "$:/SiteTitle": "Allotment",
+                        "Roses": "Prune in March.", "Tulips": "Plant in October.", "Compost": "Turn every month.", "Hedges": "Trim twice a year."}.items():
+        desk.write(f"wiki/tiddlers/{title.strip('$:/')}.tid", f"title: {title}\n\n{text}")
+    desk.start("tiddlywiki", "wiki", "--listen", "host=127.0.0.1", f"port={desk.port + 2}")
+    start_browser(desk, "Allotment")
+
+
+def wiki_outcome(desk: Desk) -> str:
+    notes = sorted(path.read_text() for path in (desk.home / "wiki/tiddlers").glob("[A-Z]*.tid"))
+    return re.sub(r"(created|modified): .*\n", "", "\n".join(notes))
+
+
+def start_nano(desk: Desk) -> None:
+    places = "attic balcony cellar garage garden hall kitchen office pantry porch shed stairs study terrace".split()
+    desk.write("papers/chores.txt", "".join(f"{how} the {place}\n" for how in ("sweep", "paint", "empty") for place in places))
+    start_terminal(desk, "nano", "--ignorercfiles", "--mouse", "papers/chores.txt")
+
+
+def start_geany(desk: Desk) -> None:
+    desk.write("papers/notes.txt", "first line\nsecond line\n")
+    desk.start("geany", "--new-instance", "--no-terminal", "papers/notes.txt")
+    desk.await_window("Geany")
+    time.sleep(3)
+
+
+def geany_outcome(desk: Desk) -> str:
+    return "\n".join(line for line in desk.read(".config/geany/geany.conf").splitlines() if not re.search("position|geometry|socket", line))
+
+
 SESSIONS = {
     "keepass": Session(start_keepass, sessions.keepass, keepass_outcome),
     "editor": Session(start_editor, sessions.editor, editor_outcome),
     "calc": Session(start_calc, sessions.calc, calc_outcome),
     "shop": Session(start_shop, sessions.shop, lambda desk: "\n".join(re.findall(r"ordered\?\S*", desk.read("requests.log")))),
-    "commander": Session(start_commander, sessions.commander, commander_outcome),
+    "commander": Session(start_commander, sessions.commander, files_outcome),
     "settings": Session(start_settings, sessions.settings, lambda desk: "\n".join(sorted(desk.read(".config/xfce4/terminal/terminalrc").splitlines()))),
+    "files": Session(start_files, sessions.files, files_outcome),
+    "database": Session(start_database, sessions.database, database_outcome),
+    "writer": Session(start_writer, sessions.writer, writer_outcome),
+    "wiki": Session(start_wiki, sessions.wiki, wiki_outcome),
+    "nano": Session(start_nano, sessions.nano, files_outcome),
+    "geany": Session(start_geany, sessions.geany, geany_outcome),
 }

@@ -38,7 +38,7 @@ class Desk:
         if look.scale == 2:
             self.env |= {"GDK_SCALE": "2"}
         alias = '<match><test name="family" qual="any"><string>{}</string></test><edit name="family" mode="assign" binding="strong"><string>{}</string></edit></match>'
-        aliases = "".join(alias.format(name, look.font) for name in ("sans-serif", "Sans", "Sans Serif", "Arial")) + alias.format("monospace", look.mono)
+        aliases = "".join(alias.format(name, look.font) for name in ("sans-serif", "Sans", "Sans Serif", "Arial", "Helvetica")) + alias.format("monospace", look.mono)
         self.write("fonts.conf", f"<fontconfig>{aliases}<include>/etc/fonts/fonts.conf</include></fontconfig>")
         for version in "3", "4":
             self.write(f".config/gtk-{version}.0/settings.ini", f"[Settings]\ngtk-font-name={look.font} 10\ngtk-theme-name={theme}\ngtk-icon-theme-name=Adwaita\n"
