@@ -4,6 +4,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -96,9 +97,33 @@ func (r Row) Cell(column string) (string, error) {
 	return r.Cells[i], nil
 }
 
-// String names the row by its line and its first two cells: "line 3: Mark Smith".
-func (r Row) String() string {
-	return fmt.Sprintf("line %d: %.40s", r.Line, strings.Join(strings.Fields(strings.Join(r.Cells[:min(2, len(r.Cells))], " ")), " "))
+// String gives the row's line and its first two cells: "line 3: Mark Smith".
+func (r Row) String() string { return fmt.Sprintf("line %d: %s", r.Line, r.title()) }
+
+func (r Row) title() string {
+	return fmt.Sprintf("%.40s", strings.Join(strings.Fields(strings.Join(r.Cells[:min(2, len(r.Cells))], " ")), " "))
+}
+
+// Names has a name for each row that stays the same wherever the row moves: its first two cells.
+// Rows that share those get a checksum of all their cells, and rows that are the same throughout a number.
+func (t *Table) Names() []string {
+	names, namesakes, copies := make([]string, len(t.Rows)), map[string]int{}, map[string]int{}
+	for i, row := range t.Rows {
+		names[i] = row.title()
+		namesakes[names[i]]++
+	}
+	for i, row := range t.Rows {
+		if namesakes[names[i]] == 1 {
+			continue
+		}
+		name := fmt.Sprintf("%s #%06x", names[i], crc32.ChecksumIEEE([]byte(strings.Join(row.Cells, "\x00")))>>8)
+		copies[name]++
+		names[i] = name
+		if copies[name] > 1 {
+			names[i] += fmt.Sprintf("-%d", copies[name])
+		}
+	}
+	return names
 }
 
 // errNoHeader is wrapped by the error of rows among which none has the needed columns.

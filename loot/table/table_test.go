@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,6 +126,57 @@ func TestAWorkbookReadsAsItLooks(t *testing.T) {
 	}
 	if got := show(t, path, "Team"); !strings.Contains(got, `"Sheet1" and "Data" could both`) {
 		t.Error(got)
+	}
+}
+
+func TestANumberReadsAsItsFormatShowsIt(t *testing.T) {
+	const telephone = `[<=9999999]###\-####;\(###\)\ ###\-####`
+	for _, c := range []struct {
+		format string
+		value  any
+		want   string
+	}{
+		{telephone, 5550100142, `"(555) 010-0142"`},
+		{telephone, 100142, `"10-0142"`},
+		{"000-00-0000", 1234567, `"001-23-4567"`},
+		{"0.00", 1.005, `"1.01"`},
+		{"0.00", -0.001, `"0.00"`},
+		{"0.00", "007", `"007"`},
+		{"0", 2.5, `"3"`},
+		{"0.0#%", 0.285, `"28.5%"`},
+		{"#,##0.00 [$€-407]", -999999.995, `"-1,000,000.00 €"`},
+		{`#,##0,"k"`, 1234567, `"1,235k"`},
+		{`#,##0;[Red](#,##0);"nil"`, -1234, `"(1,234)"`},
+		{`#,##0;[Red](#,##0);"nil"`, 0, `"nil"`},
+		{"0.00E+00", 999999.995, `"1.00E+06"`},
+		{"##0.0E+0", 0.285, `"285.0E-3"`},
+		{`General" kg"`, -2.5, `"-2.5 kg"`},
+		{"yyyy-mm-dd", 45369, `"2024-03-18"`},
+		{"# ?/?", 0.5, "the cell A2 shows a fraction"},
+	} {
+		book, path := excelize.NewFile(), filepath.Join(t.TempDir(), "t.xlsx")
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.format})
+		if err = errors.Join(err, book.SetSheetCol("Sheet1", "A1", &[]any{"Value", c.value}), book.SetCellStyle("Sheet1", "A2", "A2", style), book.SaveAs(path)); err != nil {
+			t.Fatal(err)
+		}
+		if got := show(t, path, "Value"); !strings.Contains(got, c.want) {
+			t.Errorf("%v in %s: got %s, want %s", c.value, c.format, got, c.want)
+		}
+	}
+}
+
+func TestARowKeepsItsNameWhereverItMoves(t *testing.T) {
+	names := func(rows string) []string {
+		loaded, err := Load(write(t, "t.csv", "a,b,c\n"+rows), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return loaded.Names()
+	}
+	const rows = "Mark,Smith,1\nAda,Lee,2\nAda,Lee,3\nAda,Lee,3\n"
+	before, after := names(rows), names("Ada,Lee,9\nNew,Row,0\n"+rows)
+	if !slices.Equal(before, after[2:]) || before[0] != "Mark Smith" || len(slices.Compact(slices.Sorted(slices.Values(after)))) != len(after) {
+		t.Errorf("%q, then %q", before, after)
 	}
 }
 

@@ -32,11 +32,15 @@ func loadWorkbook(path string, needed []string) (*Table, error) {
 	var foundIn string
 	var firstErr error
 	plain := isPlain(book)
+	formats, err := markNumberFormats(book)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	for _, sheet := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(sheet); !visible {
 			continue
 		}
-		rows, err := sheetRows(book, sheet, plain)
+		rows, err := sheetRows(book, sheet, plain, formats)
 		if err != nil {
 			return nil, fmt.Errorf("%s: sheet %q: %w", path, sheet, err)
 		}
@@ -55,7 +59,7 @@ func loadWorkbook(path string, needed []string) (*Table, error) {
 	if found == nil {
 		return nil, cmp.Or(firstErr, fmt.Errorf("%s: the table is empty", path))
 	}
-	return found, nil
+	return found, found.refuseFractions()
 }
 
 // isPlain reports whether a workbook is sound and has no formula or merged cell.
@@ -80,8 +84,12 @@ func isPlain(book *excelize.File) bool {
 }
 
 // sheetRows returns the cells as the sheet shows them, in rows of one width.
-func sheetRows(book *excelize.File, sheet string, plain bool) ([]Row, error) {
-	grid, width, err := readGrid(book, sheet)
+func sheetRows(book *excelize.File, sheet string, plain bool, formats numberFormats) ([]Row, error) {
+	grid, width, err := readGrid(book, sheet, false)
+	raw := grid
+	if err == nil && len(formats) > 0 {
+		raw, _, err = readGrid(book, sheet, true)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -90,9 +98,11 @@ func sheetRows(book *excelize.File, sheet string, plain bool) ([]Row, error) {
 		rows[y] = Row{Line: y + 1, Cells: make([]string, width)}
 		for x, cell := range cells {
 			if cell == "" && !plain {
-				if cell, err = calculate(book, sheet, x, y); err != nil {
+				if cell, err = calculate(book, sheet, x, y, formats); err != nil {
 					return nil, err
 				}
+			} else if y < len(raw) && x < len(raw[y]) {
+				cell = formats.show(cell, raw[y][x], x, y)
 			}
 			rows[y].Cells[x] = strings.TrimSpace(lineEnds.Replace(cell))
 		}
@@ -104,7 +114,7 @@ func sheetRows(book *excelize.File, sheet string, plain bool) ([]Row, error) {
 }
 
 // readGrid is the library's GetRows, but within limits, and without taking a damaged row for the end.
-func readGrid(book *excelize.File, sheet string) (grid [][]string, width int, _ error) {
+func readGrid(book *excelize.File, sheet string, raw bool) (grid [][]string, width int, _ error) {
 	stream, err := book.Rows(sheet)
 	if err != nil {
 		return nil, 0, err
@@ -112,7 +122,7 @@ func readGrid(book *excelize.File, sheet string) (grid [][]string, width int, _ 
 	defer stream.Close()
 	height := 0
 	for stream.Next() {
-		cells, err := stream.Columns()
+		cells, err := stream.Columns(excelize.Options{RawCellValue: raw})
 		if err != nil {
 			return nil, 0, err
 		}
@@ -127,7 +137,7 @@ func readGrid(book *excelize.File, sheet string) (grid [][]string, width int, _ 
 }
 
 // calculate works out a formula that was saved without its result, as programs do.
-func calculate(book *excelize.File, sheet string, x, y int) (string, error) {
+func calculate(book *excelize.File, sheet string, x, y int, formats numberFormats) (string, error) {
 	name, err := excelize.CoordinatesToCellName(x+1, y+1)
 	if err != nil {
 		return "", err
@@ -139,7 +149,11 @@ func calculate(book *excelize.File, sheet string, x, y int) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the formula in %s has no saved result; open the file in a spreadsheet and save it: %w", name, err)
 	}
-	return value, nil
+	if formats[value] == nil {
+		return value, nil
+	}
+	raw, err := book.CalcCellValue(sheet, name, excelize.Options{RawCellValue: true})
+	return formats.show(value, raw, x, y), err
 }
 
 // fillMerged gives the value of a cell that spans several rows to each of them.
