@@ -18,6 +18,8 @@ type Failure struct {
 	Missed []locate.Lack
 	// Marks are the places that the message speaks of.
 	Marks []image.Rectangle
+	// Undecided means that it cannot be told whether the machine misbehaved.
+	Undecided bool
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -25,6 +27,11 @@ func (f *Failure) Error() string { return f.Message }
 // Fail returns a status.Failed error that wraps a Failure showing the screen now, with marks.
 func (n *Node) Fail(marks []image.Rectangle, format string, args ...any) error {
 	return n.fail(Failure{Marks: marks, Message: fmt.Sprintf(format, args...)})
+}
+
+// CannotTell is Fail for a question that the screen does not answer.
+func (n *Node) CannotTell(format string, args ...any) error {
+	return n.fail(Failure{Undecided: true, Message: fmt.Sprintf(format, args...)})
 }
 
 // fail adds the screen to a failure, and the pictures of some targets that are not on it.

@@ -137,6 +137,7 @@ func (h *Handler) judge() {
 // giveUp queues the failure of a handler that cannot tell whether its event happened.
 func (h *Handler) giveUp(cause string, places []locate.Place) {
 	failure := explained(fmt.Sprintf("When %v cannot tell", h.Trigger), cause, places)
+	failure.Undecided = true
 	h.undecided, h.spent = &failure, true
 	h.enqueue()
 }

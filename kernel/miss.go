@@ -15,12 +15,13 @@ import (
 
 // explained is a failure with what kept the screen from answering, and the places that do not count.
 func explained(message, unseen string, others []locate.Place) Failure {
-	failure := Failure{Message: message}
+	failure := Failure{Message: message, Undecided: unseen != "" && unseen != noSignal}
 	if unseen != "" {
 		failure.Message += ": " + unseen
 	}
 	for i, place := range others {
 		failure.Marks = append(failure.Marks, place.Rect)
+		failure.Undecided = failure.Undecided || place.Verdict == locate.Perhaps
 		if i == 0 {
 			failure.Message += "; " + place.Explain()
 		}
@@ -31,11 +32,12 @@ func explained(message, unseen string, others []locate.Place) Failure {
 // undecided is a failure that says what is in doubt about t now. It returns the sure places too.
 func (s *Screen) undecided(t *target, complaint string) (failure Failure, sure []image.Rectangle) {
 	s.node.locked(func() {
-		v := s.view(t)
-		if s.watchdog.outageEnded.After(t.since) {
+		v, interrupted := s.view(t), s.watchdog.outageEnded.After(t.since)
+		if interrupted {
 			complaint += " (some of that time went unseen, as the video was interrupted)"
 		}
 		failure, sure = explained(fmt.Sprintf("%v %s", t, complaint), v.unseen, slices.Concat(v.perhaps, v.refused)), rectangles(v.seen)
+		failure.Undecided = failure.Undecided || interrupted
 	})
 	return failure, sure
 }

@@ -96,7 +96,9 @@ func (s *Screen) Has(ctx context.Context, l locate.Locator, timeout time.Duratio
 	case watched.lapse != nil:
 		return false, n.breakRig("video", watched.lapse)
 	case watched.lasting != nil:
-		return false, n.fail(explained(fmt.Sprintf("%v could not be judged for some of the time", l), "", watched.lasting))
+		failure := explained(fmt.Sprintf("%v could not be judged for some of the time", l), "", watched.lasting)
+		failure.Undecided = true
+		return false, n.fail(failure)
 	}
 	return false, nil
 }

@@ -41,7 +41,7 @@ func (n *Node) Within(ctx context.Context, allowed time.Duration, from *Instant,
 	}
 	took := end.Time.Sub(start.Time).Round(10 * time.Microsecond)
 	if took <= allowed {
-		return n.Fail(nil, "took %v, give or take %v, so it may have passed the limit of %v", took, start.Doubt+end.Doubt, allowed)
+		return n.CannotTell("took %v, give or take %v, so it may have passed the limit of %v", took, start.Doubt+end.Doubt, allowed)
 	}
 	return n.Fail(nil, "took %v, over the limit of %v", took, allowed)
 }

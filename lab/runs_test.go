@@ -42,7 +42,7 @@ Test "shaky" do Exec("second-time") endtest`)
 		t.Errorf("results %+v", results)
 	}
 	var junit strings.Builder
-	if err := l.Download(t.Context(), fmt.Sprintf("/api/runs/%d/junit.xml", id), &junit); err != nil || strings.Count(junit.String(), "<flakyFailure") != 1 {
+	if err := l.Download(t.Context(), fmt.Sprintf("/api/runs/%d/junit.xml", id), &junit); err != nil || strings.Count(junit.String(), `<flakyFailure message="the command second-time`) != 1 {
 		t.Errorf("%v\n%s", err, &junit)
 	}
 	if flaky := must(client.Get[[]history.Test](t.Context(), l.Client, "/api/tests?flaky=true")); len(flaky) != 1 || flaky[0].Name != "shaky" {
@@ -161,9 +161,9 @@ func TestEachNodeHasItsOwnVerdictAndOnlyFailuresRunAgain(t *testing.T) {
 	id := l.submit(queue.Spec{Each: "pc"}, `program _ = Screen.Size(); Expect(Node.Name == "a", "it is a")`)
 	l.expect(id, queue.Failed, "3 passed, 1 failed")
 	again := must(l.Rerun(t.Context(), "admin", id, true))
-	results, _ := l.expect(again, queue.Failed, "1 passed, 1 failed")
-	failed := results[slices.IndexFunc(results, func(r history.Result) bool { return r.Verdict == queue.Failed })]
-	if failed.Each != "b" || failed.Standing != history.Failing {
+	results, _ := l.expect(again, queue.Failed, "1 failed")
+	failed := results[0]
+	if failed.Each != "b" || failed.Standing != history.NewFailure {
 		t.Errorf("%+v", failed)
 	}
 	if err := l.Download(t.Context(), fmt.Sprintf("/api/attempts/%d/evidence/%s", failed.Attempt, failed.Pictures[0]), io.Discard); err != nil {

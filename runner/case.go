@@ -16,26 +16,28 @@ import (
 // run takes one case through its whole life. When the body has stopped, input is
 // released, the verdict and pictures are saved, and only then does Teardown run.
 func (s *session) run(ctx context.Context, c Case) trace.Result {
-	s.result = trace.Result{Script: s.script.Path(), Index: c.Index, Name: s.options.Redactor.Text(c.Name), Nodes: s.names, Started: time.Now()}
+	s.result = s.resultOf(s.script, c, s.names)
 	s.number, s.printed = s.begin(s.result), 0
 	for _, camera := range s.cameras {
 		camera.Begin(s.number)
 	}
-	if fault := s.play(ctx, c); fault != nil {
+	if unmet := s.unmet(c); unmet != nil {
+		s.result.Verdict, s.result.Message = unmet.Verdict, s.shown(unmet.Message)
+	} else if fault := s.play(ctx, c); fault != nil {
 		s.describe(fault)
 		s.result.Verdict = trace.Broken // so the session ends, and closing it releases all input
 	}
 	s.keepConsoles()
-	result := *s.summary()
-	s.finish(s.number, result)
-	return result
+	return *s.summary()
 }
 
 // play runs a case and its Teardown. The error is a panic.
 func (s *session) play(ctx context.Context, c Case) (fault error) {
 	defer status.Recover(&fault)
 	s.plan(c.Test)
-	s.judge(ctx, s.interpreter.Test(ctx, c.Case))
+	err := s.interpreter.Test(ctx, c.Case)
+	s.judge(ctx, err)
+	s.weigh(ctx, c, err)
 	if s.result.Verdict != trace.Broken && s.script.Program.Teardown != nil {
 		// Should Teardown kill the process, the trace still has the verdict.
 		s.trace.Add(time.Now(), trace.Entry{Kind: trace.KindResult, Test: s.number, Result: s.summary()})
@@ -153,7 +155,7 @@ func (s *session) fail(err error, broken string) {
 
 func (s *session) describe(err error) {
 	r, redact := &s.result, s.shown
-	r.Message, r.Stack = redact(err.Error()), nil
+	r.Message, r.Stack, r.Flaky, r.Known = redact(err.Error()), nil, false, ""
 	placed, ok := errors.AsType[*interp.Error](err)
 	if !ok {
 		return

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -50,17 +51,18 @@ func (r *Run) lane(ctx context.Context, jobs []Job, drivers rig.Drivers) error {
 	}
 	defer closeAfter(len(jobs))
 	for i, job := range jobs {
-		started := time.Now()
+		if r.stopped() {
+			return nil
+		}
+		result := r.resultOf(job.Script, job.Cases[0], job.Cast.names())
 		machines, failed, err := r.open(ctx, job.Cast, rigs, drivers)
 		if ctx.Err() != nil {
 			return nil
 		}
 		if status.Of(err) == status.Broken {
-			c := job.Cases[0]
-			r.Record(trace.Result{
-				Script: job.Script.Path(), Index: c.Index, Name: c.Name, Nodes: job.Cast.names(), Node: failed,
-				Verdict: trace.Broken, Message: err.Error(), Started: started, Duration: time.Since(started),
-			})
+			result.Verdict, result.Node, result.Message, result.Duration = trace.Broken, failed, r.options.Redactor.Text(err.Error()), time.Since(result.Started)
+			r.finish(r.begin(result), result, newPlace)
+			r.failing.Store(true)
 			closeAfter(i)
 			continue
 		}
@@ -77,6 +79,42 @@ func (r *Run) lane(ctx context.Context, jobs []Job, drivers rig.Drivers) error {
 		closeAfter(i)
 	}
 	return nil
+}
+
+// FailedFast is why Options.FailFast left a case out.
+const FailedFast = "an earlier test did not pass, and the run was to fail fast"
+
+// Complete returns the run's results with one for each case of the plan that did not run, so
+// that no list looks whole without them. stop is what ended the run early, if anything did.
+func (r *Run) Complete(plan Plan, stop error) []trace.Result {
+	type key struct {
+		script, nodes string
+		index         int
+	}
+	results, ended := r.Results(), map[key]int{}
+	for i, result := range results {
+		ended[key{result.Script, strings.Join(result.Nodes, "\n"), result.Index}] = i
+	}
+	for _, job := range slices.Concat(plan...) {
+		verdict, why := trace.Skipped, FailedFast
+		if stop != nil {
+			verdict, why = VerdictOf(stop), r.options.Redactor.Text(stop.Error())
+		}
+		nodes, unrun := job.Cast.names(), []Case(nil)
+		for _, c := range job.Cases {
+			if i, ran := ended[key{job.Script.Path(), strings.Join(nodes, "\n"), c.Index}]; !ran {
+				unrun = append(unrun, c)
+			} else if results[i].Verdict == trace.Broken {
+				verdict, why = trace.Broken, results[i].Message
+			}
+		}
+		for _, c := range unrun {
+			result := r.resultOf(job.Script, c, nodes)
+			result.Verdict, result.Message = verdict, "not run: "+why
+			results = append(results, result)
+		}
+	}
+	return results
 }
 
 // open adds to rigs those of the cast's nodes that it lacks, all at once. It names the node that failed.

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/trace"
 	"github.com/lootrig/lootrig/trace/report"
 )
@@ -27,6 +28,9 @@ type Options struct {
 	TimeoutScale float64
 	// TeardownLimit bounds each Teardown, and is stretched by TimeoutScale.
 	TeardownLimit time.Duration
+	// Retries is how often a failed case is tried again. FailFast starts no case once one has ended badly.
+	Retries  int
+	FailFast bool
 	// Abort, once closed, ends a Teardown that a cancelled run is waiting for.
 	Abort <-chan struct{}
 
@@ -54,6 +58,8 @@ type Started struct {
 	Script *Script
 	Case   Case
 	Nodes  []string
+	// Again means that the case has already run on these nodes.
+	Again bool
 }
 
 // Run gathers the results and the evidence of scripts, which may run at the same time.
@@ -68,6 +74,8 @@ type Run struct {
 	stored map[string]bool
 	// printed is the bytes in all the results' Output.
 	printed atomic.Int64
+	// failing is set by the first case that has no try left, and did not end well.
+	failing atomic.Bool
 	// lost are the errors of evidence that could not be written.
 	lost []error
 }
@@ -93,37 +101,34 @@ func Start(options Options) *Run {
 
 // Script runs cases of a script, in order, on open machines. It stops when ctx
 // ends, after Teardown unless the cause is status.Broken, and when a rig breaks.
-// The error is that of Options.Before; all else is in the results.
+// The error is that of Options.Before; all else is in the results, each that of a case's last try.
 func (r *Run) Script(ctx context.Context, script *Script, cases []Case, machines map[string]Machine) ([]trace.Result, error) {
 	s, err := r.newSession(ctx, script, machines)
 	if err != nil {
 		return nil, err
 	}
 	defer s.close()
-	var results []trace.Result
 	for _, c := range cases {
-		if ctx.Err() != nil {
+		if err != nil || ctx.Err() != nil || s.broken || r.stopped() {
 			break
 		}
-		if r.options.Before != nil {
-			if err := r.options.Before(Started{script, c, s.names}); err != nil {
-				return results, err
-			}
-		}
-		result := s.run(ctx, c)
-		results = append(results, result)
-		if result.Verdict == trace.Broken {
-			break
+		err = s.settle(ctx, c)
+		if err == nil && s.tried[c.Index].verdict.Status() != status.OK {
+			r.failing.Store(true)
 		}
 	}
-	return results, nil
+	var results []trace.Result
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, c := range cases {
+		if past, ran := s.tried[c.Index]; ran {
+			results = append(results, r.results[past.place])
+		}
+	}
+	return results, err
 }
 
-// Record gives a case a result that was reached without running it, as when its rig would not open.
-func (r *Run) Record(result trace.Result) {
-	result.Message = r.options.Redactor.Text(result.Message)
-	r.finish(r.begin(result), result)
-}
+func (r *Run) stopped() bool { return r.options.FailFast && r.failing.Load() }
 
 func (r *Run) begin(result trace.Result) (number int) {
 	r.mu.Lock()
@@ -134,17 +139,25 @@ func (r *Run) begin(result trace.Result) (number int) {
 	return number
 }
 
-func (r *Run) finish(number int, result trace.Result) {
+// newPlace is for a result that replaces no other.
+const newPlace = -1
+
+// finish puts a result in a place among the run's, and returns that place.
+func (r *Run) finish(number int, result trace.Result, place int) int {
 	r.trace.Add(time.Now(), trace.Entry{Kind: trace.KindResult, Test: number, Result: &result})
 	r.mu.Lock()
-	r.results = append(r.results, result)
+	if place == newPlace {
+		place, r.results = len(r.results), append(r.results, result)
+	}
+	r.results[place] = result
 	r.mu.Unlock()
 	if r.options.After != nil {
 		r.options.After(result)
 	}
+	return place
 }
 
-// Results are those so far, in the order in which they ended.
+// Results are the last tries of the cases so far, in the order in which their first tries ended.
 func (r *Run) Results() []trace.Result {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -10,7 +10,6 @@ import (
 	"github.com/lootrig/lootrig/loot/interp"
 	"github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/loot/table"
-	"github.com/lootrig/lootrig/trace"
 )
 
 // mostCases bounds a run, which holds each case and its result in memory.
@@ -79,26 +78,6 @@ func Load(root string, paths ...string) ([]*Script, error) {
 	return scripts, nil
 }
 
-// Filter keeps the cases whose names contain text, in either case, and the scripts that have any.
-func Filter(scripts []*Script, text string) ([]*Script, error) {
-	if text == "" {
-		return scripts, nil
-	}
-	var kept []*Script
-	for _, script := range scripts {
-		cases := slices.DeleteFunc(slices.Clone(script.Cases), func(c Case) bool {
-			return !trace.NameHas(c.Name, text)
-		})
-		if len(cases) > 0 {
-			kept = append(kept, &Script{script.Program, cases, script.sources})
-		}
-	}
-	if len(kept) == 0 {
-		return nil, fmt.Errorf("no test has %q in its name", text)
-	}
-	return kept, nil
-}
-
 // NewScript lists the cases of a checked program.
 func NewScript(program *check.Program) (*Script, error) {
 	script := &Script{Program: program, sources: map[string]string{}}
@@ -148,8 +127,8 @@ func rowsOf(test *check.Test) ([]Case, error) {
 		return nil, err
 	}
 	cases := make([]Case, len(rows.Rows))
-	for i, row := range rows.Rows {
-		cases[i] = Case{Case: interp.Case{Test: test, Round: i + 1, Row: row}, Name: fmt.Sprintf("%s (%v)", test.Name, row)}
+	for i, name := range rows.Names() {
+		cases[i] = Case{Case: interp.Case{Test: test, Round: i + 1, Row: rows.Rows[i]}, Name: fmt.Sprintf("%s (%s)", test.Name, name)}
 	}
 	return cases, nil
 }

@@ -44,6 +44,10 @@ type session struct {
 		actions []check.Action
 	}
 
+	// tried is by a case's Index, and broken is set once a rig has broken.
+	tried  map[int]tried
+	broken bool
+
 	// result and number are those of the case under way.
 	resultMu sync.Mutex
 	result   trace.Result
@@ -53,7 +57,7 @@ type session struct {
 }
 
 func (r *Run) newSession(ctx context.Context, script *Script, machines map[string]Machine) (*session, error) {
-	s := &session{Run: r, script: script, roles: map[string]string{}, nodes: map[string]*builtin.Node{}, devices: map[string]rig.Devices{}, consoles: map[string]*consoleLog{}}
+	s := &session{Run: r, script: script, tried: map[int]tried{}, roles: map[string]string{}, nodes: map[string]*builtin.Node{}, devices: map[string]rig.Devices{}, consoles: map[string]*consoleLog{}}
 	env := interp.Environment{Host: r.options.Host(), Nodes: map[string]*builtin.Node{}, Operation: s.step}
 	env.Options = kernel.Options{Timeout: r.options.Timeout, TimeoutScale: r.options.TimeoutScale}
 	if find := r.options.Pattern; find != nil {
@@ -61,7 +65,7 @@ func (r *Run) newSession(ctx context.Context, script *Script, machines map[strin
 			return find(script.Program.Project, name, path, labels)
 		}
 	}
-	env.Print, env.Metric, env.Shot = s.print, s.metric, s.shot
+	env.Print, env.Metric, env.Shot, env.Attach = s.print, s.metric, s.shot, s.attach
 	for path, source := range script.sources {
 		if r.first(path) {
 			r.trace.Add(time.Now(), trace.Entry{Kind: trace.KindSource, Text: path, Data: []byte(source)})

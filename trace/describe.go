@@ -25,6 +25,9 @@ func (r Result) Details(dir string) []string {
 		if len(r.Stack) > 0 && r.Verdict != Skipped {
 			message = r.Stack[0].String() + ": " + message
 		}
+		if r.Flaky {
+			message = "at its first try: " + message
+		}
 		lines = append(lines, strings.Split(message, "\n")...)
 	}
 	if r.Verdict == Skipped {
@@ -48,6 +51,9 @@ func (r Result) Details(dir string) []string {
 		for _, picture := range r.Pictures {
 			lines = append(lines, "picture: "+filepath.Join(dir, picture))
 		}
+		for _, file := range r.Attachments {
+			lines = append(lines, "attached: "+filepath.Join(dir, file))
+		}
 	}
 	return lines
 }
@@ -55,6 +61,9 @@ func (r Result) Details(dir string) []string {
 // Notes tells what went amiss besides the verdict's own cause.
 func (r Result) Notes() []string {
 	var lines []string
+	if r.Row != "" && r.Verdict != Passed {
+		lines = append(lines, "row: "+r.Row)
+	}
 	if r.Teardown != "" && !strings.HasPrefix(r.Message, "in Teardown") {
 		lines = append(lines, "in Teardown: "+r.Teardown)
 	}
@@ -81,8 +90,8 @@ func Totals(results []Result) string {
 
 // Tally is Totals, a result at a time. The zero value is ready.
 type Tally struct {
-	counts map[Verdict]int
-	flaky  int
+	counts       map[Verdict]int
+	flaky, known int
 }
 
 // Add counts a result.
@@ -90,9 +99,12 @@ func (t *Tally) Add(result Result) {
 	if t.counts == nil {
 		t.counts = map[Verdict]int{}
 	}
-	if result.Flaky {
+	switch {
+	case result.Flaky:
 		t.flaky++
-	} else {
+	case result.Known != "":
+		t.known++
+	default:
 		t.counts[result.Verdict]++
 	}
 }
@@ -105,6 +117,7 @@ func (t *Tally) String() string {
 		words string
 	}{
 		{counts[Skipped], "skipped"},
+		{t.known, "known"},
 		{flaky, "flaky"},
 		{counts[Wrong], "with a script error"},
 		{counts[Broken], "with a broken rig"},

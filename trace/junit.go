@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -132,7 +133,7 @@ func junitCaseOf(result Result, dir string) junitCase {
 	switch result.Verdict {
 	case Passed:
 		if result.Flaky {
-			c.Flaky = &junitProblem{Message: "passed only on a retry", Type: "flaky"}
+			c.Flaky = &junitProblem{Message: cmp.Or(result.Message, "passed only on a retry"), Type: "flaky", Text: problem.Text}
 		}
 	case Skipped:
 		c.Skipped = &junitProblem{Message: result.Message}
@@ -141,18 +142,25 @@ func junitCaseOf(result Result, dir string) junitCase {
 	default:
 		c.Error = problem
 	}
-	if len(result.Metrics) > 0 {
-		c.Properties = &junitProperties{}
+	var properties []junitProperty
+	for _, tag := range result.Tags {
+		properties = append(properties, junitProperty{"tag", tag})
+	}
+	if result.Known != "" {
+		properties = append(properties, junitProperty{"known", result.Known})
 	}
 	for _, metric := range result.Metrics {
-		c.Properties.List = append(c.Properties.List, junitProperty{metric.Name, strconv.FormatFloat(metric.Value, 'f', -1, 64)})
+		properties = append(properties, junitProperty{metric.Name, strconv.FormatFloat(metric.Value, 'f', -1, 64)})
+	}
+	if properties != nil {
+		c.Properties = &junitProperties{properties}
 	}
 	for _, line := range result.Output {
 		c.Output += strings.ReplaceAll(line, attachment, "[[ATTACHMENT |") + "\n"
 	}
-	// GitLab shows only the first, so the latest leads.
-	for _, picture := range slices.Backward(result.Pictures) {
-		c.Output += attachment + filepath.ToSlash(filepath.Join(dir, picture)) + "]]\n"
+	// GitLab shows only the first, so the latest picture leads.
+	for _, file := range slices.Backward(slices.Concat(result.Attachments, result.Pictures)) {
+		c.Output += attachment + filepath.ToSlash(filepath.Join(dir, file)) + "]]\n"
 	}
 	return c
 }

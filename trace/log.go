@@ -100,19 +100,23 @@ func (l *Log) Entries(kinds ...Kind) (map[*Test][]Entry, error) {
 	return entries, err
 }
 
-// Only returns the log with just the tests whose names contain text, in either case.
-func (l *Log) Only(text string) (*Log, error) {
+// Only returns the log with just the tests whose names contain one of texts, in either case. With no texts, that is all.
+func (l *Log) Only(texts ...string) (*Log, error) {
 	only := *l
-	only.Tests = slices.DeleteFunc(slices.Clone(l.Tests), func(test *Test) bool { return !NameHas(test.Name, text) })
-	if len(only.Tests) == 0 && text != "" {
-		return nil, fmt.Errorf("%s: no test has %q in its name", l.Path, text)
+	only.Tests = slices.DeleteFunc(slices.Clone(l.Tests), func(test *Test) bool { return !NameHas(test.Name, texts...) })
+	for _, text := range texts {
+		if text != "" && !slices.ContainsFunc(only.Tests, func(test *Test) bool { return NameHas(test.Name, text) }) {
+			return nil, fmt.Errorf("%s: no test has %q in its name", l.Path, text)
+		}
 	}
 	return &only, nil
 }
 
 // NameHas is the rule of every --test flag.
-func NameHas(name, text string) bool {
-	return strings.Contains(strings.ToLower(name), strings.ToLower(text))
+func NameHas(name string, texts ...string) bool {
+	return len(texts) == 0 || slices.ContainsFunc(texts, func(text string) bool {
+		return strings.Contains(strings.ToLower(name), strings.ToLower(text))
+	})
 }
 
 // Node returns the filmed node of that name, or the only one if name is "".

@@ -56,8 +56,13 @@ type Result struct {
 	Verdict  Verdict       `json:"verdict"`
 	Started  time.Time     `json:"started"`
 	Duration time.Duration `json:"duration"`
-	// Flaky marks a pass that followed a failure of the same case.
+	// Flaky marks a pass that followed a failure of the same case, whose Message and Stack it has.
 	Flaky bool `json:"flaky,omitempty"`
+	// Known names the bug of a test that failed as it was expected to. Its verdict is Skipped.
+	Known string   `json:"known,omitempty"`
+	Tags  []string `json:"tags,omitempty"`
+	// Row is the file and line of a table's row.
+	Row string `json:"row,omitempty"`
 
 	Message string `json:"message,omitempty"`
 	// Stack starts with the statement that failed, and goes on with its callers.
@@ -74,8 +79,9 @@ type Result struct {
 	Metrics []Metric `json:"metrics,omitempty"`
 	// MetricsLeftOut are only in the trace.
 	MetricsLeftOut int `json:"metricsLeftOut,omitempty"`
-	// Pictures are files, relative to the run's folder.
+	// Pictures and Attachments are files, relative to the run's folder.
 	Pictures      []string `json:"pictures,omitempty"`
+	Attachments   []string `json:"attachments,omitempty"`
 	SkippedFrames int      `json:"skippedFrames,omitempty"`
 	DroppedInputs int      `json:"droppedInputs,omitempty"`
 }

@@ -17,7 +17,8 @@ import (
 )
 
 func diffCommand() *cobra.Command {
-	var out, test string
+	var out string
+	var test []string
 	var asJSON bool
 	var tolerance time.Duration
 	cmd := &cobra.Command{
@@ -65,7 +66,7 @@ func diffCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "save the screens that differ, side by side, in `DIR`")
-	cmd.Flags().StringVar(&test, "test", "", "compare only the tests whose names contain `TEXT`")
+	cmd.Flags().StringArrayVar(&test, "test", nil, "compare only the tests whose names contain `TEXT`")
 	cmd.Flags().DurationVar(&tolerance, "tolerance", 500*time.Millisecond, "the `DURATION` by which a step may take longer in one run")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each test that parts")
 	return cmd

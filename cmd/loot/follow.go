@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -14,6 +15,7 @@ import (
 	"github.com/lootrig/lootrig/lab/api"
 	"github.com/lootrig/lootrig/lab/client"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/trace"
 )
 
 // followFlags say whether and how a daemon's run is followed.
@@ -65,6 +67,7 @@ func (f *followFlags) start(ctx context.Context, daemon *client.Client, submit f
 // follow shows a run to its end, fetches what it left, and returns its exit status.
 func (f *followFlags) follow(ctx context.Context, daemon *client.Client, run queue.Run, dir string) error {
 	fmt.Fprintf(os.Stderr, "run %d: %s/#/runs/%d\n", run.ID, daemon.URL, run.ID)
+	_ = os.Remove(filepath.Join(dir, trace.FileName)) // an earlier run's, if there is one
 	display := f.display(dir, run.Tests)
 	ctx = logTo(ctx, display)
 	type place struct{ job, test int }
@@ -104,7 +107,7 @@ func (f *followFlags) follow(ctx context.Context, daemon *client.Client, run que
 		if err != nil {
 			return err
 		}
-		if err := f.writeJUnit(results, dir); err != nil {
+		if err := writeJUnit(f.junit, results, dir); err != nil {
 			return err
 		}
 	}
@@ -116,7 +119,7 @@ func (f *followFlags) follow(ctx context.Context, daemon *client.Client, run que
 	if report != "" {
 		fmt.Fprintln(os.Stderr, "report:", report)
 	}
-	if run.Status() == status.OK && run.Counts[queue.Skipped] > 0 && run.Counts[queue.Passed]+run.Counts[queue.Flaky] == 0 {
+	if run.Status() == status.OK && run.Counts[queue.Skipped] > 0 && run.Counts[queue.Passed]+run.Counts[queue.Flaky]+run.Counts[queue.Known] == 0 {
 		return errAllSkipped
 	}
 	return exitWith(run.Status())

@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-colorable"
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/internal/redact"
@@ -37,7 +38,11 @@ func main() {
 	cobra.EnableCommandSorting = false
 	colorable.EnableColorsStdout(nil) // a Windows console takes escape codes only when asked to
 	abortOnCrash()
-	cmd, err := rootCommand().ExecuteContextC(context.Background())
+	root := rootCommand()
+	cmd, err := root, retireResults(root, os.Args[1:])
+	if err == nil {
+		cmd, err = root.ExecuteContextC(context.Background())
+	}
 	if err != nil && !errors.Is(err, errReported) {
 		fmt.Fprintln(os.Stderr, redactor.Text(err.Error()))
 		if !cmd.SilenceUsage {
@@ -84,7 +89,32 @@ func rootCommand() *cobra.Command {
 	group("Generated tests", onlyReadsText(modelCommand()), monkeyCommand())
 	group("A shared lab", serveCommand(), submitCommand(), runsCommand(), nodesCommand(), tokensCommand())
 	root.AddCommand(manualCommand())
+	refuseRepeats(root)
 	return root
+}
+
+// refuseRepeats makes it an error to give two values to a flag that takes one text, as the first would be dropped unseen.
+func refuseRepeats(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "string" {
+			flag.Value = single{flag.Value, flag}
+		}
+	})
+	for _, child := range cmd.Commands() {
+		refuseRepeats(child)
+	}
+}
+
+type single struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (s single) Set(value string) error {
+	if s.flag.Changed && value != s.String() {
+		return errors.New("it takes one value, and already has another")
+	}
+	return s.Value.Set(value)
 }
 
 // logTo sends the logs of ctx to out, which ends on standard error.

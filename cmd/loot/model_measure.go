@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/cmd/internal/progress"
@@ -75,7 +74,7 @@ func drawCommand() *cobra.Command {
 			if task.Done(); err != nil {
 				return err
 			}
-			return maybe.WriteFile(save, picture, 0o644)
+			return os.WriteFile(save, picture, 0o644)
 		},
 	}
 	cmd.Flags().StringVar(&save, "save", "", "the `FILE` to draw: .svg, .png, .pdf or .dot")
@@ -103,7 +102,7 @@ func curvesCommand() *cobra.Command {
 			}
 			total := coverage.Measure(space.Model, nil).Transitions[1]
 			if save != "" {
-				if err := maybe.WriteFile(save, []byte(draw.Plot(space.Name, curves, total)), 0o644); err != nil {
+				if err := os.WriteFile(save, []byte(draw.Plot(space.Name, curves, total)), 0o644); err != nil {
 					return err
 				}
 			}

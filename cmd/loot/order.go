@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,14 +63,23 @@ func (f *orderFlags) lane(jobs []runner.Job, history order.History) (arranged []
 	var tests []order.Test
 	var singles []runner.Job
 	for _, job := range jobs {
+		// Tests that build on each other keep their order, so their script is ranked as one.
+		whole := slices.ContainsFunc(job.Cases, func(c runner.Case) bool { return len(c.Test.After) > 0 })
+		var events []order.Event
 		for i, c := range job.Cases {
-			test := order.Test{Past: history.Of(job.Script.Path(), c.Name)}
-			if i > 0 && job.Cases[i-1].Test == c.Test {
-				test.Events = tests[len(tests)-1].Events
-			} else {
-				test.Events = order.EventsOf(job.Script.Program, c.Test)
+			past, newTest := history.Of(job.Script.Path(), c.Name), i == 0 || job.Cases[i-1].Test != c.Test
+			if newTest {
+				events = order.EventsOf(job.Script.Program, c.Test)
 			}
-			tests, singles = append(tests, test), append(singles, runner.Job{Script: job.Script, Cases: []runner.Case{c}, Cast: job.Cast})
+			if i == 0 || !whole {
+				tests, singles = append(tests, order.Test{Events: events, Past: past}), append(singles, runner.Job{Script: job.Script, Cases: []runner.Case{c}, Cast: job.Cast})
+				continue
+			}
+			test, single := &tests[len(tests)-1], &singles[len(singles)-1]
+			test.Past, single.Cases = test.With(past), append(single.Cases, c)
+			if newTest {
+				test.Events = append(test.Events, events...)
+			}
 		}
 	}
 	ranked, err := order.Rank(tests, f.Options)

@@ -8,11 +8,12 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/trace"
+	"github.com/lootrig/lootrig/trace/report"
 )
 
 // runsFolder holds a folder for each run that was given no --out.
@@ -65,13 +66,39 @@ func (f *outputFlags) makeFolders() (string, error) {
 	}
 }
 
-func (f *outputFlags) writeJUnit(results []trace.Result, dir string) error {
-	if f.junit == "" {
-		return nil
-	}
+// writeJUnit writes in place, since the path may be a link or a pipe.
+func writeJUnit(path string, results []trace.Result, dir string) error {
 	var text bytes.Buffer
 	if err := trace.WriteJUnit(&text, results, dir); err != nil {
 		return err
 	}
-	return maybe.WriteFile(f.junit, text.Bytes(), 0o644)
+	return os.WriteFile(path, text.Bytes(), 0o644)
+}
+
+// retireResults keeps an earlier run's JUnit file and report from passing for those of a run that is refused or killed.
+// It reads the command line by itself, as that may be what is refused.
+func retireResults(root *cobra.Command, args []string) error {
+	cmd, args, err := root.Find(args)
+	if err != nil || cmd.Flags().Lookup("junit") == nil {
+		return nil //nolint:nilerr // the command reports it
+	}
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	junit, out, list, help := flags.String("junit", "", ""), flags.String("out", "", ""), flags.Bool("list", false, ""), flags.BoolP("help", "h", false, "")
+	_ = flags.Parse(args) // the command reports it
+	if *list || *help {
+		return nil
+	}
+	if *out != "" {
+		// The trace stays until a run starts, so loot report can make the page again.
+		_ = os.Remove(filepath.Join(*out, report.FileName))
+	}
+	if filepath.Ext(*junit) == ".loot" {
+		return fmt.Errorf("--junit %s: that is a script; name the file for the results first", *junit)
+	}
+	if info, err := os.Stat(*junit); err != nil || !info.Mode().IsRegular() {
+		return nil //nolint:nilerr // nothing is left there
+	}
+	unfinished := trace.Result{Script: cmd.CommandPath(), Name: "the run", Verdict: trace.Interrupted, Started: time.Now(), Message: "it was refused or killed, or has not ended yet"}
+	return writeJUnit(*junit, []trace.Result{unfinished}, "")
 }

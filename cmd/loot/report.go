@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/cmd/internal/progress"
@@ -18,7 +18,8 @@ import (
 )
 
 func reportCommand() *cobra.Command {
-	var save, test, on string
+	var save, on string
+	var test []string
 	cmd := &cobra.Command{
 		Use:   "report RUN",
 		Short: "Make the HTML report or a video of a run",
@@ -47,19 +48,19 @@ func reportCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&save, "save", "", "the `FILE` to write: an .html page, or a video such as .mp4, through ffmpeg (default: "+report.FileName+" beside the trace)")
-	cmd.Flags().StringVar(&test, "test", "", "only the tests whose names contain `TEXT`")
+	cmd.Flags().StringArrayVar(&test, "test", nil, "only the tests whose names contain `TEXT`")
 	cmd.Flags().StringVar(&on, "on", "", "make the video of the node with this `NAME`")
 	return cmd
 }
 
-// loadRun reads a run's tests, or those whose names contain test.
-func loadRun(path, test string) (*trace.Log, error) {
+// loadRun reads a run's tests, or those whose names contain one of test.
+func loadRun(path string, test []string) (*trace.Log, error) {
 	defer progress.Start("reading " + path).Done()
 	log, err := trace.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	return log.Only(test)
+	return log.Only(test...)
 }
 
 func savePage(log *trace.Log, path string) error {
@@ -67,7 +68,7 @@ func savePage(log *trace.Log, path string) error {
 	if err := report.Write(&page, log); err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, page.Bytes(), 0o644)
+	return os.WriteFile(path, page.Bytes(), 0o644)
 }
 
 func saveVideo(ctx context.Context, log *trace.Log, on, path string) error {

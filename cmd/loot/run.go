@@ -23,13 +23,15 @@ type runFlags struct {
 	nodeFlags
 	scriptFlags
 	outputFlags
-	each, test string
+	tests testFlags
+	each  string
 	// arrange may reorder and cut the plan's cases.
 	arrange func(runner.Plan) (runner.Plan, error)
 }
 
 func runCommand() *cobra.Command {
 	var flags runFlags
+	var list bool
 	cmd := &cobra.Command{
 		Use:   "run FILE|DIR...",
 		Short: "Run scripts on machines",
@@ -39,9 +41,15 @@ func runCommand() *cobra.Command {
 			"  loot run --node vm=vnc://127.0.0.1:5901 --junit results.xml tests/\n" +
 			"  loot run --each laptop --param build=1234 tests/",
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if list {
+				return flags.tests.list(args, flags.json)
+			}
+			return flags.run(cmd.Context(), args)
+		},
 	}
 	flags.add(cmd)
+	cmd.Flags().BoolVar(&list, "list", false, "list the tests that would run, and run none")
 	flags.arrange = addOrderFlags(cmd)
 	return cmd
 }
@@ -50,7 +58,7 @@ func (f *runFlags) add(cmd *cobra.Command) {
 	f.nodeFlags.add(cmd)
 	f.scriptFlags.add(cmd)
 	cmd.Flags().StringVar(&f.each, "each", "", "run on every node with this `LABEL` at once, with separate verdicts")
-	cmd.Flags().StringVar(&f.test, "test", "", "run only the tests whose names contain `TEXT`")
+	f.tests.add(cmd)
 	cmd.MarkFlagsMutuallyExclusive("on", "each")
 	f.outputFlags.add(cmd)
 	f.addSteps(cmd)
@@ -70,11 +78,9 @@ func (f *runFlags) prepare(paths []string) (plan runner.Plan, options runner.Opt
 	if options, err = f.options(&f.nodeFlags); err != nil {
 		return nil, options, err
 	}
-	scripts, err := runner.Load("", paths...)
+	options.Retries, options.FailFast = f.tests.retries, f.tests.failFast
+	scripts, err := f.tests.load(paths)
 	if err != nil {
-		return nil, options, err
-	}
-	if scripts, err = runner.Filter(scripts, f.test); err != nil {
 		return nil, options, err
 	}
 	on := ""
@@ -104,7 +110,9 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 	err = run.Execute(ctx, plan, drivers.Table())
 	display.Close(run.Results())
 	// Before the report, which takes a while after a long run.
-	err = cmp.Or(err, f.writeJUnit(run.Results(), options.Dir))
+	if f.junit != "" {
+		err = cmp.Or(err, writeJUnit(f.junit, run.Complete(plan, cmp.Or(err, context.Cause(ctx))), options.Dir))
+	}
 	task := progress.Start("writing the report")
 	results, lost := run.Finish()
 	if task.Done(); lost != nil {
@@ -116,7 +124,7 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 		return err
 	}
 	code := max(trace.Status(results), status.Of(context.Cause(ctx)))
-	ran := func(result trace.Result) bool { return result.Verdict != trace.Skipped }
+	ran := func(result trace.Result) bool { return result.Verdict != trace.Skipped || result.Known != "" }
 	if code == status.OK && len(results) > 0 && !slices.ContainsFunc(results, ran) {
 		return errAllSkipped
 	}

@@ -15,7 +15,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/capture/point"
@@ -178,5 +177,5 @@ func saveBoxes(path string, picture *image.YCbCr, things []seenLine) error {
 	if err := trace.EncodePNG(&file, boxed); err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, file.Bytes(), 0o644)
+	return os.WriteFile(path, file.Bytes(), 0o644)
 }

@@ -17,6 +17,7 @@ import (
 func submitCommand() *cobra.Command {
 	var spec queue.Spec
 	var scripts scriptFlags
+	var tests testFlags
 	var follow followFlags
 	var limit, budget time.Duration
 	cmd := withDaemon(&cobra.Command{
@@ -43,6 +44,7 @@ func submitCommand() *cobra.Command {
 		}
 		spec.Suite, spec.Paths, spec.Limit = cmp.Or(spec.Suite, filepath.Base(local.Root)), local.Paths, queue.SecondsOf(limit)
 		spec.Budget = queue.SecondsOf(budget)
+		spec.Tests, spec.Tags, spec.Retries, spec.FailFast = tests.filter.Names, tests.filter.Tags, tests.retries, tests.failFast
 		spec.Params, spec.Timeout, spec.TimeoutScale = options.Params, queue.SecondsOf(options.Timeout), options.TimeoutScale
 		return follow.start(cmd.Context(), daemon, func() (queue.Run, error) {
 			defer progress.Start("sending the project").Done()
@@ -50,14 +52,13 @@ func submitCommand() *cobra.Command {
 		})
 	})
 	scripts.add(cmd)
+	tests.add(cmd)
 	follow.add(cmd)
 	follow.addDetach(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&spec.On, "on", "", "use nodes with this `NAME|LABEL`")
 	flags.StringVar(&spec.Each, "each", "", "run on every node with this `LABEL` at once, with separate verdicts")
-	flags.StringVar(&spec.Test, "test", "", "run only the tests whose names contain `TEXT`")
 	flags.StringVar(&spec.Suite, "suite", "", "the `NAME` under which the history compares runs (default: the project's folder)")
-	flags.IntVar(&spec.Retries, "retries", 0, "try a failed test again up to `N` times; a pass then counts as flaky")
 	flags.DurationVar(&limit, "limit", queue.DefaultLimit, "stop the run after this `DURATION`, and also if it has waited this long to start")
 	flags.DurationVar(&budget, "budget", 0, "run first the scripts likeliest to fail, and only as many as usually fit in this `DURATION` together")
 	cmd.MarkFlagsMutuallyExclusive("on", "each")

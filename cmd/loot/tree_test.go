@@ -22,6 +22,9 @@ var sharedFlags = map[string]string{
 	"on":            "NAME|LABEL", // the node to use
 	"each":          "LABEL",      // every such node at once
 	"test":          "TEXT",       // only the tests whose names contain it
+	"tag":           "NAME",       // only the tests that have it
+	"retries":       "N",          // of a failed test
+	"fail-fast":     "",           // start no test after a failure
 	"param":         "NAME=VALUE", // a value for Param
 	"timeout":       "DURATION",   // of a wait that names none
 	"timeout-scale": "FACTOR",     // stretches every timeout

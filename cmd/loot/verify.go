@@ -10,7 +10,7 @@ import (
 )
 
 func verifyCommand() *cobra.Command {
-	var test string
+	var test []string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "verify RUN",
@@ -47,7 +47,7 @@ func verifyCommand() *cobra.Command {
 			return verdict
 		},
 	}
-	cmd.Flags().StringVar(&test, "test", "", "only the tests whose names contain `TEXT`")
+	cmd.Flags().StringArrayVar(&test, "test", nil, "only the tests whose names contain `TEXT`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each test")
 	return cmd
 }

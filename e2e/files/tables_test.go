@@ -13,21 +13,21 @@ import (
 
 func tableShapes() []shape {
 	// One row is run, since each of the others would only add the time of a test.
-	const run = "run a.loot --test 'line 2:'"
+	const run = "run a.loot --test '(first'"
 	table := func(name, file string, content func(*testing.T) string, command string) shape {
 		return shape{name, func(t *testing.T) map[string]string {
 			return map[string]string{"a.loot": `Test "t" with row from "` + file + `" do Print(row["c0"]) endtest`, file: content(t)}
 		}, []string{command}}
 	}
 	text := func(name string, columns, rows int, row, command string) shape {
-		return table(name, "t.csv", func(*testing.T) string { return repeated(columns, "c#,") + "\n" + strings.Repeat(row+"\n", rows) }, command)
+		return table(name, "t.csv", func(*testing.T) string { return repeated(columns, "c#,") + "\nfirst\n" + strings.Repeat(row+"\n", rows) }, command)
 	}
 	book := func(name string, rows int, row, command string) shape {
 		return table(name, "t.xlsx", func(t *testing.T) string {
 			book := excelize.NewFile()
 			book.Sheet.Delete("xl/worksheets/sheet1.xml")
 			book.Pkg.Store("xl/worksheets/sheet1.xml", []byte(`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData><row>`+
-				repeated(10, `<c t="str"><v>c#</v></c>`)+"</row>"+strings.Repeat("<row>"+row+"</row>", rows)+"</sheetData></worksheet>"))
+				repeated(10, `<c t="str"><v>c#</v></c>`)+`</row><row><c t="str"><v>first</v></c></row>`+strings.Repeat("<row>"+row+"</row>", rows)+"</sheetData></worksheet>"))
 			file, err := book.WriteToBuffer()
 			harness.Must(t, err)
 			return file.String()

@@ -222,14 +222,43 @@ Test "goes on" do Keyboard.Type("y") endtest`)
 	}
 }
 
-func TestAFullDiskLosesNoVerdict(t *testing.T) {
+// onSmallDisk is a daemon whose command "fill" takes all the room that its disk has.
+func onSmallDisk(t *testing.T) *daemon {
 	t.Parallel()
-	d := newDaemon(t, nodes("a")+"commands: {fill: [sh, -c, 'cat /dev/zero > data/other || true']}")
+	d := newDaemon(t, nodes("a")+"commands: {fill: [sh, -c, 'cat /dev/zero >> data/other || true']}")
 	harness.Must(t, os.Mkdir(d.data, 0o700))
 	if output, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", d.data).CombinedOutput(); err != nil {
 		t.Skipf("needs the right to mount a small disk: %s", output)
 	}
 	t.Cleanup(func() { harness.Must(t, exec.Command("umount", d.data).Run()) })
+	return d
+}
+
+func TestADiskThatIsKeptFullOnlyPausesTheDaemon(t *testing.T) {
+	d := onSmallDisk(t)
+	d.write("suite/a.loot", `Test "fills" do
+    for i = 1 to 300 do Exec("fill"); Print("x".Repeat(1000)) loop
+endtest
+Test "follows" do Print(1) endtest`)
+	id := d.start().submit("suite", queue.Spec{})
+	other := filepath.Join(d.data, "other")
+	harness.Eventually(t, "a bad health check", func() bool {
+		return client.HasCode(d.Call(t.Context(), http.MethodGet, "/healthz", nil, nil), http.StatusServiceUnavailable)
+	})
+	harness.Eventually(t, "the verdicts", func() bool {
+		_ = os.Remove(other) // the script may make it again
+		return get[queue.Run](d, "/api/runs/%d", id).Stage == queue.Done
+	})
+	harness.Eventually(t, "a good health check", func() bool { return d.Call(t.Context(), http.MethodGet, "/healthz", nil, nil) == nil })
+	for _, run := range []int64{id, d.submit("suite", queue.Spec{Test: "follows"})} {
+		if run := d.await(run); run.Verdict != queue.Passed {
+			t.Errorf("%+v", run)
+		}
+	}
+}
+
+func TestAFullDiskLosesNoVerdict(t *testing.T) {
+	d := onSmallDisk(t)
 	d.write("suite/a.loot", `program Keyboard.Type("x"); Exec("fill"); Keyboard.Press("Ctrl+F"); Fail("the verdict")`)
 	id := d.start().submit("suite", queue.Spec{})
 	if run := d.await(id); run.Verdict != queue.Failed {

@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"path"
 	"path/filepath"
 
 	"github.com/lootrig/lootrig/lab/api"
@@ -40,8 +39,7 @@ func (c *Client) FetchEvidence(ctx context.Context, id int64, dir string) (repor
 	failed := map[key]bool{}
 	var parts []trace.Part
 	for _, attempt := range run.Attempts {
-		folder := queue.EvidenceFolder(attempt.ID)
-		fetched := filepath.Join(dir, folder)
+		fetched := filepath.Join(dir, queue.EvidenceFolder(attempt.ID))
 		if err := c.fetchZip(ctx, fmt.Sprintf("/api/attempts/%d/evidence.zip", attempt.ID), fetched); err != nil {
 			if !HasCode(err, http.StatusGone) || len(run.Counts) > 0 {
 				missing = cmp.Or(missing, fmt.Errorf("the report lacks an attempt at %s: %w", run.Jobs[attempt.Job].File, err))
@@ -53,9 +51,7 @@ func (c *Client) FetchEvidence(ctx context.Context, id int64, dir string) (repor
 			continue
 		}
 		parts = append(parts, trace.Part{Path: fetched, Started: attempt.Started, Amend: func(result *trace.Result) {
-			for i, picture := range result.Pictures {
-				result.Pictures[i] = path.Join(folder, picture)
-			}
+			result.Pictures, result.Attachments = queue.InEvidence(attempt.ID, result.Pictures), queue.InEvidence(attempt.ID, result.Attachments)
 			test := key{attempt.Job, result.Index}
 			result.Flaky = result.Verdict == trace.Passed && failed[test]
 			failed[test] = failed[test] || result.Verdict == trace.Failed
@@ -78,7 +74,7 @@ func (c *Client) FetchEvidence(ctx context.Context, id int64, dir string) (repor
 	return reportPath, missing
 }
 
-// tidy leaves only the pictures of an attempt's folder, and no folder if there are none.
+// tidy leaves only the pictures and attachments of an attempt's folder, and no folder if there are none.
 func tidy(dir string) {
 	entries, _ := os.ReadDir(dir) // what is left does no harm
 	for _, entry := range entries {

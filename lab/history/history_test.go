@@ -12,33 +12,74 @@ import (
 )
 
 func TestStandingsFollowATestThroughItsRuns(t *testing.T) {
-	verdicts := map[rune]queue.Verdict{'p': queue.Passed, 'f': queue.Failed, 'k': queue.Flaky, 'b': queue.Broken, 's': queue.Skipped}
-	// A word is a run, and its letters are the tries.
+	verdicts := map[rune]queue.Verdict{'p': queue.Passed, 'f': queue.Failed, 'k': queue.Flaky, 'b': queue.Broken, 's': queue.Skipped, 'n': queue.Known}
+	// A word is a run, and its letters are the tries. A rerun starts with a plus.
 	for runs, want := range map[string]struct {
 		Standing
 		flaky bool
 	}{
-		"b":         {"", false},
-		"p p":       {Passing, false},
-		"p f":       {NewFailure, false},
-		"p ff":      {NewFailure, false},
-		"f b s f":   {Failing, false},
-		"p f p":     {Fixed, false},
-		"p fk":      {Passing, true},
-		"f fk":      {Passing, true},
-		"p f p f p": {Fixed, true},
+		"b":             {"", false},
+		"p p":           {Passing, false},
+		"p f":           {NewFailure, false},
+		"p ff":          {NewFailure, false},
+		"f b s f":       {Failing, false},
+		"p f p":         {Fixed, false},
+		"p fk":          {Passing, true},
+		"f fk":          {Passing, true},
+		"p f +f +b +ff": {NewFailure, false},
+		"p f +f f":      {Failing, false},
+		"p f +p":        {Fixed, false},
+		"f p +p":        {Fixed, false},
+		"p +f":          {NewFailure, false},
+		"f n":           {Known, false},
+		"n f":           {NewFailure, false},
+		"n p":           {Fixed, false},
+		"p f p f p":     {Fixed, true},
 
 		"fk" + strings.Repeat(" p", recentRuns): {Passing, false},
 	} {
 		var test Test
 		for run, tries := range strings.Fields(runs) {
+			tries, rerun := strings.CutPrefix(tries, "+")
 			for try, letter := range tries {
-				test.take(&queue.Result{Run: int64(run + 1), Try: try + 1, Outcome: queue.Outcome{Verdict: verdicts[letter]}})
+				test.take(&queue.Result{Run: int64(run + 1), Try: try + 1, Outcome: queue.Outcome{Verdict: verdicts[letter]}}, rerun)
 			}
 		}
 		if test.Standing != want.Standing || test.Flaky != want.flaky {
 			t.Errorf("%s: %s, flaky %v; want %v", runs, test.Standing, test.Flaky, want)
 		}
+	}
+}
+
+func TestARowTakesOverThePastOfItsNameInVersion1(t *testing.T) {
+	s, err := Open(filepath.Join(t.TempDir(), "history.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	// Each run is its failed rows, by their name and their former one.
+	for i, rows := range [][][2]string{
+		{{"t (line 2: Mark)"}, {"t (line 3: Ada)"}, {"t (line 4: Ada)"}},
+		{{"t (line 5: Mark)"}, {"t (line 3: Ada)"}, {"t (line 4: Ada)"}},
+		{{"t (New)", "t (line 2: New)"}, {"t (Ada #1)", "t (line 3: Ada)"}, {"t (Ada #2)", "t (line 4: Ada)"}, {"t (Mark)", "t (line 6: Mark)"}},
+	} {
+		run := int64(i + 1)
+		changes := []queue.Change{{Run: &queue.Run{ID: run}}}
+		for _, row := range rows {
+			changes = append(changes, queue.Change{Result: &queue.Result{Run: run, Try: 1, Name: row[0], Former: row[1], Outcome: queue.Outcome{Verdict: queue.Failed}}})
+		}
+		if err := s.Record(Progress{}, append(changes, queue.Change{Job: &queue.JobChange{Run: run, Job: queue.Job{Stage: queue.Done}}})); err != nil {
+			t.Fatal(err)
+		}
+	}
+	tests, err := s.Tests(t.Context(), TestFilter{Search: "t ("}, Page{})
+	var got []string
+	for _, test := range slices.Backward(tests) {
+		got = append(got, fmt.Sprint(test.ID, " ", test.Name, " ", test.Standing))
+	}
+	want := []string{"1 t (line 2: Mark) gone", "2 t (Ada #1) failing", "3 t (Ada #2) failing", "4 t (Mark) failing", "5 t (New) new-failure"}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("%q, %v", got, err)
 	}
 }
 

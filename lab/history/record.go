@@ -1,8 +1,6 @@
 package history
 
 import (
-	"encoding/json"
-
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
@@ -53,6 +51,9 @@ func (w *writer) record(c queue.Change) {
 		w.exec("REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", c.Run.ID, c.Run.Spec.Suite, c.Run.Schedule, standing, w.json(c.Run))
 	case c.Job != nil:
 		w.exec("REPLACE INTO jobs VALUES (?, ?, ?)", c.Job.Run, c.Job.Index, w.json(c.Job.Job))
+		if c.Job.Stage == queue.Done && c.Job.Fault == "" {
+			w.retire(c.Job)
+		}
 	case c.Attempt != nil:
 		w.exec("INSERT INTO attempts VALUES (?, ?, ?)", c.Attempt.ID, c.Attempt.Run, w.json(c.Attempt))
 	case c.Result != nil:
@@ -85,16 +86,10 @@ func (w *writer) forget(old *queue.Forget) {
 }
 
 func (w *writer) result(r *queue.Result) {
-	test := Test{File: r.File, Each: r.Each, Name: r.Name}
-	w.get(&test.Suite, "SELECT suite FROM runs WHERE id = ?", r.Run)
-	var known []byte
-	if w.get(&known, "SELECT body FROM tests WHERE suite = ? AND file = ? AND node = ? AND name = ?", test.Suite, r.File, r.Each, r.Name) {
-		w.err = json.Unmarshal(known, &test)
-	} else {
-		test.ID = w.nextID("tests")
-		w.exec("INSERT INTO test_names (rowid, text) VALUES (?, ?)", test.ID, r.File+" "+r.Name+" "+r.Each)
-	}
-	test.take(r)
+	var run queue.Run
+	w.getJSON(&run, "SELECT body FROM runs WHERE id = ?", r.Run)
+	test := w.testOf(run.Spec.Suite, r)
+	test.take(r, run.RerunOf != 0)
 	test.Result = w.nextID("results")
 	w.exec("REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		test.ID, test.Suite, test.File, test.Each, test.Name, test.Standing, test.Flaky, test.Result, w.json(test))

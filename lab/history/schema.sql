@@ -86,4 +86,4 @@ CREATE TABLE note_nodes (
     PRIMARY KEY (node, note)
 ) WITHOUT ROWID;
 
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;

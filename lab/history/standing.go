@@ -16,6 +16,9 @@ const (
 	NewFailure Standing = "new-failure"
 	Failing    Standing = "failing"
 	Fixed      Standing = "fixed"
+	// Known is a test that failed as it is marked to, and Gone one that its script no longer has.
+	Known Standing = "known"
+	Gone  Standing = "gone"
 )
 
 const (
@@ -27,11 +30,12 @@ const (
 
 // Test is one test of a suite, through all its runs.
 type Test struct {
-	ID    int64  `json:"id"`
-	Suite string `json:"suite"`
-	File  string `json:"file"`
-	Each  string `json:"each,omitempty"`
-	Name  string `json:"name"`
+	ID    int64    `json:"id"`
+	Suite string   `json:"suite"`
+	File  string   `json:"file"`
+	Each  string   `json:"each,omitempty"`
+	Name  string   `json:"name"`
+	Tags  []string `json:"tags,omitempty"`
 
 	Standing Standing `json:"standing,omitempty"`
 	// Previous is its standing before its latest run.
@@ -46,32 +50,43 @@ type Test struct {
 	Result   int64         `json:"result"`
 }
 
+func (s Standing) failed() bool { return s == NewFailure || s == Failing }
+
 func judged(v queue.Verdict) (failed, is bool) {
 	failed = v == queue.Failed || v == queue.Wrong || v == queue.TimedOut
 	return failed, failed || v == queue.Passed || v == queue.Flaky
 }
 
-// take counts a result in. A later try in the same run replaces the earlier one.
-func (t *Test) take(result *queue.Result) {
-	if t.Run == result.Run && result.Try > 1 {
+// take counts a result in. A later try in the same run replaces the earlier one. A rerun
+// that only confirms the last verdict leaves the standing, so that what was news stays news.
+func (t *Test) take(result *queue.Result, rerun bool) {
+	if t.Standing == Gone {
+		t.Standing = t.Previous
+	}
+	failed, is := judged(result.Verdict)
+	switch {
+	case t.Run == result.Run && result.Try > 1:
 		t.Recent = t.Recent[:len(t.Recent)-1]
-	} else {
+	case !rerun || is && failed != t.Standing.failed():
 		t.Previous = t.Standing
 	}
 	t.Run, t.Recent = result.Run, append(t.Recent, result.Verdict)
 	t.Recent = t.Recent[max(len(t.Recent)-recentRuns, 0):]
 	t.Flaky = slices.Contains(t.Recent, queue.Flaky) || flips(t.Recent) >= flakyFlips
 
-	failed, is := judged(result.Verdict)
+	if result.Verdict == queue.Known {
+		t.Standing, t.Tags = Known, result.Tags
+	}
 	if !is {
 		return
 	}
-	switch failedBefore := t.Previous == NewFailure || t.Previous == Failing; {
-	case failed && failedBefore:
+	t.Tags = result.Tags
+	switch {
+	case failed && t.Previous.failed():
 		t.Standing = Failing
 	case failed:
 		t.Standing = NewFailure
-	case failedBefore && result.Verdict == queue.Passed:
+	case (t.Previous.failed() || t.Previous == Known) && result.Verdict == queue.Passed:
 		t.Standing = Fixed
 	default:
 		t.Standing = Passing

@@ -12,19 +12,28 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/lootrig/lootrig/internal/status"
 )
 
-const version = 1
+const version = 2
 
 //go:embed schema.sql
 var schema string
 
 // ErrNotFound means that the history has no such run, test or attempt.
 var ErrNotFound = errors.New("not found")
+
+// NoRoom reports whether an error of Record may come from a full disk.
+func NoRoom(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	// The low byte is the kind, of which SQLite gives several for a full disk.
+	return ok && slices.Contains([]int{sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN}, failure.Code()&0xFF)
+}
 
 // Store is an open history. One goroutine records; any number may read.
 type Store struct {
@@ -72,6 +81,10 @@ func Open(path string) (*Store, error) {
 func (s *Store) create() error {
 	var found int
 	if err := s.db.QueryRow("PRAGMA user_version").Scan(&found); err != nil || found == version {
+		return err
+	}
+	if found == 1 { // it has the same tables, and its rows take their new names when they next run
+		_, err := s.db.Exec(fmt.Sprint("PRAGMA user_version = ", version))
 		return err
 	}
 	if found != 0 {

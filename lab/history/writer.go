@@ -79,6 +79,15 @@ func (w *writer) get(into any, query string, args ...any) bool {
 	return err == nil
 }
 
+// getJSON is get for a body.
+func (w *writer) getJSON(into any, query string, args ...any) bool {
+	var body []byte
+	if w.get(&body, query, args...) {
+		w.err = json.Unmarshal(body, into)
+	}
+	return body != nil
+}
+
 func (w *writer) nextID(table string) (id int64) {
 	w.get(&id, "SELECT coalesce(max(id), 0) + 1 FROM "+table)
 	return id

@@ -29,7 +29,7 @@ func (h *Host) dispatch(ctx context.Context) error {
 		held := map[int64]bool{}
 		self := h.Self()
 		changed := h.Ledger.Read(func(s *queue.State) {
-			claims = slices.DeleteFunc(s.Plan(), func(c queue.Claim) bool { return c.Host.Session != self.Session })
+			claims = slices.DeleteFunc(s.Plan(), func(c queue.Claim) bool { return c.Host.Session != self.Session || self.Paused != "" })
 			for _, lease := range s.Lab.Leases {
 				if _, job, err := s.Attempt(lease.ID); err == nil && job.Attempt.Host == h.ID {
 					held[lease.ID] = true

@@ -199,7 +199,7 @@ func (h *Host) refuseStrangers() error {
 }
 
 func (h *Host) openLedger(ctx context.Context) (err error) {
-	h.NATS.Dir = filepath.Join(h.Data, "queue")
+	h.NATS.Dir, h.NATS.Room = filepath.Join(h.Data, "queue"), h.ballast.Check
 	if h.Journal, err = journal.Open(ctx, h.NATS); err != nil {
 		return err
 	}

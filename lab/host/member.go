@@ -81,7 +81,11 @@ func (h *Host) stayJoined(ctx context.Context) error {
 		if _, refused := errors.AsType[ledger.Refusal](err); refused {
 			return err
 		}
-		if err := wait(ctx, nil, min(recheck, h.Patience/4)); err != nil {
+		next := min(recheck, h.Patience/4)
+		if h.Paused() != "" {
+			next = min(next, time.Second) // so that work goes on soon after there is room
+		}
+		if err := wait(ctx, nil, next); err != nil {
 			return err
 		}
 	}

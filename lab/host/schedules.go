@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -96,26 +97,48 @@ func (h *Host) catchUp(ctx context.Context, s schedule.Schedule, missed, due tim
 	})
 }
 
+// watch returns the time up to which each schedule has missed nothing: when it last fired, or got its present times.
+// It stores the latter, so that it outlasts a restart. Times that are new count from since.
+func (h *Host) watch(ctx context.Context, schedules []schedule.Schedule, since time.Time) map[string]time.Time {
+	var stored map[string]queue.Watched
+	var fired map[string]time.Time
+	h.Ledger.Read(func(s *queue.State) { stored, fired = s.Watched[h.ID], maps.Clone(s.Fired) })
+	watched, settled := map[string]queue.Watched{}, map[string]time.Time{}
+	for name := range stored {
+		watched[name] = queue.Watched{}
+	}
+	for _, s := range schedules {
+		now := queue.Watched{Times: s.Cron + " " + s.Zone, Since: since}
+		if old, known := stored[s.Name]; old.Times == now.Times {
+			now = old
+		} else if !known && !fired[s.Name].IsZero() {
+			now.Since = fired[s.Name] // by another host, or by a release that stored no more
+		}
+		watched[s.Name], settled[s.Name] = now, latest(now.Since, fired[s.Name])
+	}
+	if !maps.Equal(watched, stored) {
+		_, _ = h.Ask(ctx, h.Name, queue.Event{Watch: &queue.Watch{Host: h.ID, Schedules: watched}}) // or it is stored next time
+	}
+	return settled
+}
+
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
 func (h *Host) fireSchedules(ctx context.Context) error {
-	// tried is the time up to which each schedule has been dealt with. One that
-	// has never fired has missed nothing.
+	// tried is the time up to which each schedule has been dealt with.
 	tried := map[string]time.Time{}
-	for {
+	for looked := time.Now(); ; {
+		schedules := h.Schedules()
+		settled := h.watch(ctx, schedules, looked)
 		now, next := time.Now(), recheck
-		for _, s := range h.Schedules() {
-			var fired time.Time
-			h.Ledger.Read(func(state *queue.State) { fired = state.Fired[s.Name] })
-			if _, seen := tried[s.Name]; !seen && fired.IsZero() {
-				tried[s.Name] = now
-			} else if fired.After(tried[s.Name]) {
-				tried[s.Name] = fired
-			}
-			if since := tried[s.Name]; h.Health() == nil && now.After(since) {
+		for _, s := range schedules {
+			if since := latest(tried[s.Name], settled[s.Name]); h.Health() == nil && now.After(since) {
 				tried[s.Name] = now
 				h.catchUp(ctx, s, s.Missed(since, now), s.Due(since, now))
 			}
 			next = min(next, s.Next(now).Sub(now))
 		}
+		looked = now
 		if err := wait(ctx, nil, next); err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/ledger"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -55,7 +54,7 @@ func (h *Host) StoreProject(ctx context.Context, packed []byte) (string, error) 
 }
 
 // Rerun queues a run's project again with the same settings: all of it, or only
-// the scripts that had a test which did not pass or did not run.
+// the scripts that had a test which did not pass or did not run, on the nodes where they had.
 func (h *Host) Rerun(ctx context.Context, by string, id int64, failedOnly bool) (int64, error) {
 	old, err := h.History.Run(ctx, id)
 	if err != nil {
@@ -68,16 +67,28 @@ func (h *Host) Rerun(ctx context.Context, by string, id int64, failedOnly bool) 
 	if err != nil {
 		return 0, fmt.Errorf("run %d: %w", id, err)
 	}
-	if failedOnly {
-		old.Spec.Budget = 0
-		if old.Spec.Paths, err = h.failedScripts(ctx, old); err != nil {
-			return 0, err
-		}
+	run := queue.Run{Spec: old.Spec, Commit: old.Commit, RerunOf: id}
+	if !failedOnly {
+		return h.submit(ctx, by, run, packed)
 	}
-	return h.submit(ctx, by, queue.Run{Spec: old.Spec, Commit: old.Commit}, packed)
+	failed, err := h.failedJobs(ctx, old)
+	if err != nil {
+		return 0, err
+	}
+	// Planned from all the paths, as each --test and --tag must pick a test somewhere.
+	run.Spec.Budget = 0
+	if err := h.prepare(ctx, &run, packed); err != nil {
+		return 0, err
+	}
+	run.Jobs = slices.DeleteFunc(run.Jobs, func(job *queue.Job) bool { return !failed[[2]string{job.File, job.Each}] })
+	if len(run.Jobs) < len(failed) {
+		return 0, ledger.Refuse(fmt.Errorf("a node that failed in run %d no longer has the name or label %s", id, old.Spec.Each))
+	}
+	return h.Ask(ctx, by, queue.Event{Submit: &queue.Submit{Run: run}})
 }
 
-func (h *Host) failedScripts(ctx context.Context, run queue.Run) (files []string, err error) {
+// failedJobs has the file and the node of each job in which a test did not pass or did not run.
+func (h *Host) failedJobs(ctx context.Context, run queue.Run) (map[[2]string]bool, error) {
 	if run.Stage != queue.Done {
 		return nil, ledger.Refuse(fmt.Errorf("run %d is not over yet", run.ID))
 	}
@@ -85,12 +96,14 @@ func (h *Host) failedScripts(ctx context.Context, run queue.Run) (files []string
 	if err != nil {
 		return nil, err
 	}
-	for _, result := range slices.DeleteFunc(results, func(r history.Result) bool { return r.Verdict.Good() }) {
-		files = append(files, result.File)
+	failed := map[[2]string]bool{}
+	for _, result := range results {
+		if !result.Verdict.Good() || result.Try == 0 {
+			failed[[2]string{result.File, result.Each}] = true
+		}
 	}
-	if len(files) == 0 {
+	if len(failed) == 0 {
 		return nil, ledger.Refuse(fmt.Errorf("nothing failed in run %d", run.ID))
 	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
+	return failed, nil
 }

@@ -3,13 +3,10 @@ package journal
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
-	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/rs/zerolog"
 
@@ -23,35 +20,12 @@ type Server struct {
 	// empty, a server that listens on no port runs in this process, in Dir.
 	URL string
 	Dir string
+	// Room, if set, says whether the disk of Dir has room.
+	Room func() bool
 	// Credentials and CA are files for an external server.
 	Credentials, CA string
 	// Replicas is how many servers of a cluster keep a copy of a new journal.
 	Replicas int
-}
-
-func embed(dir string) (*server.Server, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	embedded, err := server.NewServer(&server.Options{
-		DontListen: true, NoSigs: true, NoLog: true,
-		JetStream: true, StoreDir: dir,
-		// A start must be on the disk before its test has any effect.
-		SyncAlways: true,
-		// A run of the most scripts is one event.
-		MaxPayload: 8 << 20,
-		// Left alone, the limit would follow the space that was free at start-up.
-		JetStreamMaxStore: 1 << 50, JetStreamMaxMemory: 64 << 20,
-	})
-	if err != nil {
-		return nil, err
-	}
-	embedded.Start()
-	if !embedded.ReadyForConnections(time.Minute) || !embedded.JetStreamEnabled() {
-		embedded.Shutdown()
-		return nil, fmt.Errorf("the queue in %s did not start", dir)
-	}
-	return embedded, nil
 }
 
 func (s Server) dial(ctx context.Context) (*nats.Conn, error) {

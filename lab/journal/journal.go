@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -44,7 +43,7 @@ type Journal struct {
 	// Conn also carries what hosts say to each other without storing it.
 	Conn *nats.Conn
 
-	embedded *server.Server
+	embedded *embedded
 	js       jetstream.JetStream
 	stream   jetstream.Stream
 	replicas int
@@ -61,8 +60,8 @@ func Open(ctx context.Context, where Server) (_ *Journal, err error) {
 	}()
 	if where.URL != "" {
 		j.Conn, err = where.dial(ctx)
-	} else if j.embedded, err = embed(where.Dir); err == nil {
-		j.Conn, err = nats.Connect("", nats.InProcessServer(j.embedded))
+	} else if j.embedded, err = embed(ctx, where); err == nil {
+		j.Conn, err = nats.Connect("", nats.InProcessServer(j.embedded), nats.MaxReconnects(-1), nats.ReconnectWait(retry))
 	}
 	if err != nil {
 		return nil, err
@@ -121,8 +120,7 @@ func (j *Journal) Close() {
 		j.Conn.Close()
 	}
 	if j.embedded != nil {
-		j.embedded.Shutdown()
-		j.embedded.WaitForShutdown()
+		j.embedded.close()
 	}
 }
 
@@ -148,8 +146,13 @@ func (j *Journal) Append(ctx context.Context, id string, data []byte) error {
 // Follow hands apply every entry after a sequence number, in order and in
 // batches, until ctx ends or apply fails.
 func (j *Journal) Follow(ctx context.Context, after int64, apply func([]Entry) error) error {
+	var last Entry
 	for {
 		entries, stop := j.read(ctx, after)
+		if err := j.confirm(ctx, last); err != nil {
+			stop()
+			return err
+		}
 		for first := range entries {
 			batch := []Entry{first}
 			for len(entries) > 0 && len(batch) < cap(entries) {
@@ -163,7 +166,8 @@ func (j *Journal) Follow(ctx context.Context, after int64, apply func([]Entry) e
 				stop()
 				return err
 			}
-			after += int64(len(batch))
+			last = batch[len(batch)-1]
+			after = last.Seq
 		}
 		stop()
 		if err := pause.For(ctx, retry); err != nil {
@@ -172,10 +176,41 @@ func (j *Journal) Follow(ctx context.Context, after int64, apply func([]Entry) e
 	}
 }
 
-// read delivers entries until it is stopped or anything goes wrong.
+// confirm makes sure that the server still has an entry, or has trimmed it. One that lost its
+// last events in a power cut gives their numbers to others, and lets a reader skip those.
+func (j *Journal) confirm(ctx context.Context, seen Entry) error {
+	for seen.Seq != 0 {
+		once, cancel := context.WithTimeout(ctx, attempt)
+		stored, err := j.stream.GetMsg(once, uint64(seen.Seq))
+		cancel()
+		if err == nil && stored.Header.Get(jetstream.MsgIDHeader) == seen.ID {
+			break
+		}
+		if err == nil || errors.Is(err, jetstream.ErrMsgNotFound) {
+			if extent, err := j.Extent(ctx); err != nil || extent.Trimmed >= seen.Seq {
+				return err
+			}
+			return status.Broken.Errorf("the NATS server has lost event %d, which this host has applied; move history.db* away before starting again", seen.Seq)
+		}
+		if err := pause.For(ctx, retry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// read delivers entries until it is stopped, the link to the server is made anew, or anything goes wrong.
 func (j *Journal) read(ctx context.Context, after int64) (<-chan Entry, context.CancelFunc) {
 	ctx, stop := context.WithCancel(ctx)
-	entries := make(chan Entry, 1000)
+	entries, reconnected := make(chan Entry, 1000), j.Conn.StatusChanged(nats.CONNECTED)
+	go func() {
+		defer j.Conn.RemoveStatusListener(reconnected)
+		select {
+		case <-reconnected:
+			stop()
+		case <-ctx.Done():
+		}
+	}()
 	go func() {
 		defer close(entries)
 		consumer, err := j.stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{

@@ -40,7 +40,8 @@ func (j *Journal) Project(ctx context.Context, name string) ([]byte, error) {
 		once, cancel := context.WithTimeout(ctx, min(attempt<<try, transfer))
 		packed, err := j.projects.GetBytes(once, name)
 		cancel()
-		if errors.Is(err, jetstream.ErrObjectNotFound) {
+		// A replica that lags does not have it yet.
+		if errors.Is(err, jetstream.ErrObjectNotFound) && (j.replicas == 1 || try == fetchTries) {
 			return nil, ErrNoProject
 		}
 		if err == nil || try == fetchTries || j.Conn.IsClosed() || pause.For(ctx, retry) != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/journal"
@@ -89,7 +90,7 @@ func New(ctx context.Context, events *journal.Journal, past *history.Store, make
 	}, nil
 }
 
-// Follow applies events until ctx ends or the history cannot be written. When
+// Follow applies events until ctx ends or the history is damaged. When
 // it returns, every lease has ended as far as this host is concerned.
 func (l *Ledger) Follow(ctx context.Context) error {
 	defer close(l.stopped)
@@ -99,7 +100,7 @@ func (l *Ledger) Follow(ctx context.Context) error {
 		l.state.Lab.Leases = nil
 		l.endLeases()
 	}()
-	return l.journal.Follow(ctx, l.snapshot, l.apply)
+	return l.journal.Follow(ctx, l.snapshot, func(entries []journal.Entry) error { return l.apply(ctx, entries) })
 }
 
 // restore takes nil for the state of a new lab.
@@ -126,7 +127,7 @@ func decode(entries []journal.Entry) ([]queue.Event, error) {
 	return events, nil
 }
 
-func (l *Ledger) apply(entries []journal.Entry) error {
+func (l *Ledger) apply(ctx context.Context, entries []journal.Entry) error {
 	events, err := decode(entries)
 	if err != nil {
 		return err
@@ -147,7 +148,7 @@ func (l *Ledger) apply(entries []journal.Entry) error {
 	l.endLeases()
 	l.mu.Unlock()
 
-	if err := l.record(changes, events[len(events)-1].Leave != nil); err != nil {
+	if err := l.record(ctx, changes, events[len(events)-1].Leave != nil); err != nil {
 		return status.Broken.Errorf("write the history: %w", err)
 	}
 	for asker, given := range answers {
@@ -164,8 +165,8 @@ func (l *Ledger) apply(entries []journal.Entry) error {
 	return nil
 }
 
-// record also stores the state, now and then and when a host leaves.
-func (l *Ledger) record(changes []queue.Change, leaving bool) (err error) {
+// record also stores the state, now and then and when a host leaves. It waits out a full disk.
+func (l *Ledger) record(ctx context.Context, changes []queue.Change, leaving bool) (err error) {
 	progress := history.Progress{Journal: l.journal.ID, Seq: max(l.state.Seq, l.recorded)}
 	if leaving || l.state.Seq-l.snapshot >= snapshotEvery {
 		if progress.State, err = json.Marshal(l.state); err != nil {
@@ -176,8 +177,16 @@ func (l *Ledger) record(changes []queue.Change, leaving bool) (err error) {
 		return nil
 	}
 	l.recorded = progress.Seq
-	l.makeRoom()
-	return l.past.Record(progress, changes)
+	for try := 0; ; try++ {
+		l.makeRoom()
+		err = l.past.Record(progress, changes)
+		if !history.NoRoom(err) || pause.For(ctx, time.Second/2) != nil {
+			return err
+		}
+		if try == 0 {
+			zerolog.Ctx(ctx).Warn().Err(err).Msg("the history cannot be written; nothing starts until there is room")
+		}
+	}
 }
 
 func (l *Ledger) endLeases() {

@@ -7,7 +7,7 @@ import (
 )
 
 // Version is that of stored events. A host stops at an event of a later one.
-const Version = 1
+const Version = 2
 
 // Event asks for one change; exactly one of its pointers is set. Events are
 // stored for years, so a field never changes its name or its meaning.
@@ -23,6 +23,8 @@ type Event struct {
 	Stop     *Stop   `json:"stop,omitempty"`
 	Reported *int64  `json:"reported,omitempty"`
 	Forget   *Forget `json:"forget,omitempty"`
+
+	Watch *Watch `json:"watch,omitempty"`
 
 	Claim  *Claim  `json:"claim,omitempty"`
 	Start  *Start  `json:"start,omitempty"`
@@ -59,6 +61,18 @@ type Submit struct {
 	Report bool `json:"report,omitempty"`
 }
 
+// Watch stores what a host knows of its schedules, by their names.
+type Watch struct {
+	Host      string             `json:"host"`
+	Schedules map[string]Watched `json:"schedules"`
+}
+
+// Watched says since when a schedule has had its times. It is zero for one that has been removed.
+type Watched struct {
+	Times string    `json:"times,omitempty"`
+	Since time.Time `json:"since,omitzero"`
+}
+
 // Stop cancels a run, or ends one that has passed its deadline.
 type Stop struct {
 	Run     int64 `json:"run"`
@@ -86,6 +100,8 @@ type Start struct {
 	Name    string `json:"name"`
 	// Repeatable allows another start if this one is cut off.
 	Repeatable bool `json:"repeatable,omitempty"`
+	// Again is a retry within the attempt, of a failed test or of one that it builds on.
+	Again bool `json:"again,omitempty"`
 }
 
 // Print carries a script's output.
@@ -99,6 +115,8 @@ type Finish struct {
 	Attempt int64   `json:"attempt"`
 	Test    int     `json:"test"`
 	Outcome Outcome `json:"outcome"`
+	// Former is the name that version 1 gave a table's row, by which the history finds its past.
+	Former string `json:"former,omitempty"`
 	// Lines are the last of the test's output, which spares them an event of their own.
 	Lines []string `json:"lines,omitempty"`
 	// Aside gives, by node, why it must be taken out of service.

@@ -51,7 +51,7 @@ func (s *step) start(start *Start) error {
 		return err
 	case run.Verdict != "":
 		return ErrStopping
-	case job.Open != nil || !run.Due(job, start.Test):
+	case job.Open != nil || !run.Due(job, start.Test) && (!start.Again || job.Marks[start.Test] == nil):
 		return errors.New("the test is not due")
 	}
 	if job.Marks == nil {
@@ -90,6 +90,7 @@ func (s *step) finish(finish *Finish) error {
 		return errors.New("the test is not running")
 	}
 	s.recordLines(run, finish.Lines)
+	job.Open.Former = finish.Former
 	s.closeTest(run, job, finish.Outcome)
 	s.setAside(finish.Aside)
 	s.recordRun(run)
@@ -128,6 +129,11 @@ func (s *step) end(end *End) error {
 func (s *step) endAttempt(run *Run, job *Job, end *End) {
 	if job.Open != nil {
 		s.closeTest(run, job, Outcome{Verdict: Interrupted, Message: end.Message, Duration: SecondsOf(s.at.Sub(job.Open.Started))})
+	}
+	if s.version > 1 { // version 1 tried a test again in a later attempt
+		for _, mark := range job.Marks {
+			mark.Closed = mark.Failures > 0
+		}
 	}
 	s.suspect(job.Attempt.Nodes, end)
 	s.setAside(end.Aside)

@@ -36,6 +36,7 @@ func newBench(t fataler, nodes ...string) *bench {
 
 func (b *bench) try(event Event) (int64, error) {
 	var stored Event
+	event.Version = Version
 	if data, err := json.Marshal(event); err != nil || json.Unmarshal(data, &stored) != nil {
 		b.t.Fatalf("%+v cannot be stored", event)
 	}
@@ -131,13 +132,20 @@ func TestARetryNeverGivesAPlainPass(t *testing.T) {
 	for second, want := range map[Verdict]Verdict{Passed: Flaky, Failed: Failed, Skipped: Failed} {
 		b := newBench(t, "a")
 		run := b.submit(Spec{Retries: 1}, job(1, 1))
-		for _, verdict := range []Verdict{Failed, second} {
-			attempt := b.claim()
-			b.test(attempt, 0, verdict)
-			b.must(Event{End: &End{Attempt: attempt}})
-		}
+		attempt := b.claim()
+		b.test(attempt, 0, Failed)
+		b.test(attempt, 0, second)
+		b.must(Event{End: &End{Attempt: attempt}})
 		b.expect(run, want, "1 "+string(want))
 	}
+}
+
+func TestAFailedTestIsNotTriedAgainInAnotherAttempt(t *testing.T) {
+	b := newBench(t, "a")
+	run := b.submit(Spec{Retries: 1}, job(1, 1))
+	b.test(b.claim(), 0, Failed)
+	b.join("host", "second", "a")
+	b.expect(run, Failed, "1 failed")
 }
 
 func TestABrokenNodeIsSetAsideAndTheRestMovesOn(t *testing.T) {

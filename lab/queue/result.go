@@ -23,6 +23,8 @@ type Result struct {
 	Nodes   []string  `json:"nodes"`
 	Started time.Time `json:"started"`
 	Outcome
+	// Former is that of Finish.
+	Former string `json:"-"`
 }
 
 // Outcome is what the host that ran a test says of it. Its fields mean what
@@ -30,6 +32,9 @@ type Result struct {
 type Outcome struct {
 	Verdict       Verdict        `json:"verdict,omitempty"`
 	Duration      Seconds        `json:"seconds"`
+	Known         string         `json:"known,omitempty"`
+	Tags          []string       `json:"tags,omitempty"`
+	Row           string         `json:"row,omitempty"`
 	Message       string         `json:"message,omitempty"`
 	Stack         []trace.Place  `json:"stack,omitempty"`
 	Node          string         `json:"node,omitempty"`
@@ -38,6 +43,7 @@ type Outcome struct {
 	Output        []string       `json:"output,omitempty"`
 	Metrics       []trace.Metric `json:"metrics,omitempty"`
 	Pictures      []string       `json:"pictures,omitempty"`
+	Attachments   []string       `json:"attachments,omitempty"`
 	SkippedFrames int            `json:"skipped_frames,omitempty"`
 	DroppedInputs int            `json:"dropped_inputs,omitempty"`
 }
@@ -59,6 +65,13 @@ func OutcomeOf(r trace.Result) Outcome {
 	o := Outcome{
 		Verdict: Verdict(r.Verdict), Duration: SecondsOf(r.Duration), Message: clip.To(r.Message, text), Node: r.Node, Miss: r.Miss,
 		Teardown: clip.To(r.Teardown, text), Pictures: first(r.Pictures, 50), SkippedFrames: r.SkippedFrames, DroppedInputs: r.DroppedInputs,
+		Known: clip.To(r.Known, line), Row: r.Row, Attachments: r.Attachments,
+	}
+	if r.Known != "" {
+		o.Verdict = Known
+	}
+	for _, tag := range first(r.Tags, 50) {
+		o.Tags = append(o.Tags, clip.To(tag, line))
 	}
 	for _, place := range first(r.Stack, 20) {
 		place.Source = clip.To(place.Source, line)
@@ -77,24 +90,31 @@ func OutcomeOf(r trace.Result) Outcome {
 // EvidenceFolder is where an attempt's evidence goes in the folder of a run that has been fetched.
 func EvidenceFolder(attempt int64) string { return fmt.Sprintf("attempt-%d", attempt) }
 
-// Trace returns the result in the form of a local run's, with its pictures in its EvidenceFolder.
+// InEvidence puts an attempt's files in its EvidenceFolder.
+func InEvidence(attempt int64, files []string) (paths []string) {
+	for _, file := range files {
+		paths = append(paths, path.Join(EvidenceFolder(attempt), file))
+	}
+	return paths
+}
+
+// Trace returns the result in the form of a local run's, with its files in its EvidenceFolder.
 func (r *Result) Trace() trace.Result {
 	verdict := trace.Verdict(r.Verdict)
 	switch r.Verdict {
 	case Flaky:
 		verdict = trace.Passed
+	case Known:
+		verdict = trace.Skipped
 	case Cancelled:
 		verdict = trace.Interrupted
 	case TimedOut:
 		verdict = trace.Failed
 	}
-	var pictures []string
-	for _, picture := range r.Pictures {
-		pictures = append(pictures, path.Join(EvidenceFolder(r.Attempt), picture))
-	}
 	return trace.Result{
 		Script: r.File, Index: r.Test, Name: r.Name, Nodes: r.Nodes, Verdict: verdict, Flaky: r.Verdict == Flaky,
 		Started: r.Started, Duration: r.Duration.Duration(), Message: r.Message, Stack: r.Stack, Node: r.Node, Miss: r.Miss,
-		Teardown: r.Teardown, Output: r.Output, Metrics: r.Metrics, Pictures: pictures, SkippedFrames: r.SkippedFrames, DroppedInputs: r.DroppedInputs,
+		Teardown: r.Teardown, Output: r.Output, Metrics: r.Metrics, SkippedFrames: r.SkippedFrames, DroppedInputs: r.DroppedInputs,
+		Known: r.Known, Tags: r.Tags, Row: r.Row, Pictures: InEvidence(r.Attempt, r.Pictures), Attachments: InEvidence(r.Attempt, r.Attachments),
 	}
 }

@@ -17,6 +17,8 @@ type Verdict string
 const (
 	Passed  Verdict = "passed"
 	Skipped Verdict = "skipped"
+	// Known is a failure that the test is marked to expect.
+	Known Verdict = "known"
 	// Flaky is a pass that followed a failure of the same test in the same run.
 	Flaky  Verdict = "flaky"
 	Failed Verdict = "failed"
@@ -30,7 +32,7 @@ const (
 )
 
 // Verdicts lists the verdicts from the best to the worst.
-var Verdicts = []Verdict{Passed, Skipped, Flaky, Failed, Wrong, Interrupted, Broken, Cancelled, TimedOut}
+var Verdicts = []Verdict{Passed, Skipped, Known, Flaky, Failed, Wrong, Interrupted, Broken, Cancelled, TimedOut}
 
 // Status is the exit status that a run which is done gives.
 func (r *Run) Status() status.Code {
@@ -48,7 +50,7 @@ func (r *Run) Status() status.Code {
 }
 
 // Good reports whether the verdict lets a run pass.
-func (v Verdict) Good() bool { return v == Passed || v == Skipped || v == Flaky }
+func (v Verdict) Good() bool { return v == Passed || v == Skipped || v == Known || v == Flaky }
 
 // Stage is how far a run or a job has come.
 type Stage string
@@ -68,6 +70,8 @@ type Run struct {
 	By       string `json:"by"`
 	Schedule string `json:"schedule,omitempty"`
 	Commit   string `json:"commit,omitempty"`
+	// RerunOf is the run whose files this one runs again.
+	RerunOf int64 `json:"rerun_of,omitempty"`
 	// Project names the stored files, and Host is the daemon that took them.
 	Project string `json:"project,omitempty"`
 	Host    string `json:"host"`
@@ -126,6 +130,8 @@ type Mark struct {
 	Starts     int     `json:"starts"`
 	Failures   int     `json:"failures,omitempty"`
 	Repeatable bool    `json:"repeatable,omitempty"`
+	// Closed means that the attempt in which it failed is over. Alone in another, a sure failure could pass.
+	Closed bool `json:"closed,omitempty"`
 }
 
 // Attempt is one lease of nodes to a job. Its ID is the lease's.
@@ -147,6 +153,9 @@ func (r *Run) Due(job *Job, test int) bool {
 	if mark == nil {
 		return test >= 0 && test < job.Tests
 	}
+	if mark.Closed {
+		return false
+	}
 	switch mark.Verdict {
 	case Failed:
 		return mark.Failures <= r.Spec.Retries
@@ -163,6 +172,30 @@ func (r *Run) hasDue(job *Job) bool {
 		}
 	}
 	return len(job.Marks) < job.Tests
+}
+
+// Failing reports whether something has ended badly that will not be tried again.
+func (r *Run) Failing() bool {
+	bad := 0
+	for verdict, count := range r.Counts {
+		if !verdict.Good() {
+			bad += count
+		}
+	}
+	for _, job := range r.Jobs {
+		if job.Fault != "" {
+			return true
+		}
+		if bad == 0 {
+			continue
+		}
+		for test := range job.Marks {
+			if r.Due(job, test) {
+				bad--
+			}
+		}
+	}
+	return bad > 0
 }
 
 // Tally sums up the run's tests in words: "12 passed, 1 failed, 3 not run".

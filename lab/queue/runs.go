@@ -121,7 +121,7 @@ func (s *step) settle(run *Run) {
 func worst(run *Run) (verdict Verdict, message string) {
 	verdict = Passed
 	worsen := func(to Verdict) {
-		if to != Skipped && slices.Index(Verdicts, to) > slices.Index(Verdicts, verdict) {
+		if to != Skipped && to != Known && slices.Index(Verdicts, to) > slices.Index(Verdicts, verdict) {
 			verdict = to
 		}
 	}

@@ -34,18 +34,29 @@ type Spec struct {
 	Suite string `json:"suite"`
 	// Paths are the scripts and folders to run, within the project; none is all of it.
 	Paths []string `json:"paths,omitempty"`
-	// Test keeps only the tests whose names contain it.
+	// Test and Tests are the Names of a runner.Filter, and Tags are its Tags.
 	Test   string            `json:"test,omitempty"`
+	Tests  []string          `json:"tests,omitempty"`
+	Tags   []string          `json:"tags,omitempty"`
 	On     string            `json:"on,omitempty"`
 	Each   string            `json:"each,omitempty"`
 	Params map[string]string `json:"params,omitempty"`
 	// Retries is how many times a failed test is tried again.
-	Retries int     `json:"retries,omitempty"`
-	Limit   Seconds `json:"limit_seconds,omitempty"`
+	Retries  int     `json:"retries,omitempty"`
+	FailFast bool    `json:"fail_fast,omitempty"`
+	Limit    Seconds `json:"limit_seconds,omitempty"`
 	// Budget leaves out the scripts least likely to fail, until the rest should fit in it.
 	Budget       Seconds `json:"budget_seconds,omitempty"`
 	Timeout      Seconds `json:"timeout_seconds,omitempty"`
 	TimeoutScale float64 `json:"timeout_scale,omitempty"`
+}
+
+// Names has the texts of Test and Tests.
+func (s *Spec) Names() []string {
+	if s.Test == "" {
+		return s.Tests
+	}
+	return append([]string{s.Test}, s.Tests...)
 }
 
 // Complete fills in the defaults, and refuses a spec that makes no sense.

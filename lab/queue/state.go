@@ -26,6 +26,8 @@ type State struct {
 	LastRun int64  `json:"last_run"`
 	// Fired is the latest time for which each schedule has fired.
 	Fired map[string]time.Time `json:"fired"`
+	// Watched has each host's schedules.
+	Watched map[string]map[string]Watched `json:"watched"`
 	// Unreported gives the host of each run whose webhook is still to be called.
 	Unreported map[int64]string `json:"unreported"`
 	Drafts     map[string]Draft `json:"drafts"`
@@ -38,7 +40,7 @@ type State struct {
 func NewState() *State {
 	return &State{
 		Fired: map[string]time.Time{}, Unreported: map[int64]string{}, Drafts: map[string]Draft{},
-		RunTotals: map[Verdict]int64{}, ResultTotals: map[Verdict]int64{},
+		Watched: map[string]map[string]Watched{}, RunTotals: map[Verdict]int64{}, ResultTotals: map[Verdict]int64{},
 	}
 }
 
@@ -79,6 +81,7 @@ type step struct {
 	*State
 	at      time.Time
 	by      string
+	version int
 	changes []Change
 }
 
@@ -86,7 +89,7 @@ type step struct {
 // event made, if any, and what the history should record.
 func (s *State) Apply(seq int64, at time.Time, event Event) (id int64, changes []Change, refusal error) {
 	s.Seq = seq
-	step := step{State: s, at: at, by: event.By}
+	step := step{State: s, at: at, by: event.By, version: event.Version}
 	id, refusal = step.apply(event)
 	return id, step.changes, refusal
 }
@@ -105,6 +108,8 @@ func (s *step) apply(e Event) (int64, error) {
 		delete(s.Unreported, *e.Reported)
 	case e.Forget != nil:
 		return 0, s.forget(e.Forget)
+	case e.Watch != nil:
+		s.Watched[e.Watch.Host] = e.Watch.Schedules
 	case e.Claim != nil:
 		return s.Seq, s.claim(e.Claim)
 	case e.Start != nil:

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zone files
@@ -85,16 +86,25 @@ func clean(paths []string) (cleaned []string) {
 // zero. The line is matched against the zone's wall clock, so each night has one
 // run also when the clocks change; the cron library would skip it or double it.
 func (s *Schedule) Next(after time.Time) time.Time {
-	wall := relabel(after.In(s.zone), time.UTC)
+	// For a while after the clocks jump, a time that they skipped is still to come.
+	const day = 24 * time.Hour
+	wall := slices.MinFunc([]time.Time{s.wallClock(after), s.wallClock(after.Add(-day)).Add(day)}, time.Time.Compare)
 	for {
 		if wall = s.times.Next(wall); wall.IsZero() {
 			return wall
 		}
-		if due := relabel(wall, s.zone); due.After(after) {
+		due := relabel(wall, s.zone)
+		// time.Date puts a skipped time on either side of the jump.
+		if early := wall.Sub(s.wallClock(due)); early > 0 {
+			due = due.Add(early)
+		}
+		if due.After(after) {
 			return due
 		}
 	}
 }
+
+func (s *Schedule) wallClock(t time.Time) time.Time { return relabel(t.In(s.zone), time.UTC) }
 
 func relabel(t time.Time, zone *time.Location) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)

@@ -4,11 +4,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/lootrig/lootrig/configs"
+	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/project"
 )
 
@@ -31,6 +33,31 @@ func TestEveryNightOfTheYearHasOneRun(t *testing.T) {
 				t.Fatalf("%s: the run of %s is at %s", zone, day.Format(time.DateOnly), due)
 			}
 		}
+	}
+}
+
+func TestATimeThatTheClocksSkipComesAfterTheJump(t *testing.T) {
+	for _, c := range []struct{ zone, cron, want string }{
+		{"America/New_York", "30 2 * * *", "2027-03-14T03:30:00-04:00"},
+		{"America/Havana", "30 0 * * *", "2027-03-14T01:30:00-04:00"},
+		{"Europe/Berlin", "30 2 * * *", "2027-03-28T03:30:00+02:00"},
+	} {
+		s := parse(t, configs.Schedule{Cron: c.cron, Zone: c.zone, Folder: "."})
+		want, _ := time.Parse(time.RFC3339, c.want)
+		for _, before := range []time.Duration{12 * time.Hour, time.Second} {
+			if got := s.Next(want.Add(-before)); !got.Equal(want) {
+				t.Errorf("%s, %v before: got %v, want %v", c.zone, before, got, want)
+			}
+		}
+	}
+}
+
+func TestTheWorstNightsReportFitsAChatServer(t *testing.T) {
+	var long history.Result
+	long.Message = strings.Repeat("x", 4000)
+	body, err := Report{Text: "the summary", NewFailures: slices.Repeat([]history.Result{long}, 100)}.body()
+	if err != nil || len(body) > 300_000 || !strings.Contains(string(body), long.Message) || !strings.Contains(string(body), "the summary") {
+		t.Errorf("%d bytes, %v", len(body), err)
 	}
 }
 

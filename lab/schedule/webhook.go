@@ -21,7 +21,7 @@ type Report struct {
 	Text string    `json:"text"`
 	URL  string    `json:"url"`
 	Run  queue.Run `json:"run"`
-	// The lists hold the first history.DefaultPage tests of each kind.
+	// The lists hold the first tests of each kind, at most history.DefaultPage.
 	NewFailures []history.Result `json:"new_failures"`
 	Fixed       []history.Result `json:"fixed"`
 	Flaky       []history.Result `json:"flaky"`
@@ -59,10 +59,25 @@ func NewReport(ctx context.Context, past *history.Store, id int64, consoleURL st
 	return r, nil
 }
 
+// largestBody is below the 300,000 bytes past which Mattermost refuses a post.
+const largestBody = 250_000
+
+// body is the report's JSON, with its lists cut as short as they must be.
+func (r Report) body() ([]byte, error) {
+	for most := history.DefaultPage; ; most /= 2 {
+		for _, list := range []*[]history.Result{&r.NewFailures, &r.Fixed, &r.Flaky} {
+			*list = (*list)[:min(len(*list), most)]
+		}
+		if body, err := json.Marshal(r); err != nil || len(body) <= largestBody || most == 0 {
+			return body, err
+		}
+	}
+}
+
 // Send posts a report to the schedule's webhook, once. The error leaves out the
 // URL, which is often a secret.
 func (s *Schedule) Send(ctx context.Context, report Report) error {
-	body, err := json.Marshal(report)
+	body, err := report.body()
 	if err != nil {
 		return err
 	}

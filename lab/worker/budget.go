@@ -30,7 +30,6 @@ func (w *Worker) withinBudget(ctx context.Context, scripts []*runner.Script, dir
 		for _, test := range script.Program.Tests {
 			whole.Events = append(whole.Events, order.EventsOf(script.Program, test)...)
 		}
-		var usual time.Duration
 		for _, c := range script.Cases {
 			test, failures := known[[2]string{dir.Name(script.Path()), c.Name}], 0
 			for _, verdict := range test.Recent {
@@ -38,10 +37,8 @@ func (w *Worker) withinBudget(ctx context.Context, scripts []*runner.Script, dir
 					failures++
 				}
 			}
-			whole.Runs, whole.Failures = max(whole.Runs, len(test.Recent)), max(whole.Failures, failures)
-			usual += test.Duration.Duration()
+			whole.Past = whole.With(order.Past{Runs: len(test.Recent), Failures: failures, Spent: test.Duration.Duration() * time.Duration(len(test.Recent))})
 		}
-		whole.Spent = usual * time.Duration(whole.Runs)
 	}
 	ranked, err := order.Rank(ranking, order.Options{Budget: spec.Budget.Duration()})
 	if err == nil && len(ranked) == 0 {

@@ -13,22 +13,25 @@ import (
 	"github.com/lootrig/lootrig/runner"
 )
 
-func load(f project.Folder, spec queue.Spec, paths ...string) ([]*runner.Script, error) {
+func load(f project.Folder, paths ...string) ([]*runner.Script, error) {
 	var inside []string
 	for _, path := range paths {
 		inside = append(inside, filepath.Join(string(f), path))
 	}
-	scripts, err := runner.Load(string(f), inside...)
-	if err != nil {
-		return nil, err
-	}
-	return runner.Filter(scripts, spec.Test)
+	return runner.Load(string(f), inside...)
+}
+
+func filterOf(spec queue.Spec) runner.Filter {
+	return runner.Filter{Names: spec.Names(), Tags: spec.Tags}
 }
 
 // Plan checks a run's project, which is unpacked in dir, and gives the run a
 // job for each script on each node that it must run on.
 func (w *Worker) Plan(ctx context.Context, dir string, run *queue.Run) error {
-	scripts, err := load(project.Folder(dir), run.Spec, run.Spec.Paths...)
+	scripts, err := load(project.Folder(dir), run.Spec.Paths...)
+	if err == nil {
+		scripts, err = filterOf(run.Spec).Apply(scripts)
+	}
 	if all := len(scripts); err == nil && run.Spec.Budget > 0 {
 		scripts, err = w.withinBudget(ctx, scripts, project.Folder(dir), run.Spec)
 		run.LeftOut = all - len(scripts)

@@ -67,6 +67,8 @@ type attempt struct {
 	// positions gives a case's place among the job's tests, by its place in the file.
 	positions map[int]int
 	printer   *printer
+	// former is the Former of the test under way.
+	former string
 
 	// halt, once set, is why no further test starts.
 	halt   *queue.End
@@ -150,17 +152,20 @@ func (a *attempt) execute(ctx context.Context) queue.End {
 		}
 		return queue.End{Fault: queue.Broken, Message: err.Error()}
 	}
+	if end := a.failFast(); end != nil {
+		return *end
+	}
 	dir, release, err := a.Projects.Open(ctx, a.run.Project)
 	if err != nil {
 		return ended(status.Broken.Mark(err))
 	}
 	defer release()
 	a.dir = project.Folder(dir)
-	scripts, err := load(a.dir, a.run.Spec, a.job.File)
+	scripts, err := load(a.dir, a.job.File)
 	if err != nil {
 		return ended(err)
 	}
-	script, world := scripts[0], a.world(a.run.Spec)
+	script, world := filterOf(a.run.Spec).Keep(scripts[0]), a.world(a.run.Spec)
 	cast := castOf(script, a.job.Attempt.Nodes, &a.lab)
 	if len(script.Cases) != a.job.Tests {
 		return ended(errors.New("this host counts the script's tests differently; run the same release of loot on every host"))
@@ -239,6 +244,7 @@ func (a *attempt) runCases(ctx context.Context, script *runner.Script, world run
 	world.Allow = func() error { return context.Cause(a.lease) }
 	run := runner.Start(runner.Options{
 		World: world, Timeout: a.run.Spec.Timeout.Duration(), TimeoutScale: a.run.Spec.TimeoutScale,
+		Retries: a.run.Spec.Retries, FailFast: a.run.Spec.FailFast,
 		Root: string(a.dir), Dir: kept.Dir(), Create: kept.Create, NoReport: true, Before: a.start, After: a.finish, Print: a.printer.print,
 	})
 	_, err := run.Script(ctx, script, due, machines)
@@ -253,21 +259,40 @@ func (a *attempt) runCases(ctx context.Context, script *runner.Script, world run
 
 var errHalted = errors.New("halted")
 
+const longestName = 300
+
+// failFast is the end of an attempt whose run is to start no more tests, as one has failed. Otherwise it is nil.
+func (a *attempt) failFast() (end *queue.End) {
+	a.Ledger.Read(func(s *queue.State) {
+		if run := s.Run(a.run.ID); run != nil && run.Spec.FailFast && run.Failing() {
+			end = &queue.End{Fault: queue.Skipped, Final: true, Message: runner.FailedFast}
+		}
+	})
+	return end
+}
+
 // start has the queue's leave before a test may do anything.
 func (a *attempt) start(started runner.Started) error {
 	if why := a.Paused(); a.halt == nil && why != "" {
 		a.halt = &queue.End{Fault: queue.Interrupted, Message: why}
 	}
+	if a.halt == nil && !started.Again {
+		a.halt = a.failFast()
+	}
 	if a.halt != nil {
 		return errHalted
 	}
 	c := started.Case
-	start := &queue.Start{Attempt: a.id, Test: a.positions[c.Index], Name: clip.To(a.public(c.Name), 300), Repeatable: c.Test.Repeatable}
+	a.former = ""
+	if c.Row != nil {
+		a.former = clip.To(a.public(fmt.Sprintf("%s (%v)", c.Test.Name, c.Row)), longestName)
+	}
+	start := &queue.Start{Attempt: a.id, Test: a.positions[c.Index], Name: clip.To(a.public(c.Name), longestName), Repeatable: c.Test.Repeatable, Again: started.Again}
 	return status.Broken.Mark(a.ask(queue.Event{Start: start}))
 }
 
 func (a *attempt) finish(result trace.Result) {
-	finish := &queue.Finish{Attempt: a.id, Test: a.positions[result.Index], Outcome: a.outcome(result), Lines: a.printer.flushBut(longestLine)}
+	finish := &queue.Finish{Attempt: a.id, Test: a.positions[result.Index], Outcome: a.outcome(result), Former: a.former, Lines: a.printer.flushBut(longestLine)}
 	a.failed = a.failed || !finish.Outcome.Verdict.Good()
 	switch {
 	case result.Verdict == trace.Broken:

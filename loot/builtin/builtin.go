@@ -150,6 +150,8 @@ type Host struct {
 	Image func(name string) (string, error)
 	// Shot takes a picture to keep, in which secrets are already blanked. name may be "".
 	Shot func(node, name string, picture *frame.Frame)
+	// Attach takes a text to keep as a file.
+	Attach func(name, text string) error
 	// Pattern finds what a script's Pattern(name) is on a node with those
 	// labels. If it is nil, the interpreter uses the program's own files.
 	Pattern func(name, script string, labels []string) (*patterns.Pattern, error)

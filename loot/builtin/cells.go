@@ -100,7 +100,7 @@ func failing(c Call, err error) error {
 	if err == nil {
 		return nil
 	}
-	return c.Node.Fail(nil, "%v", err)
+	return c.Node.CannotTell("%v", err)
 }
 
 // onCells is onScene for the whole screen in the Font that is the first argument. In another font, it has no cells.
@@ -122,7 +122,7 @@ func colourOf(which func(cells.Colours) color.YCbCr) func(Call) (Value, error) {
 				}
 			}
 		}
-		return nil, c.Node.Fail(nil, "%s is in no cell that the font can read", Str(at))
+		return nil, c.Node.CannotTell("%s is in no cell that the font can read", Str(at))
 	})
 }
 

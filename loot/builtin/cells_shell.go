@@ -55,7 +55,7 @@ func init() {
 				command := c.Self.(*TypedCommand)
 				output, err := command.Output()
 				if err != nil {
-					return nil, c.Node.Fail(nil, "the output of %s is not known: %v", Source(command.line), err)
+					return nil, c.Node.CannotTell("the output of %s is not known: %v", Source(command.line), err)
 				}
 				return output, nil
 			}},

@@ -29,6 +29,11 @@ func init() {
 			message, _ := joinItems(c.Args[0], " ") // the test fails either way
 			return nil, c.Node.Fail(nil, "%s", cmp.Or(message, "Fail was called"))
 		}},
+		Func{Signature: "CannotTell(message: Any...)", Doc: "Fails the test because the screen gives no answer. That never counts as a known failure.", Stops: true,
+			Run: func(c Call) (Value, error) {
+				message, _ := joinItems(c.Args[0], " ") // the test fails either way
+				return nil, c.Node.CannotTell("%s", cmp.Or(message, "CannotTell was called"))
+			}},
 		Func{Signature: `Skip(reason: String = "")`, Doc: "Ends the test as neither passed nor failed.", Stops: true, Run: func(c Call) (Value, error) {
 			if c.Args[0] == "" {
 				return nil, ErrSkip
@@ -55,6 +60,13 @@ func init() {
 			Run: func(c Call) (Value, error) { return metric(c, c.Args[1].(time.Duration).Seconds(), "s") }},
 		Func{Signature: "Metric(name: String, value: Real)",
 			Run: func(c Call) (Value, error) { return metric(c, c.Args[1].(float64), "") }},
+		Func{Signature: "Attach(name: String, text: String)", Effect: Reports, Doc: "Keeps a text with the test's evidence, in a file whose name ends in name. Secrets are masked.",
+			Run: func(c Call) (Value, error) {
+				if c.Host.Attach == nil {
+					return nil, nil
+				}
+				return nil, c.Host.Attach(c.Args[0].(string), c.Args[1].(string))
+			}},
 		Func{Signature: "String Exec(command: String, args: Any...)", Names: CommandName, Effect: Acts, Blocks: true, Run: execute,
 			Doc: "Runs a command that the lab file names, with no shell, and returns its output without the last line end."},
 

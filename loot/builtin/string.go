@@ -1,9 +1,11 @@
 package builtin
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -137,7 +139,25 @@ func searching(signature, doc string, answer func(found []string) Value) Func {
 			if err != nil {
 				return nil, err
 			}
-			return answer(expression.FindStringSubmatch(c.Self.(string))), nil
+			text := c.Self.(string)
+			var found []string
+			for group := range slices.Chunk(expression.FindReaderSubmatchIndex(cancellable{c.Ctx, strings.NewReader(text)}), 2) {
+				found = append(found, text[max(group[0], 0):max(group[1], 0)])
+			}
+			return answer(found), context.Cause(c.Ctx)
 		},
 	}
+}
+
+// cancellable ends its text with ctx. A search takes the text's length times the expression's, which can be hours.
+type cancellable struct {
+	ctx  context.Context
+	text *strings.Reader
+}
+
+func (c cancellable) ReadRune() (rune, int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, 0, err
+	}
+	return c.text.ReadRune()
 }

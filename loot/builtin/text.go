@@ -90,7 +90,7 @@ func onGrid(run func(c Call, grid *cells.Grid) (Value, error)) func(Call) (Value
 		grid := on.Grid(c.Args[0].(*Font).Font, area)
 		foreign, err := on.InOtherFont(c.Ctx, grid, area)
 		if err == nil && foreign {
-			err = c.Node.Fail(nil, locate.InOtherFont)
+			err = c.Node.CannotTell(locate.InOtherFont)
 		}
 		if err != nil {
 			return nil, err

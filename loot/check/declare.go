@@ -2,8 +2,10 @@ package check
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/lootrig/lootrig/loot/code"
 	"github.com/lootrig/lootrig/loot/syntax"
@@ -186,7 +188,36 @@ func (u *Unit) declareTest(file *syntax.File, written *syntax.Test) {
 		test.Table = &Table{Path: written.Table.Text, Pos: written.Table.Pos}
 		test.Func.Params = []*code.Param{{Var: code.Var{Decl: declared(file, *written.Row), Type: row}}}
 	}
+	u.annotate(test, written)
 	u.Tests = append(u.Tests, test)
+}
+
+// annotate gives a test its tags, its known bug and the tests that it builds on.
+func (u *Unit) annotate(test *Test, written *syntax.Test) {
+	for _, tag := range written.Tags {
+		if tag.Text == "" || strings.ContainsFunc(tag.Text, unicode.IsSpace) {
+			u.errorf(tag.Pos, "a tag is one word, as in tags \"smoke\", \"uefi\"")
+		}
+		test.Tags = append(test.Tags, tag.Text)
+	}
+	for i, bug := range written.Known {
+		if i > 0 || strings.TrimSpace(bug.Text) == "" {
+			u.errorf(bug.Pos, "a Test names one bug, as in known \"BUG-17\"")
+		}
+		test.Known = bug.Text
+	}
+	for _, name := range written.After {
+		at := slices.IndexFunc(u.Tests, func(earlier *Test) bool { return earlier.Name == name.Text })
+		if at < 0 {
+			u.errorf(name.Pos, "no Test above this one is called %q", name.Text)
+			continue
+		}
+		for _, earlier := range append(slices.Clip(u.Tests[at].After), u.Tests[at]) {
+			if !slices.Contains(test.After, earlier) {
+				test.After = append(test.After, earlier)
+			}
+		}
+	}
 }
 
 func (u *Unit) declareFixture(file *syntax.File, written *syntax.Fixture) {

@@ -54,7 +54,12 @@ type Test struct {
 	Table *Table
 	// Repeatable means that the test may be started again after a crash.
 	Repeatable bool
-	Func       *code.Func
+	Tags       []string
+	// Known names the bug for which the test is expected to fail.
+	Known string
+	// After has the earlier tests that this one builds on, directly or through others.
+	After []*Test
+	Func  *code.Func
 
 	isProgram bool
 }

@@ -26,6 +26,8 @@ type Error struct {
 
 	// final means that no try can catch it: it has left a handler, or a handler could not do its job.
 	final bool
+	// foreign means that it comes from what a file's tests share: instantiation, Setup or a guard.
+	foreign bool
 }
 
 // Frame is a call under way, and how far it had got.
@@ -77,6 +79,20 @@ func final(err error) error {
 		e.final = true
 	}
 	return err
+}
+
+func foreign(err error) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		e.foreign = true
+	}
+	return err
+}
+
+// OwnFailure reports whether an error is a sure failure that the test's own body has found.
+func OwnFailure(err error) bool {
+	e, placed := errors.AsType[*Error](err)
+	failure, _ := errors.AsType[*kernel.Failure](err)
+	return placed && !e.foreign && status.Of(err) == status.Failed && (failure == nil || !failure.Undecided)
 }
 
 // isCatchable reports whether an error is of the kind that try catches.

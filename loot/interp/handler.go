@@ -40,7 +40,11 @@ func (s *strand) arm(handlers []*kernel.Handler, when *code.When, rank rank) ([]
 	run := func(ctx context.Context, what kernel.Occurrence) error {
 		handler := armed
 		handler.ctx = cmp.Or(outlast, ctx)
-		return handler.handle(when, func() builtin.Value { return event.Value(what) })
+		err := handler.handle(when, func() builtin.Value { return event.Value(what) })
+		if rank >= lasting {
+			return foreign(err)
+		}
+		return err
 	}
 	spec := kernel.When{Trigger: event.Trigger, Once: when.Once, Replaces: rank == replacing, Standing: rank == standing, OnlyInput: s.onlyInput(when), Run: run}
 	err = s.aside(func() error {

@@ -88,7 +88,7 @@ func New(program *check.Program, env Environment) *Interpreter {
 // Test runs the instantiation, unless it has already run, then Setup, and then the test itself with its guards armed.
 func (in *Interpreter) Test(ctx context.Context, c Case) error {
 	if _, err := in.instantiate(ctx, c); err != nil {
-		return err
+		return foreign(err)
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -105,6 +105,7 @@ func (in *Interpreter) Test(ctx context.Context, c Case) error {
 	if err == nil {
 		err = s.protect(c.Test.Pos, func() error { return g.armStanding() })
 	}
+	err = foreign(err)
 	if err == nil {
 		err = s.run(c.Test.Func, c)
 	}

@@ -138,6 +138,15 @@ func FuzzWhatIsCheckedRunsWithoutAFault(f *testing.F) {
 	})
 }
 
+func TestASearchEndsWithItsRun(t *testing.T) {
+	program := load(t, examples.Example{Path: "a.loot", Source: `program Print("a".Repeat(8_000_000).Matches("(a?){1000}b"))`})
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if err := newBench().run(ctx, program); !errors.Is(err, context.DeadlineExceeded) {
+		t.Error(err)
+	}
+}
+
 func BenchmarkRun(b *testing.B) {
 	for name, source := range map[string]string{
 		"arithmetic": "program n := 0; for i = 1 to 100_000 do if i % 3 == 0 then n += i * 2 endif loop",

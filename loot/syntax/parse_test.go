@@ -34,7 +34,7 @@ nodes
 instantiation
     search(CLOSE, CANCEL): SearchDialog
 Setup do endsetup
-Test "rows" with row from "contacts.csv" repeatable do endtest
+Test "rows" with row from "contacts.csv" after "a" tags "smoke", "uefi" known "BUG-17" repeatable do endtest
 Test "rounds" 500 times do endtest
 program
     OnNode left, right { Where Node.Has("laptop") do x.loop.end() endwhere }

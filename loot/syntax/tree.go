@@ -119,6 +119,9 @@ type Test struct {
 	Times      Expr   `parser:"(   (?= Number ) @@ 'times'"`
 	Row        *Name  `parser:"  | 'with' @@"`
 	Table      *Text  `parser:"    'from' @@"`
+	Tags       []Text `parser:"  | 'tags' @@ ( ',' @@ )*"`
+	Known      []Text `parser:"  | 'known' @@"`
+	After      []Text `parser:"  | 'after' @@ ( ',' @@ )*"`
 	Repeatable bool   `parser:"  | @'repeatable' )*"`
 	Body       *Block `parser:"End? 'do' @@ 'endtest'"`
 }

@@ -46,6 +46,13 @@ type Past struct {
 	Spent time.Duration
 }
 
+// With is the past of two tests that run as one.
+func (p Past) With(other Past) Past {
+	usual := func(p Past) time.Duration { return p.Spent / time.Duration(max(p.Runs, 1)) }
+	runs := max(p.Runs, other.Runs)
+	return Past{runs, max(p.Failures, other.Failures), (usual(p) + usual(other)) * time.Duration(runs)}
+}
+
 // Options say how to order. The zero value is the first ranking and weights, with no budget.
 type Options struct {
 	Ranking, Weights string

@@ -132,6 +132,8 @@ func (d *Display) Result(result trace.Result) {
 		label := labels[result.Verdict]
 		if result.Flaky {
 			label.word, label.colour = "FLAKY", "33"
+		} else if result.Known != "" {
+			label.word = "KNOWN"
 		}
 		if d.Colour {
 			label.word = "\x1b[" + label.colour + "m" + label.word + "\x1b[0m"

@@ -13,16 +13,17 @@ export function verdict(result) {
 }
 
 /** @param {Result} result */
-export function details({ message, stack, miss, pictures, attempt, verdict: word }) {
+export function details({ message, stack, miss, pictures, attachments, tags, row: tableRow, attempt, verdict: word }) {
   const place = stack?.[0];
-  const lines = [message, place && `${place.file}:${place.line}  ${place.source?.trim() ?? ""}`, miss && `nearest: ${miss.cause}`].filter(Boolean);
+  const lines = [message, place && `${place.file}:${place.line}  ${place.source?.trim() ?? ""}`, miss && `nearest: ${miss.cause}`, message && tableRow && `row: ${tableRow}`].filter(Boolean);
   const shown = (word === "passed" ? [] : (pictures ?? [])).slice(0, 4).map((picture) => {
     const image = el("img", { src: evidence(attempt, picture), alt: picture, loading: "lazy" });
     // The quota may have taken it.
     image.onerror = () => image.remove();
     return outLink(image.src, image);
   });
-  return [lines.length > 0 && el("pre", {}, lines.join("\n")), shown.length > 0 && el("div", "row pictures", ...shown)];
+  const extras = [...(tags ?? []).map((tag) => faint(`#${tag}`)), ...(attachments ?? []).map((file) => outLink(evidence(attempt, file), file.replace(/.*\/\d+-/, "")))];
+  return [lines.length > 0 && el("pre", {}, lines.join("\n")), shown.length > 0 && el("div", "row pictures", ...shown), extras.length > 0 && row(...extras)];
 }
 
 /** @param {Result} result */

@@ -4,7 +4,7 @@ import { filters, narrowed, pager } from "./list.js";
 
 /** @import {Run, Visit} from "./types.js" */
 
-export const verdicts = ["passed", "skipped", "flaky", "failed", "wrong", "interrupted", "broken", "cancelled", "timed-out"];
+export const verdicts = ["passed", "skipped", "known", "flaky", "failed", "wrong", "interrupted", "broken", "cancelled", "timed-out"];
 
 /** @param {Run} run */
 const left = (run) => Object.values(run.counts).reduce((rest, count) => rest - count, run.tests);

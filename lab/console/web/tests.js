@@ -27,7 +27,7 @@ export function testsPage({ signal, query }) {
     fill(list, table(["Test", "Suite", "Standing", "Latest runs", "Usually takes", "Last run"], rows, "No such tests."), pager(query, tests, key));
   });
   const search = prompt({ type: "search", placeholder: "Test or file name", minLength: 3 }, "Search", (text) => (location.hash = withQuery({ search: text })));
-  const choices = { All: {}, "New failures": { standing: "new-failure" }, "Still failing": { standing: "failing" }, Fixed: { standing: "fixed" }, Flaky: { flaky: "true" } };
+  const choices = { All: {}, "New failures": { standing: "new-failure" }, "Still failing": { standing: "failing" }, Fixed: { standing: "fixed" }, Known: { standing: "known" }, Flaky: { flaky: "true" } };
   return [
     row(el("h1", {}, "Tests"), narrowed(query, "suite"), narrowed(query, "search"), el("span", "push", search)),
     card("Latest first", [filters(query, choices)], list),
@@ -39,7 +39,7 @@ export function testPage({ signal, id, query }) {
   const path = `tests/${encodeURIComponent(id)}`;
   const [about, plots, list] = [el("div", "stack"), el("div", "plots"), el("div")];
   follow(signal, path, (/** @type {Test} */ test) => {
-    const known = facts({ Suite: test.suite, Script: place(test), "Usually takes": duration(test.seconds), "Latest runs": strip(test) });
+    const known = facts({ Suite: test.suite, Script: place(test), Tags: test.tags?.join(", "), "Usually takes": duration(test.seconds), "Latest runs": strip(test) });
     fill(about, row(el("h1", {}, test.name), standing(test)), el("div", "card", el("div", "body", known)));
   });
   follow(signal, `${path}/results?${query}`, (/** @type {Result[]} */ results) => {

@@ -47,6 +47,9 @@ export function verdictPanel(test) {
   const where = isProblem(test) && test.stack ? `${test.stack[0].file}:${test.stack[0].line}: ` : "";
   if (test.message) parts.push(make("p", `message ${test.verdict}`, where + test.message));
   const notes = [...(test.notes ?? [])];
+  if (test.flaky) notes.unshift("It passed only on a retry.");
+  if (test.tags) notes.push(`Tags: ${test.tags.join(", ")}`);
+  if (test.attachments) notes.push(`Attached: ${test.attachments.join(", ")}`);
   if (test.miss) notes.unshift(`Nearest: ${test.miss.cause}`);
   if (test.eventsLeftOut) notes.push(`${test.eventsLeftOut} events of this test are left out to keep this page small: see loot report --test`);
   parts.push(...notes.map((note) => make("p", "message", note)));

@@ -12,6 +12,9 @@
  * @property {string} verdict
  * @property {number} start
  * @property {number} end
+ * @property {boolean} [flaky]
+ * @property {string[]} [tags]
+ * @property {string[]} [attachments]
  * @property {string[]} [notes]
  * @property {Happening[]} [events]
  * @property {number} [eventsLeftOut]
