@@ -13,6 +13,13 @@ func newBitmap(size image.Point) bitmap { return make(bitmap, (size.X*size.Y+63)
 func (b bitmap) set(i int)      { b[i>>6] |= 1 << (i & 63) }
 func (b bitmap) has(i int) bool { return b[i>>6]>>(i&63)&1 != 0 }
 
+// setRow sets the bits of a row that is so many pixels wide.
+func (b bitmap) setRow(y, width int, row uint32) {
+	first, last := y*width, (y+1)*width-1
+	b[first>>6] |= uint64(row) << (first & 63)
+	b[last>>6] |= uint64(row) >> (64 - first&63)
+}
+
 func (b bitmap) count() (n int) {
 	for _, word := range b {
 		n += bits.OnesCount64(word)
@@ -76,10 +83,9 @@ func outline(rows []uint32) (shape uint64, box image.Rectangle) {
 
 func (b bitmap) rows(size image.Point) []uint32 {
 	rows := make([]uint32, size.Y)
-	for i := range size.X * size.Y {
-		if b.has(i) {
-			rows[i/size.X] |= 1 << (i % size.X)
-		}
+	for y := range rows {
+		first, last := y*size.X, (y+1)*size.X-1
+		rows[y] = uint32((b[first>>6]>>(first&63) | b[last>>6]<<(64-first&63)) & (1<<size.X - 1))
 	}
 	return rows
 }

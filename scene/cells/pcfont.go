@@ -2,16 +2,17 @@ package cells
 
 import (
 	"bufio"
-	"compress/gzip"
 	"embed"
-	"encoding/hex"
 	"fmt"
 	"image"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 // The tables are made by fonts/generate. Their authors and licences are in fonts/NOTICE.
@@ -53,20 +54,16 @@ var PCFont = sync.OnceValue(func() *Font {
 
 // loadTable reads a table as far as its first character beyond last.
 func loadTable(name string, size image.Point, last rune) (glyphs []glyph) {
-	rowBytes := (size.X + 7) / 8
+	rowDigits := (size.X + 7) / 8 * 2
 	for lines := bufio.NewScanner(must(gzip.NewReader(must(tables.Open("fonts/" + name))))); lines.Scan(); {
 		code, digits, _ := strings.Cut(lines.Text(), ":")
 		g := glyph{rune(must(strconv.ParseInt(code, 16, 32))), newBitmap(size)}
 		if g.character > last {
 			break
 		}
-		rows := must(hex.DecodeString(digits))
 		for y := range size.Y {
-			for x := range size.X {
-				if rows[y*rowBytes+x/8]&(0x80>>(x%8)) != 0 {
-					g.ink.set(y*size.X + x)
-				}
-			}
+			row := uint32(must(strconv.ParseUint(digits[y*rowDigits:][:rowDigits], 16, 32)))
+			g.ink.setRow(y, size.X, bits.Reverse32(row)>>(32-4*rowDigits)&(1<<size.X-1))
 		}
 		glyphs = append(glyphs, g)
 	}

@@ -77,18 +77,30 @@ func (b blocks) add(area image.Rectangle) {
 	}
 }
 
-// areas encloses the set in rectangles that are too far apart to be worth searching as one.
-func (b blocks) areas() (areas []image.Rectangle) {
-	rowHas := func(y int) bool { return slices.Contains(b.has[y*b.across:][:b.across], true) }
-	for top, bottom := range runs(b.down(), 3*halo.Y/blockHeight, rowHas) {
-		columnHas := func(x int) bool { return b.touches(b.pixels(image.Rect(x, top, x+1, bottom))) }
-		for left, right := range runs(b.across, 4*halo.X/blockWidth, columnHas) {
-			partHas := func(y int) bool { return slices.Contains(b.has[(top+y)*b.across:][left:right], true) }
-			for from, to := range runs(bottom-top, 3*halo.Y/blockHeight, partHas) {
-				areas = append(areas, b.pixels(image.Rect(left, top+from, right, top+to)))
+// areas encloses the set in rectangles that are too far apart to be worth searching as one, as each search takes in a margin.
+func (b blocks) areas(margin image.Point) (areas []image.Rectangle) {
+	gap := image.Pt(3*margin.X/blockWidth, 3*margin.Y/blockHeight)
+	var cut func(r image.Rectangle)
+	cut = func(r image.Rectangle) {
+		columns := make([]bool, r.Dx())
+		rowOf := func(y int) []bool { return b.has[(r.Min.Y+y)*b.across:][r.Min.X:r.Max.X] }
+		for top, bottom := range runs(r.Dy(), gap.Y, func(y int) bool { return slices.Contains(rowOf(y), true) }) {
+			clear(columns)
+			for y := top; y < bottom; y++ {
+				for x, has := range rowOf(y) {
+					columns[x] = columns[x] || has
+				}
+			}
+			for left, right := range runs(r.Dx(), gap.X, func(x int) bool { return columns[x] }) {
+				if part := image.Rect(left, top, right, bottom).Add(r.Min); part == r {
+					areas = append(areas, b.pixels(r))
+				} else {
+					cut(part)
+				}
 			}
 		}
 	}
+	cut(image.Rect(0, 0, b.across, b.down()))
 	return areas
 }
 

@@ -30,27 +30,22 @@ var reductions = []struct {
 // halo is how much of its surroundings the detector needs to see a line.
 var halo = image.Pt(32, 16)
 
-// detect returns the pieces of lines in and around an area.
-func detect(luma *image.Gray, area image.Rectangle) (found []geometry) {
-	for _, r := range reductions {
-		// Windows keep to one grid, so that a line is seen alike in whichever it is.
-		unit := blockSide * r.factor
-		window := image.Rectangle{area.Min.Sub(halo.Mul(r.factor)), area.Max.Add(halo.Mul(r.factor))}.Intersect(luma.Rect)
-		window.Min = window.Min.Sub(window.Min.Sub(luma.Rect.Min).Mod(image.Rect(0, 0, unit, unit)))
-		small := reduce(luma.SubImage(window).(*image.Gray), r.factor)
-		if small.Rect.Empty() {
-			break
-		}
-		size := image.Pt(convnet.RoundUp(small.Rect.Dx(), blockSide), convnet.RoundUp(small.Rect.Dy(), blockSide))
-		trained().Detector.Run(size, func(in *convnet.Tensor) { writeEdges(in, small) }, func(answers *convnet.Tensor) {
-			for _, g := range cores(answers) {
-				g = g.scaled(float64(r.factor)).moved(window.Min)
-				if g.cap >= r.leastCap {
-					found = append(found, g)
-				}
-			}
-		})
+// detect returns the pieces of lines in and around an area, which it sees reduced by a factor.
+func detect(luma *image.Gray, area image.Rectangle, factor int) (found []geometry) {
+	// Windows keep to one grid, so that a line is seen alike in whichever it is.
+	unit := blockSide * factor
+	window := image.Rectangle{area.Min.Sub(halo.Mul(factor)), area.Max.Add(halo.Mul(factor))}.Intersect(luma.Rect)
+	window.Min = window.Min.Sub(window.Min.Sub(luma.Rect.Min).Mod(image.Rect(0, 0, unit, unit)))
+	small := reduce(luma.SubImage(window).(*image.Gray), factor)
+	if small.Rect.Empty() {
+		return nil
 	}
+	size := image.Pt(convnet.RoundUp(small.Rect.Dx(), blockSide), convnet.RoundUp(small.Rect.Dy(), blockSide))
+	trained().Detector.Run(size, func(in *convnet.Tensor) { writeEdges(in, small) }, func(answers *convnet.Tensor) {
+		for _, g := range cores(answers) {
+			found = append(found, g.scaled(float64(factor)).moved(window.Min))
+		}
+	})
 	return found
 }
 

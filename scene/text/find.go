@@ -4,6 +4,8 @@ import (
 	"context"
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Place is where a phrase is, or may be.
@@ -56,7 +58,7 @@ func isSure(p Place) bool { return p.Doubt == "" }
 func distinct(places []Place) (kept []Place) {
 	for _, sure := range []bool{true, false} {
 		for _, p := range places {
-			if isSure(p) == sure && !slices.ContainsFunc(kept, func(other Place) bool { return samePlace(p.Rect, other.Rect) }) {
+			if isSure(p) == sure && !slices.ContainsFunc(kept, func(other Place) bool { return geom.SamePlace(p.Rect, other.Rect) }) {
 				kept = append(kept, p)
 			}
 		}

@@ -49,7 +49,7 @@ var odds = func() (table [256]float64) {
 	return table
 }()
 
-// chancesIn appends the classes of a frame that have any chance, which are those whose answer has its top bit set.
+// chancesIn appends the classes of a frame that have any chance, which are those whose answer has its top bit set. The likeliest is first.
 func chancesIn(found []classChance, answers []byte, classes []rune) []classChance {
 	const topBits, word = 0x8080808080808080, 8
 	start, total := len(found), 0.0
@@ -63,7 +63,9 @@ func chancesIn(found []classChance, answers []byte, classes []rune) []classChanc
 	for i := start; i < len(found); i++ {
 		found[i].chance /= total
 	}
-	return found[:start+len(slices.DeleteFunc(found[start:], func(c classChance) bool { return c.chance < negligible }))]
+	frame := slices.DeleteFunc(found[start:], func(c classChance) bool { return c.chance < negligible })
+	slices.SortStableFunc(frame, func(a, b classChance) int { return cmp.Compare(b.chance, a.chance) })
+	return found[:start+len(frame)]
 }
 
 // slots reads a strip that starts at a column.
@@ -71,6 +73,7 @@ func (s *strip) slots(from int) (slots []slot) {
 	classes := trained().classes
 	s.recognise(func(answers *convnet.Tensor) {
 		var previous, current []classChance
+		var spare []hypothesis
 		beam := []hypothesis{{ended: 1}}
 		finish := func() {
 			if found := slotOf(beam); len(found) > 1 || len(found) == 1 && len(found[0].glyphs) > 0 {
@@ -84,7 +87,7 @@ func (s *strip) slots(from int) (slots []slot) {
 				finish()
 			}
 			if len(current) > 1 || len(current) == 1 && current[0].char != blank {
-				beam = advance(beam, current, s.measure(answers.From(frame, 0)[len(classes):], frame, from))
+				beam, spare = advance(spare, beam, current, s.measure(answers.From(frame, 0)[len(classes):], frame, from)), beam
 			}
 		}
 		finish()
@@ -107,7 +110,10 @@ func (s *strip) measure(answers []byte, frame, from int) glyph {
 func mayRepeat(previous, current []classChance) bool {
 	for _, a := range previous {
 		for _, b := range current {
-			if a.char == b.char && a.char != blank && a.chance*b.chance > negligible {
+			if a.chance*b.chance <= negligible {
+				break
+			}
+			if a.char == b.char && a.char != blank {
 				return true
 			}
 		}
@@ -124,17 +130,27 @@ type hypothesis struct {
 	fresh rune
 }
 
-// advance takes in a frame, by the prefix search of connectionist temporal classification.
-func advance(beam []hypothesis, frame []classChance, measured glyph) []hypothesis {
-	const width, prime = 12, 1099511628211
+func (h *hypothesis) chance() float64 { return h.ended + h.ongoing }
+
+// beamWidth is how many ways to read a slot are kept.
+const beamWidth = 12
+
+// advance takes in a frame, by the prefix search of connectionist temporal classification. It uses the memory of next.
+func advance(next, beam []hypothesis, frame []classChance, measured glyph) []hypothesis {
+	const prime = 1099511628211
 	// Only a hypothesis of the beam can be reached in two ways, so those come first.
-	next := append(make([]hypothesis, 0, len(beam)+len(frame)), beam...)
+	next = append(next[:0], beam...)
 	for i := range next {
 		next[i].ended, next[i].ongoing = 0, 0
 	}
+	// An icon is a little like hundreds of characters. What the best hypothesis gives sets a floor for the others.
+	floor := negligible
+	if len(frame) > beamWidth+2 && len(beam) > 0 {
+		floor = max(floor, beam[0].chance()*frame[beamWidth+2].chance)
+	}
 	for i, h := range beam {
 		for _, c := range frame {
-			before := h.ended + h.ongoing
+			before := h.chance()
 			if c.char == blank {
 				next[i].ended += before * c.chance
 				continue
@@ -146,24 +162,24 @@ func advance(beam []hypothesis, frame []classChance, measured glyph) []hypothesi
 					next[i].glyphs[last].right = measured.right
 				}
 			}
-			longer := hypothesis{glyphs: h.glyphs, ongoing: before * c.chance, key: (h.key + uint64(c.char)) * prime, fresh: c.char}
-			if longer.ongoing < negligible {
+			if before*c.chance < floor {
 				continue
 			}
+			longer := hypothesis{glyphs: h.glyphs, ongoing: before * c.chance, key: (h.key + uint64(c.char)) * prime, fresh: c.char}
 			at := slices.IndexFunc(beam, func(other hypothesis) bool { return other.key == longer.key })
 			if at < 0 {
 				next = append(next, longer)
 				continue
 			}
-			if longer.ongoing > beam[at].ended+beam[at].ongoing { // the glyph is measured where it is likeliest
+			if longer.ongoing > beam[at].chance() { // the glyph is measured where it is likeliest
 				next[at].glyphs, next[at].fresh = longer.glyphs, longer.fresh
 			}
 			next[at].ongoing += longer.ongoing
 		}
 	}
-	next = slices.DeleteFunc(next, func(h hypothesis) bool { return h.ended+h.ongoing < negligible })
-	slices.SortFunc(next, func(a, b hypothesis) int { return cmp.Compare(b.ended+b.ongoing, a.ended+a.ongoing) })
-	next = next[:min(len(next), width)]
+	next = slices.DeleteFunc(next, func(h hypothesis) bool { return h.chance() < floor })
+	slices.SortFunc(next, func(a, b hypothesis) int { return cmp.Compare(b.chance(), a.chance()) })
+	next = next[:min(len(next), beamWidth)]
 	for i, h := range next {
 		if h.fresh != blank {
 			measured.char = h.fresh
@@ -179,7 +195,7 @@ func slotOf(beam []hypothesis) slot {
 	}
 	options := make(slot, len(beam))
 	for i, h := range beam {
-		options[i] = option{h.glyphs, h.ended + h.ongoing}
+		options[i] = option{h.glyphs, h.chance()}
 	}
 	return options
 }

@@ -25,7 +25,7 @@ func newLayout(luma *image.Gray, before *layout) *layout {
 	}
 	changed, seen := compare(luma, before.seen)
 	var zone image.Rectangle
-	for _, area := range changed.areas() {
+	for _, area := range changed.areas(halo) {
 		zone = zone.Union(area)
 	}
 	if zone.Empty() {
@@ -51,10 +51,12 @@ func drawnOn(luma *image.Gray) blocks {
 
 // detectIn returns the pieces of lines that touch some blocks.
 func detectIn(luma *image.Gray, some blocks) (pieces []geometry) {
-	for _, area := range some.areas() {
-		pieces = append(pieces, slices.DeleteFunc(detect(luma, area), func(g geometry) bool {
-			return !g.around(0).Overlaps(area) || !some.touches(g.around(0))
-		})...)
+	for _, r := range reductions {
+		for _, area := range some.areas(halo.Mul(r.factor)) {
+			pieces = append(pieces, slices.DeleteFunc(detect(luma, area, r.factor), func(g geometry) bool {
+				return g.cap < r.leastCap || !g.around(0).Overlaps(area) || !some.touches(g.around(0))
+			})...)
+		}
 	}
 	return pieces
 }

@@ -110,7 +110,7 @@ func withoutRepeats(lines []Line) (kept []Line) {
 	for _, line := range lines {
 		rect := line.Rect()
 		repeats := func(longer Line) bool {
-			return slices.ContainsFunc(longer, func(w Word) bool { return samePlace(w.Rect, line[0].Rect) }) && geom.Centre(rect).In(longer.Rect())
+			return slices.ContainsFunc(longer, func(w Word) bool { return geom.SamePlace(w.Rect, line[0].Rect) }) && geom.Centre(rect).In(longer.Rect())
 		}
 		if !slices.ContainsFunc(kept, repeats) {
 			kept = append(kept, line)
@@ -118,8 +118,6 @@ func withoutRepeats(lines []Line) (kept []Line) {
 	}
 	return kept
 }
-
-func samePlace(a, b image.Rectangle) bool { return geom.Centre(a).In(b) && geom.Centre(b).In(a) }
 
 // Nearest returns the line in an area that is most like a phrase, if any is at all.
 func (p *Page) Nearest(ctx context.Context, phrase Phrase, area image.Rectangle) (nearest Line, ok bool) {

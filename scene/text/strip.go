@@ -2,7 +2,6 @@ package text
 
 import (
 	"image"
-	"math"
 
 	"github.com/lootrig/lootrig/scene/convnet"
 )
@@ -27,29 +26,7 @@ func cutStrip(luma *image.Gray, from, to int, middle, capHeight float64) strip {
 	scale := capHeight / stripCap
 	columns := convnet.RoundUp(max(int(float64(to-from)/scale), 2*stripCap+1), frameWidth)
 	s := strip{Gray: image.NewGray(image.Rect(0, 0, columns, stripRows)), scale: scale}
-	across := newTaps(columns, float64(from-luma.Rect.Min.X), scale, luma.Rect.Dx())
-	down := newTaps(stripRows, middle-capHeight-float64(luma.Rect.Min.Y), scale, luma.Rect.Dy())
-	first := across.starts[0]
-	blended := make([]int32, across.starts[columns-1]+across.width-first)
-	for y := range stripRows {
-		clear(blended)
-		for i, weight := range down.of(y) {
-			if weight == 0 {
-				continue
-			}
-			for x, level := range luma.Pix[(down.starts[y]+i)*luma.Stride+first:][:len(blended)] {
-				blended[x] += weight * int32(level)
-			}
-		}
-		row := s.Pix[y*columns:][:columns]
-		for x := range row {
-			sum, weights := int32(1<<(2*tapBits-1)), across.of(x)
-			for i, level := range blended[across.starts[x]-first:][:len(weights)] {
-				sum += weights[i] * level
-			}
-			row[x] = byte(min(max(sum>>(2*tapBits), 0), 255))
-		}
-	}
+	resample(s.Gray, luma, float64(from), middle-capHeight, scale)
 	s.normalise()
 	column := func(x int) int { return min(max(int(float64(x-from)/scale+0.5), 0), columns) }
 	for y := range stripRows {
@@ -58,52 +35,6 @@ func cutStrip(luma *image.Gray, from, to int, middle, capHeight float64) strip {
 		convnet.Fill(row[column(luma.Rect.Max.X):], groundLevel)
 	}
 	return s
-}
-
-const tapBits = 10
-
-// taps has, for each sample, the weights of so many pixels from a start on.
-type taps struct {
-	width   int
-	starts  []int
-	weights []int32
-}
-
-func (t *taps) of(sample int) []int32 { return t.weights[sample*t.width:][:t.width] }
-
-// lanczos has the filter of that name, with three lobes, in steps.
-var lanczos = func() (table [lobes*lanczosSteps + 1]float64) {
-	table[0] = 1
-	for i := 1; i < len(table); i++ {
-		x := math.Pi * float64(i) / lanczosSteps
-		table[i] = lobes * math.Sin(x) * math.Sin(x/lobes) / (x * x)
-	}
-	return table
-}()
-
-const lobes, lanczosSteps = 3, 1024
-
-// newTaps makes a filter that is wider when it reduces.
-func newTaps(samples int, from, scale float64, pixels int) *taps {
-	reach := lobes * max(scale, 1)
-	step := lobes * lanczosSteps / reach
-	span := int(math.Ceil(2 * reach))
-	t := &taps{width: min(span, pixels), starts: make([]int, samples)}
-	t.weights = make([]int32, samples*t.width)
-	shares := make([]float64, span)
-	for i := range samples {
-		centre := from + (float64(i)+0.5)*scale - 0.5
-		start, total := int(math.Floor(centre-reach))+1, 0.0
-		for j := range shares {
-			shares[j] = lanczos[min(int(math.Abs(float64(start+j)-centre)*step+0.5), len(lanczos)-1)]
-			total += shares[j]
-		}
-		t.starts[i] = min(max(start, 0), pixels-t.width)
-		for j, share := range shares {
-			t.of(i)[min(max(start+j, 0), pixels-1)-t.starts[i]] += int32(math.Round(share / total * (1 << tapBits)))
-		}
-	}
-	return t
 }
 
 // normalise stretches the contrast of the line itself, without its margins, and takes the commoner end for the ground.
