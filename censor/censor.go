@@ -71,8 +71,6 @@ func (c *Censor) Take(f *frame.Frame) bool {
 // Follow shows the frames that were taken, each once it has been read, and skips those that come meanwhile.
 // ctx must end after the stream does. Follow then shows the last frame, and returns.
 func (c *Censor) Follow(ctx context.Context, show func(*frame.Frame)) {
-	// On a screen that never rests, reading takes one part in restShare of a core.
-	const restShare, longestRest = 5, 250 * time.Millisecond
 	var last *scene.Scene
 	var shown frame.Mirror
 	read := func(f *frame.Frame) {
@@ -88,7 +86,7 @@ func (c *Censor) Follow(ctx context.Context, show func(*frame.Frame)) {
 	_ = c.relay.Follow(ctx, func(f *frame.Frame) {
 		started := time.Now()
 		read(f)
-		_ = pause.For(ctx, min((restShare-1)*time.Since(started), longestRest))
+		_ = pause.For(ctx, min((scene.RestShare-1)*time.Since(started), scene.LongestRest))
 	})
 	if c.taken.Load() {
 		once, stop := context.WithCancel(context.WithoutCancel(ctx))

@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	// On a screen that never rests, reading takes one part in restShare of a core, once it has used up readingBurst.
-	restShare, readingBurst = 5, time.Second
-	longestRest             = 250 * time.Millisecond
+	// Reading keeps to its share of a core only once it has used up readingBurst.
+	readingBurst = time.Second
 	// A picture that showed for shortestShowing is kept until it has been read, if fewer than mostKept are waiting.
 	shortestShowing, mostKept = 25 * time.Millisecond, 2
 )
@@ -139,7 +138,7 @@ func (r *reader) due() bool {
 // spent accounts for the time that a reading took.
 func (r *reader) spent(d time.Duration) {
 	now := time.Now()
-	r.restUntil = sooner(later(r.restUntil, now.Add(-restShare*readingBurst)).Add(restShare*d), now.Add(longestRest))
+	r.restUntil = sooner(later(r.restUntil, now.Add(-scene.RestShare*readingBurst)).Add(scene.RestShare*d), now.Add(scene.LongestRest))
 }
 
 func (r *reader) wake() {
@@ -165,8 +164,9 @@ func (r *reader) wants(t *track) bool {
 
 // take makes a reading of the current frame, for the tracks that it may have changed.
 func (r *reader) take() *reading {
-	s := r.screen
+	s, started := r.screen, time.Now()
 	job := &reading{on: r.scene(), at: s.stamp(), mode: s.modes, modeSince: s.pictureSince}
+	job.copying = time.Since(started)
 	for _, t := range r.tracks {
 		if r.wants(t) {
 			job.tracks, job.began = append(job.tracks, t), append(job.began, later(s.pictureSince, t.staleSince))

@@ -22,6 +22,8 @@ type reading struct {
 	tracks    []*track
 	// began has, for each track, a moment that its new places do not predate.
 	began []time.Time
+	// copying is how long it took to keep the picture.
+	copying time.Duration
 }
 
 // read is the goroutine that does what the reader decides.
@@ -67,7 +69,7 @@ func (s *Screen) readOne(ctx context.Context, job *reading) (err error) {
 		return err
 	}
 	n.locked(func() {
-		s.reader.spent(time.Since(started))
+		s.reader.spent(job.copying + time.Since(started))
 		for i, t := range job.tracks {
 			t.readings--
 			if job.on == nil || fetched && job.mode != s.modes {
