@@ -93,7 +93,7 @@ overnight:
 	.ci/packages e2e overnight
 	LOOT_OVERNIGHT=1 go test -tags e2e -v -timeout 30m ./e2e/overnight
 
-# Trains the reader of text, and writes scene/text/weights.bin. Fonts, tools and the checkpoint are kept in READER_WORK.
+# Trains the reader of text, and writes weights.bin and lexicon.bin in scene/text. Fonts, tools and the checkpoint are kept in READER_WORK.
 export READER_WORK ?= $(CURDIR)/bin/reader
 READER_TOOLS = $(READER_WORK)/tools/bin
 reader gadgets: export PYTHONPATH = scene/convnet/train
@@ -103,6 +103,7 @@ $(READER_TOOLS):
 reader: $(READER_TOOLS)
 	$(READER_TOOLS)/python -B scene/text/train/train.py --minutes $(or $(MINUTES),90)
 	$(READER_TOOLS)/python -B scene/text/train/export.py scene/text
+	$(READER_TOOLS)/python -B scene/text/train/lexicon.py scene/text
 
 # Trains the network that reads gadgets, and writes scene/gadgets/weights.bin. It needs the packages in bench/gadgets/packages.txt.
 gadgets: $(READER_TOOLS)

@@ -76,7 +76,7 @@ func one[T any](a *author, list []T) T { return list[a.IntN(len(list))] }
 
 // code gives what a reader is tempted to take for something else.
 func (a *author) code() string {
-	switch a.IntN(8) {
+	switch a.IntN(9) {
 	case 0, 1:
 		return a.pick("eth sda wlan tty node vol disk cell lo sr hdd mail cpu port COM IRQ SSL") + a.pick("0 1 1 10 11 01 5 8")
 	case 2:
@@ -89,6 +89,10 @@ func (a *author) code() string {
 		return one(a, []string{"", "", "-", "+", "$", "-$", "<", "€"}) + fmt.Sprintf(a.pick("%[1]d.%02[2]d %[1]d,%03[2]d .%[2]d %[1]d%[2]d"), a.IntN(200), a.IntN(100))
 	case 6:
 		return fmt.Sprint(a.IntN(one(a, []int{10, 100, 10000})) * one(a, []int{1, 1, -1}))
+	case 7:
+		number := []byte(fmt.Sprint(10 + a.IntN(one(a, []int{90, 10000}))))
+		number[a.IntN(len(number))] = one(a, []byte("OOlISBZ"))
+		return string(number)
 	}
 	code := make([]byte, 4)
 	for i := range code {

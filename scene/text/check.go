@@ -103,7 +103,8 @@ func (r *reading) checkFrom(q *query, start position, weight weighing) finding {
 		case wanted.takes(char) && (!wanted.any || !isGap(char)):
 			follow(after, progress{p.letters + 1, p.chance})
 		case slices.Contains(wanted.twins, char):
-			follow(after, progress{p.letters + 1, p.chance * wanted.twinShare / max(weight(wanted, char), 1)})
+			twin := rival{char, wanted.knownWith(option.glyphs[at.glyph:after.glyph], 1)}
+			follow(after, progress{p.letters + 1, p.chance * wanted.twinShare / max(weight(wanted, twin), 1)})
 		case isGap(char) && p.letters > 0 && q.text[p.letters-1] == ' ':
 			follow(after, p)
 		}

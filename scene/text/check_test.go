@@ -85,7 +85,8 @@ func TestAPhraseHasTheChanceOfAllReadingsThatShowIt(t *testing.T) {
 		{"eth/1|l/", Phrase{Words: "ethl"}, 0.4}, {"/l|I/nstall", Phrase{Words: "Install"}, 0.96}, {"/l|I/nstall", Phrase{Words: "lnstall"}, 0.6},
 		{"Re/ļ|l/oad", Phrase{Words: "Reload"}, 0.87}, {"fran/ç|c/ais", Phrase{Words: "francais"}, 0.4},
 		{"a/l|I/7", Phrase{Words: "aI7"}, 0.46}, {"A/l|I/", Phrase{Words: "A1"}, 0.1}, {"/c|e/", Phrase{Words: "C"}, 0.06}, {"/S|s/ave", Phrase{Words: "save", AnyCase: true}, 1},
-		{"4/8|3/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 1}, {"4/B|8/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 0.4},
+		{"4/8|3/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 1}, {"4/B|8/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 0.73},
+		{"for/u|/m", Phrase{Words: "form"}, 0.4}, {"Sav/c|e/", Phrase{Words: "Save"}, 0.82}, {"S/e|a/nd", Phrase{Words: "Sand"}, 0.4}, {"20/O|0/7", Phrase{Words: "2007"}, 0.79},
 	} {
 		q, err := newQuery(c.phrase)
 		if err != nil {
@@ -105,6 +106,7 @@ func TestLookAlikesCountForMoreWhenAPhraseIsToBeSure(t *testing.T) {
 		{"Sav/e|c/", "Save", true}, {"Sav/e|c/ 12", "Save 12", true}, {"eth/l|1/", "ethl", false}, {"D/i|í/as", "Dias", false},
 		{"0x/6|ó/f", "0x6f", true}, {"0/×|×/6f", "0x6f", true}, {"1/8|3/", "18", false}, {"terms/ |_/of", "terms of", true}, {"/Y|У/чт", "Yчт", false},
 		{"Sav/e|c/ - CSV", "Save - CSV", true}, {"Save /S|8/QLite", "Save SQLite", false}, {"/B|B/ыŭmu", "Выйти", false},
+		{"Sett/l|i/ngs", "Settlngs", false}, {"Sett/l|i/ngs", "Settings", true}, {"7/O|0/", "70", false},
 	} {
 		q := literalQuery(Phrase{Words: c.words}, false)
 		if found := unsure(c.line).check(q); len(found) != 1 || found[0].wary >= found[0].sure-1e-9 != c.sure {

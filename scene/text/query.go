@@ -52,8 +52,11 @@ type letter struct {
 	// alphabet is set for a letter of an ordinary word, where spelling decides.
 	alphabet    *alphabet
 	first, last bool
+	spelling
 	// inCode is set for a character of a code or a number in ASCII.
 	inCode bool
+	// digits is the length of the letter's number, if its word is one.
+	digits int
 	// ease is the odds that its word needs, as a share of those that its phrase does.
 	ease float64
 	// betweenWords is set for a space after a letter and before an ordinary word.
@@ -101,9 +104,13 @@ func literalQuery(phrase Phrase, exact bool) *query {
 		if ordinary {
 			needed = sureOfWords
 		}
+		spelt := spellings(chars)
 		for at, char := range chars {
 			l := q.letterFor(char, word, exact)
-			l.inCode, l.ease = inCode, oddsOf(needed)/oddsOf(q.sure)
+			l.spelling, l.inCode, l.ease = spelt[at], inCode, oddsOf(needed)/oddsOf(q.sure)
+			if unicode.IsDigit(char) && number.MatchString(word) {
+				l.digits = significant(word)
+			}
 			if ordinary && unicode.IsLetter(char) && (len(chars) > 2 || len(words) > 1 || word == "OK") {
 				l.alphabet, l.first, l.last = alphabetOf(char), at == 0 || !isWordy(chars[at-1]), !isWordy(chars.at(at+1))
 			}

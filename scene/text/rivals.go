@@ -6,31 +6,46 @@ import (
 	"unicode"
 )
 
-// weighing gives the weight of a character that is read in a letter's place.
-type weighing func(*letter, rune) float64
+// rival is a character that is read in a letter's place, and is not the letter.
+type rival struct {
+	char rune
+	// known is set if it makes the letter's word into one that the lexicon has.
+	known bool
+}
 
-// underlinedTwins are what a narrow letter looks like with a mnemonic's underline, which is far commoner than they are.
-var underlinedTwins = map[rune]string{'l': "ļ", 'i': "į", 'I': "Į", 't': "ţț"}
+// weighing gives the weight of a rival.
+type weighing func(*letter, rival) float64
+
+// underlined are what a narrow letter looks like with a mnemonic's underline, which is far commoner than they are.
+var underlined = map[rune]string{'l': "ļ", 'i': "į", 'I': "Į", 't': "ţț"}
 
 // plausibility is how much likelier a character is on a screen than the recogniser was taught. Within an ordinary
-// word, one of another alphabet, case or kind is far less so, and within a code one that is not in ASCII.
-func (l *letter) plausibility(char rune) float64 {
-	const unlikely, hooked = 0.03, 0.1
-	switch wanted := l.chars[0]; {
-	case l.takes(char) || isGap(char):
+// word, one of another alphabet, case or kind is far less so, and so is one that makes nonsense of a real word or a number.
+func (l *letter) plausibility(r rival) float64 {
+	const unlikely, hooked, nonsense, inShortNumber = 0.03, 0.1, 0.15, 0.4
+	wanted, char := l.chars[0], r.char
+	otherCase := unicode.IsLetter(char) && unicode.IsUpper(char) != unicode.IsUpper(wanted)
+	switch {
+	case isGap(char):
 		return 1
 	case l.inCode && char > unicode.MaxASCII && unicode.IsLetter(char):
 		return unlikely
+	case l.digits > 0 && unicode.IsLetter(char):
+		return nonsense + inShortNumber/float64(l.digits*l.digits)
+	case l.alphabet == nil && l.known && otherCase && !r.known:
+		return unlikely
 	case l.alphabet == nil:
 		return 1
-	case strings.ContainsRune(underlinedTwins[wanted], char):
+	case strings.ContainsRune(underlined[wanted], char):
 		return hooked
 	case unicode.IsDigit(char) && l.last:
 		return 1
 	case !unicode.IsLetter(char) || l.alphabet.strangers([]rune{char}) > 0:
 		return unlikely
-	case unicode.IsUpper(char) != unicode.IsUpper(wanted) && (!l.first || wanted == 'I' && char == 'l'):
+	case otherCase && (!l.first || wanted == 'I' && char == 'l'):
 		return unlikely
+	case l.known && !r.known:
+		return nonsense
 	}
 	return 1
 }
@@ -39,35 +54,43 @@ func (l *letter) plausibility(char rune) float64 {
 const (
 	// Among ordinary words: a 1 for a last l, as in eth1, and an accent on a plain vowel.
 	finalOne, addedAccent = 40.0, 6.0
+	// In a word that the lexicon lacks: a letter that makes one that it has, and a digit.
+	realWord, digitInName = 200.0, 4.0
 	// In a code: a letter for a 0 or a 1, the reverse, and an I for an l or an l for an I.
 	letterForDigit, digitForLetter, barForBar = 1.0, 20.0, 50.0
 )
 
 // suspicion is plausibility, but higher for the characters that many fonts draw almost as the letter. The recogniser may take
 // a strange font for one that does not, so its word counts for less there.
-func (l *letter) suspicion(char rune) float64 {
-	weight, wanted := l.plausibility(char), l.chars[0]
-	both := func(group string) bool {
-		return strings.ContainsRune(group, wanted) && strings.ContainsRune(group, char)
-	}
+func (l *letter) suspicion(r rival) float64 {
+	weight, wanted, char := l.plausibility(r), l.chars[0], r.char
 	switch {
-	case l.takes(char) || isGap(char):
+	case isGap(char):
 		return 1
-	case l.alphabet != nil && l.last && wanted == 'l' && char == '1':
-		weight = finalOne
-	case l.alphabet != nil && !l.first && (char == '.' || char == '_'):
-		weight = 1
-	case l.alphabet != nil && weight == 1 && base(char) == wanted && strings.ContainsRune("aeiouAEIOU", wanted):
-		weight = addedAccent
-	case l.alphabet != nil || !both("0O") && !both("1lI|"):
-	case unicode.IsDigit(wanted):
-		weight = letterForDigit
-	case unicode.IsDigit(char):
+	case !l.known && len(l.word) > 3 && r.known:
+		weight = realWord
+	case l.alphabet == nil && !areTwins(wanted, char):
+	case l.alphabet == nil && unicode.IsDigit(wanted):
+		weight *= letterForDigit
+	case l.alphabet == nil && unicode.IsDigit(char):
 		weight = digitForLetter
-	default:
-		weight = barForBar
+	case l.alphabet == nil:
+		weight *= barForBar
+	case l.word != nil && !l.known && unicode.IsDigit(char):
+		weight = digitInName
+	case l.last && wanted == 'l' && char == '1':
+		weight = finalOne
+	case !l.first && (char == '.' || char == '_'):
+		weight = 1
+	case weight == 1 && base(char) == wanted && strings.ContainsRune("aeiouAEIOU", wanted):
+		weight = addedAccent
 	}
 	return weight * l.ease
+}
+
+// areTwins is true of two characters that many fonts draw almost alike.
+func areTwins(a, b rune) bool {
+	return slices.ContainsFunc([]string{"0O", "1lI|"}, func(group string) bool { return strings.ContainsRune(group, a) && strings.ContainsRune(group, b) })
 }
 
 // runTogether weighs the reading of two ordinary words as one. Many fonts have spaces that are hardly wider than the gaps between letters.
@@ -77,15 +100,27 @@ func partsWords(options slot) bool {
 	return slices.ContainsFunc(options, func(o option) bool { return len(o.glyphs) > 0 && isGap(o.glyphs[0].char) })
 }
 
+// agreement counts the letters that an option shows, from one of its glyphs on. rest starts where it shows something else.
+func (o option) agreement(letters []letter, from int) (n int, rest []glyph) {
+	for ; n < len(letters) && from+n < len(o.glyphs); n++ {
+		if !letters[n].takes(o.glyphs[from+n].char) {
+			return n, o.glyphs[from+n:]
+		}
+	}
+	return n, nil
+}
+
 // weigh appends the chance of each option of a slot at which some letters are expected, from one of its glyphs on.
 func weigh(letters []letter, options slot, from int, weight weighing, chances []float64) []float64 {
 	total := 0.0
 	for _, o := range options {
-		for i := 0; from+i < len(o.glyphs) && i < len(letters); i++ {
-			if char := o.glyphs[from+i].char; !letters[i].takes(char) {
-				o.chance *= weight(&letters[i], char)
-				break
-			}
+		if i, rest := o.agreement(letters, from); len(rest) > 0 {
+			// An option that agrees with the letters shows how many of them the rest stands for, as rn does for one m.
+			known := slices.ContainsFunc(options, func(other option) bool {
+				n, differing := other.agreement(letters, from)
+				return len(differing) == 0 && letters[i].knownWith(rest, max(n-i, 0))
+			})
+			o.chance *= weight(&letters[i], rival{rest[0].char, known})
 		}
 		if letters[0].betweenWords && !slices.ContainsFunc(o.glyphs, func(g glyph) bool { return isGap(g.char) }) && partsWords(options) {
 			o.chance *= runTogether

@@ -15,6 +15,9 @@ var (
 	oddEnd       = regexp.MustCompile(`^(l[b-df-hj-np-tv-xz]|I[aeiou]|.l$)|\p{Lu}[OI]$|^.?[B-DF-HJ-NP-TV-XZ]{3}$`)
 )
 
+// number has no letters, or is hexadecimal.
+var number = regexp.MustCompile(`^(\PL+|0x[[:xdigit:]]+\PL*)$`)
+
 // ordinaryInPhrase would be odd alone: the word I, and an acronym of consonants, such as CSV.
 var ordinaryInPhrase = regexp.MustCompile(`^(I|[B-DF-HJ-NP-TV-Z]{3,})$`)
 
@@ -38,7 +41,7 @@ func base(letter rune) rune {
 	return fold([]rune(norm.NFD.String(struck.Replace(string(letter))))[0])[0]
 }
 
-// twinsOf lists a letter's cursive forms or other accents, the look-alikes of a code's character, an i whose dot is lost, or the other case of a lone letter that has only its size to show it.
+// twinsOf lists a letter's cursive forms or other accents, the look-alikes of a code's character, a tail or a dot that is lost, or the other case of a lone letter that has only its size to show it.
 func twinsOf(char rune, word string, alone bool) (twins []rune, share float64) {
 	// A word may have many cursive letters, so each counts for more.
 	const usual, ofCursive = 0.1, 0.5
@@ -46,14 +49,16 @@ func twinsOf(char rune, word string, alone bool) (twins []rune, share float64) {
 	switch {
 	case cursive[char] != "" && len([]rune(word)) > 1:
 		return []rune(cursive[char]), ofCursive
+	case char == 'İ':
+		groups = []string{"İIÏÎÍil"}
 	case base(char) != char:
 		return slices.DeleteFunc(slices.Clone(trained().classes), func(other rune) bool { return other == char || base(other) != base(char) }), usual
 	case alone && len(word) == 1:
 		groups = strings.Fields("cC oO pP sS uU vV wW xX zZ")
 	case strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter):
 		groups = []string{"1lI", "0O", "x×"}
-	case char == 'i':
-		groups = []string{"ilı"}
+	case char == 'i', char == 'Q':
+		groups = []string{"ilı", "QO"}
 	}
 	for _, group := range groups {
 		if strings.ContainsRune(group, char) {
