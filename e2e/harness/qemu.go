@@ -39,12 +39,10 @@ func StartQEMU(t testing.TB, firmware Firmware, args ...string) *VM {
 	t.Helper()
 	vm := &VM{Address: FreeAddress(t), dir: socketDir(t)}
 	vm.URL, vm.QMP, vm.Console = "vnc://"+vm.Address, "qmp://"+vm.dir+"/qmp", "unix://"+vm.dir+"/serial"
-	host, port, _ := net.SplitHostPort(vm.Address)
-	number, _ := strconv.Atoi(port)
 	machine := []string{
 		"-accel", "tcg", "-machine", "q35", "-m", "256", "-nic", "none", "-vga", "std", "-monitor", "none",
 		"-boot", "menu=on,splash-time=5000", "-no-shutdown",
-		"-vnc", host + ":" + strconv.Itoa(number-5900),
+		"-vnc", VNCDisplay(vm.Address),
 		"-qmp", "unix:qmp,server=on,wait=off",
 		"-chardev", "socket,id=serial,path=serial,server=on,wait=off,logfile=serial.log", "-serial", "chardev:serial",
 		"-debugcon", "file:debug.log", "-global", "isa-debugcon.iobase=0x402",
@@ -90,4 +88,11 @@ func accepts(address string) bool {
 		conn.Close()
 	}
 	return err == nil
+}
+
+// VNCDisplay gives a host:port as QEMU's -vnc takes it.
+func VNCDisplay(address string) string {
+	host, port, _ := net.SplitHostPort(address)
+	number, _ := strconv.Atoi(port)
+	return host + ":" + strconv.Itoa(number-5900)
 }

@@ -23,7 +23,7 @@ import (
 	"github.com/lootrig/lootrig/link/vnc"
 )
 
-var encodings = []string{"raw", "zrle", "tight"}
+var encodings = []string{"raw", "zrle", "hextile", "tight"}
 
 func connect(t testing.TB, address string, options vnc.Options) *vnc.Client {
 	t.Helper()

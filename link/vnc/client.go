@@ -3,7 +3,10 @@ package vnc
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"maps"
+	"net"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -19,22 +22,30 @@ import (
 // Options say how to reach a server. Only Endpoint is needed.
 type Options struct {
 	dial.Endpoint
-	Password string
+	// WebSocket, if set, is the ws or wss URL at the Endpoint that carries the protocol.
+	WebSocket      *url.URL
+	User, Password string
+	// Fingerprint names the server's certificate, as dial.Trust takes it. Nothing is then sent without that certificate.
+	Fingerprint string
 	// Layout is the machine's, unless hid.WithLayout names another; nil is us.
 	Layout *hid.Layout
-	// Encoding is the one to prefer: tight (the default), zrle or raw. All are lossless.
+	// Encoding is the one to prefer: tight (the default), zrle, hextile or raw, which are lossless, or jpeg.
 	Encoding string
 	// Timeout is how long the server may be silent, and then how long it may be away.
 	Timeout time.Duration
 }
 
-var pixelEncodings = map[string][]int32{"raw": {encodingRaw}, "tight": {encodingTight, encodingZRLE}, "zrle": {encodingZRLE}}
+var pixelEncodings = map[string][]int32{
+	"raw": {encodingRaw}, "hextile": {encodingHextile}, "zrle": {encodingZRLE, encodingHextile},
+	"tight": {encodingTight, encodingZRLE, encodingHextile}, "jpeg": {encodingTight, encodingBestJPEG},
+}
 
 // Client is a machine behind a VNC server: a frame.Source, hid.Device and
 // hid.Player. While it reconnects it delivers nothing, and then counts the gap as skipped frames.
 type Client struct {
 	*tether.Link[*session]
 	options Options
+	trust   *tls.Config
 	frames  frame.Relay
 	// refresh outlasts a session, so that the next one answers.
 	refresh chan struct{}
@@ -51,8 +62,14 @@ func Dial(ctx context.Context, options Options) (*Client, error) {
 	if options.Layout == nil {
 		options.Layout, _ = hid.LayoutNamed("") // the default always exists
 	}
+	trust, err := dial.Trust(options.Fingerprint)
+	if err != nil {
+		return nil, err
+	}
+	host, _, _ := net.SplitHostPort(options.Address)
+	trust.ServerName = cmp.Or(host, "localhost") // for a Unix socket
 	options.Timeout = cmp.Or(options.Timeout, tether.DefaultTimeout)
-	c := &Client{Link: tether.New[*session]("vnc://"+options.Address, options.Timeout), options: options, encodings: slices.Concat(preferred, otherEncodings), refresh: make(chan struct{}, 1)}
+	c := &Client{Link: tether.New[*session]("vnc://"+options.Address, options.Timeout), options: options, trust: trust, encodings: slices.Concat(preferred, otherEncodings), refresh: make(chan struct{}, 1)}
 	if err := c.Open(ctx, options.Patience, c.connect); err != nil {
 		return nil, err
 	}

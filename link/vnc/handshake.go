@@ -3,7 +3,6 @@ package vnc
 import (
 	"fmt"
 	"image"
-	"slices"
 
 	"github.com/lootrig/lootrig/internal/status"
 )
@@ -38,13 +37,14 @@ type desktop struct {
 }
 
 // greet takes a client through the handshake.
-func greet(in *wire, write func(message), password string) (desktop, error) {
+func greet(s *signIn) (desktop, error) {
+	in, write := s.in, s.write
 	minor := in.version()
 	if in.err != nil {
 		return desktop{}, in.err
 	}
 	write(message{}.version(minor))
-	if err := authenticate(in, write, minor, password); err != nil {
+	if err := s.run(minor); err != nil {
 		return desktop{}, err
 	}
 	write(message{}.flag(true)) // shared, or the server drops its other viewers
@@ -52,43 +52,4 @@ func greet(in *wire, write func(message), password string) (desktop, error) {
 	d.name = string(in.fill(make([]byte, min(length, textLimit))))
 	in.skip(int64(length) - int64(len(d.name)))
 	return d, in.err
-}
-
-func authenticate(in *wire, write func(message), minor int, password string) error {
-	var offered []byte
-	if minor > 3 {
-		offered = in.fill(make([]byte, in.u8()))
-	} else if dictated := in.u32(); dictated != 0 {
-		offered = []byte{uint8(dictated)}
-	}
-	var chosen uint8
-	switch {
-	case in.err != nil:
-		return in.err
-	case len(offered) == 0:
-		return fmt.Errorf("the server refuses connections: %q", in.reason())
-	case slices.Contains(offered, securityPassword) && password != "":
-		chosen = securityPassword
-	case slices.Contains(offered, securityNone):
-		chosen = securityNone
-	case slices.Contains(offered, securityPassword):
-		return status.Wrong.Errorf("the server wants a password; add ?password_secret=NAME or ?password_file=PATH to the URL")
-	default:
-		return fmt.Errorf("the server offers only security types %v; enable plain VNC authentication on it, behind an SSH tunnel if need be", offered)
-	}
-	if minor > 3 {
-		write(message{chosen})
-	}
-	if chosen == securityPassword {
-		write(answerChallenge(in.fill(make([]byte, challengeSize)), password))
-	} else if minor < 8 {
-		return nil
-	}
-	if in.u32() == 0 {
-		return in.err
-	}
-	if chosen == securityPassword {
-		return status.Wrong.Errorf("the server refused the password")
-	}
-	return fmt.Errorf("the server refused the connection: %q", in.reason())
 }

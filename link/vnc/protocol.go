@@ -5,11 +5,9 @@ package vnc
 
 import (
 	"bufio"
-	"crypto/des"
 	"encoding/binary"
 	"image"
 	"io"
-	"math/bits"
 
 	"github.com/lootrig/lootrig/hid"
 )
@@ -41,18 +39,15 @@ const (
 	fenceRequest     = 1 << 31
 )
 
-const (
-	securityNone     = 1
-	securityPassword = 2
-)
-
 // Encodings; those from encodingDesktopSize on carry no pixels.
 const (
 	encodingRaw          int32 = 0
 	encodingCopyRect     int32 = 1
+	encodingHextile      int32 = 5
 	encodingTight        int32 = 7
 	encodingZRLE         int32 = 16
 	encodingDesktopSize  int32 = -223
+	encodingBestJPEG     int32 = -23
 	encodingCursor       int32 = -239
 	encodingCompressFast int32 = -255
 	encodingPointerType  int32 = -257
@@ -168,20 +163,4 @@ func (m message) fence(flags uint32, payload []byte) message {
 
 func (m message) request(incremental bool, area image.Rectangle) message {
 	return m.u8(msgUpdateRequest).flag(incremental).rect(area)
-}
-
-const challengeSize = 16
-
-// answerChallenge proves a password, of which the protocol uses eight bytes, each mirrored.
-func answerChallenge(challenge []byte, password string) []byte {
-	var key [8]byte
-	copy(key[:], password)
-	for i := range key {
-		key[i] = bits.Reverse8(key[i])
-	}
-	cipher, _ := des.NewCipher(key[:]) // the key has the right length
-	answer := make([]byte, challengeSize)
-	cipher.Encrypt(answer, challenge)
-	cipher.Encrypt(answer[8:], challenge[8:])
-	return answer
 }

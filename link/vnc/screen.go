@@ -57,10 +57,9 @@ func (s *screen) draw(in *wire, area image.Rectangle, encoding int32) {
 	case encodingZRLE:
 		s.drawZRLE(in, area)
 	case encodingTight:
-		if s.format != bgrx {
-			in.fail(errors.New("the server used Tight, which it was not offered"))
-		}
 		s.drawTight(in, area)
+	case encodingHextile:
+		s.drawHextile(in, area)
 	default:
 		in.fail(fmt.Errorf("the server used encoding %d, which it was not offered", encoding))
 	}

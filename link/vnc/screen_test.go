@@ -49,18 +49,21 @@ var samples = map[string]struct {
 	data     []byte
 	want     []colour
 }{
-	"raw":            {encodingRaw, bytes.Repeat([]byte{3, 2, 1, 0, 6, 5, 4, 0}, 3), []colour{a, b, a, b, a, b}},
-	"zrle raw":       {encodingZRLE, zrle(append([]byte{0}, bytes.Repeat([]byte{3, 2, 1, 6, 5, 4}, 3)...)...), []colour{a, b, a, b, a, b}},
-	"zrle solid":     {encodingZRLE, zrle(1, 3, 2, 1), []colour{a, a, a, a, a, a}},
-	"zrle one bit":   {encodingZRLE, zrle(2, 3, 2, 1, 6, 5, 4, 0b101_00000, 0b011_00000), []colour{b, a, b, a, b, b}},
-	"zrle two bits":  {encodingZRLE, zrle(3, 3, 2, 1, 6, 5, 4, 9, 8, 7, 0b10_01_00_00, 0b00_00_10_00), []colour{c, b, a, a, a, c}},
-	"zrle runs":      {encodingZRLE, zrle(128, 3, 2, 1, 3, 6, 5, 4, 1), []colour{a, a, a, a, b, b}},
-	"zrle palette":   {encodingZRLE, zrle(130, 3, 2, 1, 6, 5, 4, 1, 128, 3, 1), []colour{b, a, a, a, a, b}},
-	"tight fill":     {encodingTight, []byte{0x80, 4, 5, 6}, []colour{b, b, b, b, b, b}},
-	"tight copy":     {encodingTight, append([]byte{0x21}, tightData(bytes.Repeat([]byte{1, 2, 3, 7, 8, 9}, 3)...)...), []colour{a, c, a, c, a, c}},
-	"tight one bit":  {encodingTight, []byte{0x40, 1, 1, 1, 2, 3, 4, 5, 6, 0b100_00000, 0b001_00000}, []colour{b, a, a, a, a, b}},
-	"tight palette":  {encodingTight, []byte{0x40, 1, 2, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 2, 1, 0}, []colour{a, b, c, c, b, a}},
-	"tight gradient": {encodingTight, append([]byte{0x40, 2}, tightData(1, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0, 0, 0, 247, 247, 247)...), []colour{a, b, c, b, c, a}},
+	"raw":                 {encodingRaw, bytes.Repeat([]byte{3, 2, 1, 0, 6, 5, 4, 0}, 3), []colour{a, b, a, b, a, b}},
+	"zrle raw":            {encodingZRLE, zrle(append([]byte{0}, bytes.Repeat([]byte{3, 2, 1, 6, 5, 4}, 3)...)...), []colour{a, b, a, b, a, b}},
+	"zrle solid":          {encodingZRLE, zrle(1, 3, 2, 1), []colour{a, a, a, a, a, a}},
+	"zrle one bit":        {encodingZRLE, zrle(2, 3, 2, 1, 6, 5, 4, 0b101_00000, 0b011_00000), []colour{b, a, b, a, b, b}},
+	"zrle two bits":       {encodingZRLE, zrle(3, 3, 2, 1, 6, 5, 4, 9, 8, 7, 0b10_01_00_00, 0b00_00_10_00), []colour{c, b, a, a, a, c}},
+	"zrle runs":           {encodingZRLE, zrle(128, 3, 2, 1, 3, 6, 5, 4, 1), []colour{a, a, a, a, b, b}},
+	"zrle palette":        {encodingZRLE, zrle(130, 3, 2, 1, 6, 5, 4, 1, 128, 3, 1), []colour{b, a, a, a, a, b}},
+	"tight fill":          {encodingTight, []byte{0x80, 4, 5, 6}, []colour{b, b, b, b, b, b}},
+	"tight copy":          {encodingTight, append([]byte{0x21}, tightData(bytes.Repeat([]byte{1, 2, 3, 7, 8, 9}, 3)...)...), []colour{a, c, a, c, a, c}},
+	"tight one bit":       {encodingTight, []byte{0x40, 1, 1, 1, 2, 3, 4, 5, 6, 0b100_00000, 0b001_00000}, []colour{b, a, a, a, a, b}},
+	"tight palette":       {encodingTight, []byte{0x40, 1, 2, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 2, 1, 0}, []colour{a, b, c, c, b, a}},
+	"tight gradient":      {encodingTight, append([]byte{0x40, 2}, tightData(1, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0, 0, 0, 247, 247, 247)...), []colour{a, b, c, b, c, a}},
+	"hextile raw":         {encodingHextile, append([]byte{hextileRaw}, bytes.Repeat([]byte{3, 2, 1, 0, 6, 5, 4, 0}, 3)...), []colour{a, b, a, b, a, b}},
+	"hextile two colours": {encodingHextile, []byte{0b01110, 3, 2, 1, 0, 6, 5, 4, 0, 1, 0x10, 0x10}, []colour{a, b, b, a, a, a}},
+	"hextile coloured":    {encodingHextile, []byte{0b11010, 3, 2, 1, 0, 2, 6, 5, 4, 0, 0x00, 0x01, 9, 8, 7, 0, 0x21, 0x00}, []colour{b, a, a, b, a, c}},
 
 	"cut short":        {encodingRaw, []byte{1, 2, 3}, nil},
 	"copy from beyond": {encodingCopyRect, []byte{0, 1, 0, 0}, nil},
@@ -68,8 +71,9 @@ var samples = map[string]struct {
 	"past the palette": {encodingZRLE, zrle(3, 3, 2, 1, 6, 5, 4, 9, 8, 7, 0xFF, 0xFF), nil},
 	"unused tile":      {encodingZRLE, zrle(append([]byte{17}, make([]byte, 99)...)...), nil},
 	"four gigabytes":   {encodingZRLE, []byte{255, 255, 255, 255}, nil},
-	"jpeg":             {encodingTight, []byte{0x90, 0}, nil},
-	"hextile":          {5, make([]byte, 99), nil},
+	"empty jpeg":       {encodingTight, []byte{0x90, 0}, nil},
+	"beyond its tile":  {encodingHextile, []byte{hextileSubrects, 1, 0x20, 0x10}, nil},
+	"rre":              {2, make([]byte, 99), nil},
 }
 
 func TestDecoders(t *testing.T) {
@@ -141,7 +145,7 @@ func FuzzDecoders(f *testing.F) {
 	f.Fuzz(func(t *testing.T, x, y, width, height uint8, data []byte) {
 		area := image.Rect(0, 0, int(width), int(height)).Add(image.Pt(int(x), int(y)))
 		for encoding, forms := range map[int32][][]byte{
-			encodingRaw: {data}, encodingCopyRect: {data}, encodingZRLE: {data, zrle(data...)},
+			encodingRaw: {data}, encodingCopyRect: {data}, encodingHextile: {data}, encodingZRLE: {data, zrle(data...)},
 			encodingTight: {data, append([]byte{0x40, 1, 1, 1, 2, 3, 4, 5, 6}, tightData(data...)...)},
 		} {
 			for _, form := range forms {

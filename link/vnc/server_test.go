@@ -12,6 +12,7 @@ import (
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/dial"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/link/internal/tether"
 	"github.com/lootrig/lootrig/link/linktest"
@@ -166,9 +167,9 @@ func FuzzWhatAServerSays(f *testing.F) {
 		f.Add([]byte(greeting.u8(msgUpdate, 0).u16(1).rect(sampleArea).u32(uint32(sample.encoding)).u8(sample.data...)))
 	}
 	f.Fuzz(func(t *testing.T, said []byte) {
-		client := &Client{Link: tether.New[*session]("", time.Minute)}
+		client := &Client{Link: tether.New[*session]("", time.Minute), trust: must(dial.Trust("")), options: Options{User: "user", Password: "password"}}
 		s := &session{client: client, conn: recording{said: bytes.NewReader(said)}, life: context.Background(), shown: make(chan struct{})}
-		if s.read() == nil {
+		if s.read(false) == nil {
 			t.Error("the end of the connection went unnoticed")
 		}
 	})

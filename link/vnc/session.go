@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"github.com/lootrig/lootrig/hid"
 )
 
@@ -21,11 +23,12 @@ const qemuScan = 30 * time.Millisecond
 // session is one connection of a Client. One goroutine reads it and owns the
 // pictures; another keeps time. All else is under mu, writes included.
 type session struct {
-	client  *Client
-	conn    net.Conn
-	life    context.Context
-	cancel  context.CancelCauseFunc
-	running sync.WaitGroup
+	client *Client
+	// conn is socket with what open has put on it.
+	socket, conn net.Conn
+	life         context.Context
+	cancel       context.CancelCauseFunc
+	running      sync.WaitGroup
 	// shown is closed with the first frame.
 	shown      chan struct{}
 	firstShown sync.Once
@@ -63,11 +66,20 @@ type receipt struct {
 }
 
 func (c *Client) connect(ctx context.Context) (*session, error) {
+	s, err := c.start(ctx, false)
+	if errors.Is(err, errTryWithout) {
+		zerolog.Ctx(ctx).Warn().Msgf("vnc://%s: %v; going on without encryption", c.options.Address, err)
+		return c.start(ctx, true)
+	}
+	return s, err
+}
+
+func (c *Client) start(ctx context.Context, withoutVeNCrypt bool) (*session, error) {
 	conn, err := c.options.Dial(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &session{client: c, conn: conn, shown: make(chan struct{})}
+	s := &session{client: c, socket: conn, conn: conn, shown: make(chan struct{})}
 	// Where the server never tells of the lamps, the keypad sends digits.
 	s.input.layout, s.input.leds = c.options.Layout, hid.NumLock
 	s.timing.floor = time.Now()
@@ -75,7 +87,7 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 		lost.locked(func() { s.timing.blindSince = lost.timing.floor })
 	}
 	s.life, s.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
-	s.running.Go(func() { s.cancel(s.read()) })
+	s.running.Go(func() { s.cancel(s.read(withoutVeNCrypt)) })
 	s.running.Go(s.keepTime)
 	// A picture may take many timeouts on a slow link, but not for ever.
 	limit := 12 * c.options.Timeout
@@ -105,7 +117,7 @@ func (s *session) Read(p []byte) (int, error) {
 	_ = s.conn.SetReadDeadline(time.Now().Add(s.client.options.Timeout)) // a closed connection fails the read
 	n, err := s.conn.Read(p)
 	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
+	case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, context.DeadlineExceeded):
 		err = fmt.Errorf("no answer for %v", s.client.options.Timeout)
 	case errors.Is(err, io.EOF):
 		err = errors.New("the server closed the connection")
@@ -169,11 +181,11 @@ func (s *session) checkFrozen() {
 // hangUp discards what the network has not yet delivered, which would arrive late.
 func (s *session) hangUp() {
 	s.locked(func() {
-		if tcp, ok := s.conn.(*net.TCPConn); ok && len(s.receipts) > 0 {
+		if tcp, ok := s.socket.(*net.TCPConn); ok && len(s.receipts) > 0 {
 			_ = tcp.SetLinger(0) // fails only if there is nothing left to discard
 		}
 	})
-	s.conn.Close()
+	s.socket.Close()
 }
 
 func (s *session) probe() {

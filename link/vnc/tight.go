@@ -1,13 +1,18 @@
 package vnc
 
 import (
+	"errors"
 	"fmt"
 	"image"
+	"image/draw"
+
+	"github.com/lootrig/lootrig/frame/jpeg"
 )
 
-// The high half of Tight's control byte. JPEG is never offered, as it loses detail.
+// The high half of Tight's control byte.
 const (
 	tightFill      = 8
+	tightJPEG      = 9
 	tightHasFilter = 4
 	tightStream    = 3
 )
@@ -44,6 +49,10 @@ func (s *screen) drawTight(in *wire, area image.Rectangle) {
 		}
 	}
 	switch kind := control >> 4; {
+	case kind == tightJPEG: // OpenBMC sends it unasked
+		s.drawJPEG(in, area)
+	case s.format != bgrx:
+		in.fail(errors.New("the server used Tight, which it was not offered"))
 	case kind == tightFill:
 		s.fill(area, in.rgb())
 	case kind > tightFill:
@@ -53,16 +62,32 @@ func (s *screen) drawTight(in *wire, area image.Rectangle) {
 		if kind&tightHasFilter != 0 {
 			filter = in.u8()
 		}
-		if depth, draw := s.tightFilter(in, area, filter); (area.Dx()*depth+7)/8*area.Dy() < tightCompressFrom {
-			draw(in)
+		if depth, read := s.tightFilter(in, area, filter); (area.Dx()*depth+7)/8*area.Dy() < tightCompressFrom {
+			read(in)
 		} else {
-			s.tight[kind&tightStream].inflate(in, in.compactLength(), area, draw)
+			s.tight[kind&tightStream].inflate(in, in.compactLength(), area, read)
 		}
 	}
 }
 
+func (s *screen) drawJPEG(in *wire, area image.Rectangle) {
+	data := in.fill(make([]byte, in.compactLength()))
+	if in.err != nil {
+		return
+	}
+	picture, err := jpeg.Decode(data)
+	switch {
+	case err != nil:
+		in.fail(fmt.Errorf("the server's JPEG picture is corrupt: %v", err)) //nolint:errorlint // its EOF is not the connection's
+	case !area.Sub(area.Min).In(picture.Rect):
+		in.fail(fmt.Errorf("the server sent a JPEG picture of %v for an area of %v", picture.Rect.Size(), area.Size()))
+	default:
+		draw.Draw(s.RGBA, area, picture, image.Point{}, draw.Src)
+	}
+}
+
 // tightFilter reads a filter's settings, and returns its bits a pixel and how to draw its data.
-func (s *screen) tightFilter(in *wire, area image.Rectangle, filter uint8) (depth int, draw func(*wire)) {
+func (s *screen) tightFilter(in *wire, area image.Rectangle, filter uint8) (depth int, read func(*wire)) {
 	if filter > filterGradient {
 		in.fail(fmt.Errorf("there is no Tight filter %d", filter))
 	}

@@ -13,9 +13,9 @@ import (
 var displayName = regexp.MustCompile(`^\S*:\d{1,3}(\.\d+)?( |$)`)
 
 // read follows the server until the connection fails.
-func (s *session) read() error {
+func (s *session) read(withoutVeNCrypt bool) error {
 	in := newWire(s)
-	desktop, err := greet(in, s.write, s.client.options.Password)
+	desktop, err := s.open(in, withoutVeNCrypt)
 	if err != nil {
 		return err
 	}
