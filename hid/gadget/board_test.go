@@ -24,6 +24,8 @@ type board struct {
 	buffered bool
 	ports    []*port
 	plugs    int
+	// lamps has the machine's reports to the keyboard, and nil for a reset of the bus.
+	lamps chan []byte
 
 	// host is nil while the machine is off.
 	host      *host
@@ -44,7 +46,7 @@ type host struct {
 const dir = "/sys/kernel/config/usb_gadget/lootrig-udc0"
 
 func newBoard(h *host) *board {
-	return &board{files: map[string]string{}, links: map[string]bool{}, host: h}
+	return &board{files: map[string]string{}, links: map[string]bool{}, host: h, lamps: make(chan []byte, 2)}
 }
 
 func (b *board) do(change func()) {
@@ -167,9 +169,16 @@ func (p *port) Drain(limit time.Duration) (free bool) {
 	}
 }
 
-func (p *port) Read([]byte) (int, error) {
-	<-p.closed
-	return 0, fs.ErrClosed
+func (p *port) Read(report []byte) (int, error) {
+	select {
+	case lamps := <-p.lamps:
+		if lamps == nil {
+			return 0, syscall.ENOMEM
+		}
+		return copy(report, lamps), nil
+	case <-p.closed:
+		return 0, fs.ErrClosed
+	}
 }
 
 func (p *port) Close() error {

@@ -126,12 +126,15 @@ func (g *Gadget) plug() error {
 }
 
 func (g *Gadget) readLamps(keyboard io.Reader) {
+	const retry = 50 * time.Millisecond
 	for report := make([]byte, 8); ; {
 		length, err := keyboard.Read(report)
-		if err != nil {
+		switch {
+		case errors.Is(err, fs.ErrClosed):
 			return
-		}
-		if length > 0 {
+		case err != nil: // some kernels fail every read from a reset of the bus until the machine takes the keyboard again
+			time.Sleep(retry)
+		case length > 0:
 			g.lamps.Set(hid.LEDs(report[0]))
 		}
 	}

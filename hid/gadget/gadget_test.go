@@ -1,6 +1,7 @@
 package gadget_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -135,6 +136,19 @@ func TestCloseReleasesAndLeavesNothing(t *testing.T) {
 		}
 		if g.Send(t.Context(), f2) == nil {
 			t.Error("a closed gadget took a key")
+		}
+	})
+}
+
+func TestTheLampsAreFollowedAcrossAResetOfTheBus(t *testing.T) {
+	onBothControllers(t, &host{}, func(t *testing.T, b *board, g *gadget.Gadget) {
+		b.lamps <- nil
+		b.lamps <- []byte{byte(hid.CapsLock)}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		var lit hid.LEDs
+		if _ = g.WatchLEDs(ctx, func(leds hid.LEDs) { lit = leds }); lit != hid.CapsLock {
+			t.Errorf("the lamps are %v", lit)
 		}
 	})
 }

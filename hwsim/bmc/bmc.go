@@ -25,6 +25,7 @@ type Options struct {
 	// Awkward is a controller with vendors' habits: a reset is a task that names
 	// itself in place of a monitor and runs when it is first read, PowerState
 	// passes through PoweringOn and PoweringOff, and an image needs its TransferProtocolType.
+	// Its first drive takes no images, and it is not ready for the first read or the first change after a change.
 	Awkward bool
 }
 
@@ -62,6 +63,8 @@ type controller struct {
 	// task is the type of the reset that is still to be done, and changing counts the looks until the power settles.
 	task     string
 	changing int
+	// unready has the methods that it will refuse once.
+	unready map[string]bool
 }
 
 // New returns the controller's web service. The machine must be on; media may be nil.
@@ -97,6 +100,13 @@ func (c *controller) answer(header http.Header, r *http.Request) (int, fields) {
 	user, password, _ := r.BasicAuth()
 	if r.URL.Path != root && (user != c.User || subtle.ConstantTimeCompare([]byte(password), []byte(c.Password)) != 1) {
 		return failure(http.StatusUnauthorized, errors.New("there is no valid session"))
+	}
+	if c.unready[r.Method] {
+		delete(c.unready, r.Method)
+		return failure(http.StatusInternalServerError, errors.New("SYS518: the controller is not ready"))
+	}
+	if c.Awkward && r.Method != http.MethodGet {
+		c.unready = map[string]bool{http.MethodGet: true, http.MethodPost: true}
 	}
 	if c.Awkward && r.URL.Path == taskPath {
 		return http.StatusOK, c.runTask(r)
@@ -192,8 +202,12 @@ func (c *controller) load(r *http.Request, image *string) (err error) {
 
 func link(path string) fields { return fields{"@odata.id": path} }
 
-func collection(path string) fields {
-	return fields{"Members": []fields{link(path)}, "Members@odata.count": 1}
+func collection(paths ...string) fields {
+	members := make([]fields, len(paths))
+	for i, path := range paths {
+		members[i] = link(path)
+	}
+	return fields{"Members": members, "Members@odata.count": len(paths)}
 }
 
 func (c *controller) resources() map[string]fields {
@@ -229,6 +243,9 @@ func (c *controller) resources() map[string]fields {
 	}
 	if c.media != nil {
 		owner["VirtualMedia"], all[c.drives], all[c.drive()] = link(c.drives), collection(c.drive()), drive
+	}
+	if first := c.drives + "/Slot_0"; c.media != nil && c.Awkward {
+		all[c.drives], all[first] = collection(first, c.drive()), fields{"Id": "Slot_0", "MediaTypes": drive["MediaTypes"]}
 	}
 	return all
 }

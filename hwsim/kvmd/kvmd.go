@@ -30,6 +30,8 @@ type Options struct {
 	// Capture describes the video hardware, which is an HDMI bridge unless USBDongle is set.
 	Capture   dongle.Options
 	USBDongle bool
+	// Comet is GL.iNet's kvmd, which reports the power by a word and never by the LED.
+	Comet bool
 }
 
 type server struct {
@@ -62,7 +64,7 @@ func Serve(ctx context.Context, listener net.Listener, devices rig.Devices, opti
 	group, life := errgroup.WithContext(ctx)
 	s := &server{
 		Options: options, devices: devices, capture: dongle.New(devices.Video, options.Capture), life: life,
-		sockets: map[*socket]bool{}, input: newInput(options.RelativeMouse), powered: true, storage: storage{dir: dir},
+		sockets: map[*socket]bool{}, input: newInput(options.RelativeMouse), powered: true, storage: storage{dir: dir, changed: map[string]time.Time{}},
 	}
 	web := &http.Server{Handler: s.routes(), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
 	context.AfterFunc(life, func() { web.Close() })
@@ -147,7 +149,11 @@ func (s *server) info(*http.Request) (fields, error) {
 }
 
 func (s *server) atxState(*http.Request) (fields, error) {
-	return fields{"enabled": s.devices.Power != nil, "busy": false, "leds": fields{"power": s.powered, "hdd": false}}, nil
+	state := fields{"enabled": s.devices.Power != nil, "busy": false, "leds": fields{"power": s.powered && !s.Comet, "hdd": false}}
+	if s.Comet {
+		state["power"] = map[bool]string{true: "on", false: "off"}[s.powered]
+	}
+	return state, nil
 }
 
 // atxPower presses a button only if the power LED calls for it.

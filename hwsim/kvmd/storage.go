@@ -7,24 +7,36 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"time"
 )
 
 // storage is the mass storage drive, whose images are files in dir.
 type storage struct {
 	dir, chosen string
 	connected   bool
+	// changed has when each image was last written or removed.
+	changed map[string]time.Time
 }
 
-var errDisabled = errors.New("MSD is disabled")
+// listDelay is how long the list of images lags behind the disk. kvmd's takes a second.
+const listDelay = 100 * time.Millisecond
+
+func (s *storage) listed(path string) bool {
+	_, err := os.Stat(path)
+	return (err == nil) != (time.Since(s.changed[path]) < listDelay)
+}
+
+var errDisabled, errUnknownImage = errors.New("MSD is disabled"), errors.New("the image is not found in the storage")
 
 func (s *server) storageState(*http.Request) (fields, error) {
-	files, err := os.ReadDir(s.storage.dir)
 	images := fields{}
-	for _, file := range files {
-		images[file.Name()] = fields{"complete": true}
+	for path := range s.storage.changed {
+		if s.storage.listed(path) {
+			images[filepath.Base(path)] = fields{"complete": true}
+		}
 	}
 	enabled := s.devices.Media != nil
-	return fields{"enabled": enabled, "online": enabled, "busy": false, "storage": fields{"images": images}, "drive": fields{"connected": s.storage.connected}}, err
+	return fields{"enabled": enabled, "online": enabled, "busy": false, "storage": fields{"images": images}, "drive": fields{"connected": s.storage.connected}}, nil
 }
 
 // whileDisconnected guards an operation on the image that a request names.
@@ -47,27 +59,37 @@ func (s *server) write(r *http.Request, path string) error {
 	if r.ContentLength < 0 {
 		return errors.New("the request has no Content-Length")
 	}
+	if s.storage.listed(path) {
+		return errors.New("this image already exists")
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
 	s.mu.Unlock() // input goes on during an upload
-	defer s.mu.Lock()
 	_, err = io.Copy(file, r.Body)
+	s.mu.Lock()
 	if err = errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
+	s.storage.changed[path] = time.Now()
 	return nil
 }
 
-func (s *server) remove(_ *http.Request, path string) error { return os.Remove(path) }
+func (s *server) remove(_ *http.Request, path string) error {
+	if !s.storage.listed(path) {
+		return errUnknownImage
+	}
+	s.storage.changed[path] = time.Now()
+	return os.Remove(path)
+}
 
 func (s *server) choose(_ *http.Request, path string) error {
-	_, err := os.Stat(path)
-	if err == nil {
-		s.storage.chosen = path
+	if !s.storage.listed(path) {
+		return errUnknownImage
 	}
-	return err
+	s.storage.chosen = path
+	return nil
 }
 
 func (s *server) connect(r *http.Request) (fields, error) {

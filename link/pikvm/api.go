@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lootrig/lootrig/internal/dial"
 	"github.com/lootrig/lootrig/internal/status"
 )
 
@@ -110,4 +111,17 @@ func (a api) exchange(ctx context.Context, method, target string, body *io.Secti
 		return json.Unmarshal(reply.Result, result)
 	}
 	return nil
+}
+
+// await reads a state until it is as wanted, and fails with a complaint if that takes long.
+func await[State any](ctx context.Context, a api, path, complaint string, wanted func(State) bool) error {
+	const patience = 10 * time.Second
+	notYet := status.Broken.Errorf("%s: %s", a.name(), complaint)
+	_, err := dial.Retry(ctx, patience, func(ctx context.Context) (state State, err error) {
+		if err = a.get(ctx, path, nil, &state); err == nil && !wanted(state) {
+			err = notYet
+		}
+		return state, err
+	}, func(err error) bool { return errors.Is(err, notYet) })
+	return err
 }

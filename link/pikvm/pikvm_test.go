@@ -153,16 +153,18 @@ func TestAWrongUserIsTheLabFilesMistake(t *testing.T) {
 }
 
 func TestPower(t *testing.T) {
-	machine := &linktest.Machine{}
-	device := connect(t, machine, kvmd.Options{})
-	for _, action := range []power.Action{power.On, power.Off, power.Off, power.On, power.Reset, power.Shutdown} {
-		check(t, device.Power(t.Context(), action))
-	}
-	if want := []string{"off", "on", "reset", "shutdown"}; !slices.Equal(machine.Operations(), want) {
-		t.Errorf("got %q", machine.Operations())
-	}
-	if err := device.Power(t.Context(), power.Reset); err == nil {
-		t.Error("a reset that kvmd would ignore passed")
+	for _, comet := range []bool{false, true} {
+		machine := &linktest.Machine{}
+		device := connect(t, machine, kvmd.Options{Comet: comet})
+		for _, action := range []power.Action{power.On, power.Off, power.Off, power.On, power.Reset, power.Shutdown} {
+			check(t, device.Power(t.Context(), action))
+		}
+		if want := []string{"off", "on", "reset", "shutdown"}; !slices.Equal(machine.Operations(), want) {
+			t.Errorf("got %q", machine.Operations())
+		}
+		if err := device.Power(t.Context(), power.Reset); err == nil {
+			t.Error("a reset that kvmd would ignore passed")
+		}
 	}
 }
 

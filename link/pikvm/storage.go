@@ -94,6 +94,16 @@ func (d *Device) store(ctx context.Context, state storageState, name, image stri
 			}
 		}
 	}
+	if err := d.awaitListed(ctx, name, false); err != nil {
+		return err
+	}
+	if err := d.upload(ctx, name, image, content); err != nil {
+		return err
+	}
+	return d.awaitListed(ctx, name, true)
+}
+
+func (d *Device) upload(ctx context.Context, name, image string, content *io.SectionReader) error {
 	ctx, cancel := context.WithTimeout(ctx, uploadLimit)
 	defer cancel()
 	query := url.Values{"image": {name}, "remove_incomplete": {"1"}}
@@ -102,4 +112,12 @@ func (d *Device) store(ctx context.Context, state storageState, name, image stri
 	}
 	query.Set("url", image)
 	return d.api.call(ctx, http.MethodPost, "/msd/write_remote", query, nil, nil)
+}
+
+// awaitListed waits for kvmd's list of images, which it checks each request against and refreshes only after a quiet second.
+func (d *Device) awaitListed(ctx context.Context, name string, wanted bool) error {
+	return await(ctx, d.api, "/msd", "its list of images did not follow a change to "+name, func(s storageState) bool {
+		image, listed := s.Storage.Images[name]
+		return listed == wanted && image.Complete == wanted
+	})
 }

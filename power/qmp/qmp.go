@@ -19,11 +19,11 @@ type Machine struct {
 	drive    string
 }
 
-// Open checks that QEMU answers. drive is the id of the drive for media; "" is the first CD drive.
+// Open checks that QEMU answers, and tells it not to exit when its guest shuts down. drive is the id of the drive for media; "" is the first CD drive.
 func Open(ctx context.Context, endpoint dial.Endpoint, drive string) (*Machine, error) {
 	conn, err := endpoint.Await(ctx)
 	if err == nil {
-		err = talk(ctx, conn, func(*monitor) {})
+		err = talk(ctx, conn, func(m *monitor) { m.attempt("set-action", arguments{"shutdown": "pause"}) })
 	}
 	if err != nil {
 		return nil, status.Broken.Mark(err)
@@ -69,7 +69,6 @@ func (q *Machine) Power(ctx context.Context, action power.Action) error {
 				m.execute("cont", nil, nil)
 			}
 		case action == power.Shutdown && running:
-			m.attempt("set-action", arguments{"shutdown": "pause"}) // or QEMU would exit with the guest
 			m.execute("system_powerdown", nil, nil)
 		}
 	})

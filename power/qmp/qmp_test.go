@@ -61,18 +61,27 @@ func TestEachActionSuitsTheMachinesState(t *testing.T) {
 		{"watchdog", power.Reset, "system_reset cont"},
 		{"shutdown", power.Reset, "system_reset"},
 		{"io-error", power.On, "cont"},
-		{"running", power.Shutdown, "set-action system_powerdown"},
+		{"running", power.Shutdown, "system_powerdown"},
 	} {
 		for _, resetReply := range []string{reset + done, done + reset} {
 			endpoint, heard := serve(t, reset+greeting, map[string]string{
 				"query-status": `{"return": {"status": "` + c.state + `"}}` + "\n",
 				"system_reset": resetReply,
-				"set-action":   `{"error": {"class": "CommandNotFound", "desc": "too old"}}` + "\n",
 			})
 			err := (&Machine{endpoint: endpoint}).Power(t.Context(), c.action)
 			if got := <-heard; err != nil || !slices.Equal(got[2:], strings.Fields(c.want)) {
 				t.Errorf("%s when %s: %q, %v", c.action, c.state, got, err)
 			}
+		}
+	}
+}
+
+func TestQEMUIsAskedToOutliveItsGuest(t *testing.T) {
+	for _, reply := range []string{done, `{"error": {"class": "CommandNotFound", "desc": "too old"}}` + "\n"} {
+		endpoint, heard := serve(t, greeting, map[string]string{"set-action": reply})
+		_, err := Open(t.Context(), endpoint, "")
+		if got := <-heard; err != nil || !slices.Contains(got, "set-action") {
+			t.Errorf("got %q, %v", got, err)
 		}
 	}
 }

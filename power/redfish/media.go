@@ -85,13 +85,21 @@ func eject(s *service, drive resource) (wasFull bool) {
 // findDrive returns the drive of that name or, without one, the first that takes a kind of medium.
 func (r *System) findDrive(s *service, name string, kinds []string) resource {
 	var seen []string
+	var passive []resource
 	for _, member := range r.drives(s) {
 		drive := s.get(member.ID)
 		takes := slices.ContainsFunc(kinds, func(kind string) bool { return slices.Contains(drive.MediaTypes, kind) })
-		if name == "" && takes || name != "" && drive.Name == name {
+		switch {
+		case name == "" && takes && drive.Actions.Insert.Target != "", name != "" && drive.Name == name:
 			return drive
+		case name == "" && takes:
+			passive = append(passive, drive)
 		}
 		seen = append(seen, drive.Name)
+	}
+	// On an older controller no drive has actions. On OpenBMC those without are for its web page.
+	if passive != nil {
+		return passive[0]
 	}
 	s.fail(fmt.Errorf("%w: it has no virtual drive for %s; ?drive= takes one of %q", power.ErrUnsupported, cmp.Or(name, kinds[0]), seen))
 	return resource{}

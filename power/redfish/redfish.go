@@ -26,6 +26,7 @@ type System struct {
 	client *http.Client
 	base   *url.URL
 	path   string
+	opened bool
 
 	mu sync.Mutex
 	// drive is the Id of the drive that was asked for, and filled that of the one last used.
@@ -46,6 +47,7 @@ func Open(ctx context.Context, client *http.Client, address *url.URL, drive stri
 	if err != nil {
 		return nil, err
 	}
+	system.opened = true
 	return system, nil
 }
 
@@ -66,7 +68,7 @@ func (r *System) do(ctx context.Context, operate func(*service)) error {
 	defer r.mu.Unlock()
 	ctx, cancel := context.WithTimeoutCause(ctx, operationLimit, fmt.Errorf("gave up after %v", operationLimit))
 	defer cancel()
-	s := &service{ctx: ctx, client: r.client, base: r.base}
+	s := &service{ctx: ctx, client: r.client, base: r.base, reached: r.opened}
 	operate(s)
 	return status.Broken.Mark(s.err)
 }

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lootrig/lootrig/hwsim/bmc"
@@ -128,5 +129,26 @@ func TestAResetThatDidNotHappenIsAnError(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestALostReadIsRepeatedButALostChangeIsNot(t *testing.T) {
+	machine := &linktest.Machine{}
+	controller := bmc.New(machine, nil, bmc.Options{User: "admin", Password: password})
+	var lose atomic.Int32
+	server, fingerprint := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost || lose.Add(-1) >= 0 {
+			controller.ServeHTTP(httptest.NewRecorder(), r)
+			panic(http.ErrAbortHandler)
+		}
+		controller.ServeHTTP(w, r)
+	}))
+	system, err := open(t, server.URL, "admin", fingerprint)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lose.Store(3)
+	if err := system.Power(t.Context(), power.Reset); err == nil || !slices.Equal(machine.Operations(), []string{"reset"}) {
+		t.Errorf("got %q, %v", machine.Operations(), err)
 	}
 }

@@ -65,7 +65,9 @@ type service struct {
 	ctx    context.Context
 	client *http.Client
 	base   *url.URL
-	err    error
+	// reached is set once the controller has been opened, so that a wrong URL fails at once.
+	reached bool
+	err     error
 }
 
 func (s *service) fail(err error) { s.err = cmp.Or(s.err, err) }
@@ -117,12 +119,7 @@ type reply struct {
 	body   []byte
 }
 
-func (s *service) request(method, path, etag string, body fields) (r reply) {
-	if s.err == nil {
-		r, s.err = s.exchange(method, path, etag, body)
-	}
-	return r
-}
+var errNoAnswer = errors.New("no answer")
 
 func (s *service) exchange(method, path, etag string, body fields) (reply, error) {
 	reference, err := url.Parse(path)
@@ -152,7 +149,7 @@ func (s *service) exchange(method, path, etag string, body fields) (reply, error
 	}
 	response, err := s.client.Do(request)
 	if err != nil {
-		return reply{}, err
+		return reply{}, fmt.Errorf("%w: %w", errNoAnswer, err)
 	}
 	defer response.Body.Close()
 	r := reply{code: response.StatusCode, header: response.Header}
