@@ -20,7 +20,9 @@ func tableShapes() []shape {
 		}, []string{command}}
 	}
 	text := func(name string, columns, rows int, row, command string) shape {
-		return table(name, "t.csv", func(*testing.T) string { return repeated(columns, "c#,") + "\nfirst\n" + strings.Repeat(row+"\n", rows) }, command)
+		return table(name, "t.csv", func(*testing.T) string {
+			return repeated(columns, "c#,") + "\nfirst\n" + strings.Repeat(row+"\n", rows)
+		}, command)
 	}
 	book := func(name string, rows int, row, command string) shape {
 		return table(name, "t.xlsx", func(t *testing.T) string {

@@ -30,6 +30,14 @@ func TestATokenAndItsSessionsEndTogether(t *testing.T) {
 	if _, ok := tokens.CheckSession("9"+session, now); ok {
 		t.Error("a session's end can be edited")
 	}
+	other, _ := tokens.Session(token, now)
+	if err := tokens.EndSession(other, now); err != nil {
+		t.Fatal(err)
+	}
+	_, otherWorks := tokens.CheckSession(other, now)
+	if _, firstWorks := tokens.CheckSession(session, now); otherWorks || !firstWorks {
+		t.Error("signing out must end that session, and only that")
+	}
 	if err := tokens.Remove("kim"); err != nil {
 		t.Fatal(err)
 	}

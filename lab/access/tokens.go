@@ -13,9 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/gofrs/flock"
@@ -55,8 +53,6 @@ const (
 	namedFile    = "tokens.json"
 	namedVersion = 1
 	shortest     = 16
-	// SessionLife is how long a browser stays signed in.
-	SessionLife = 14 * 24 * time.Hour
 )
 
 func validName(name string) bool {
@@ -159,32 +155,6 @@ func (t Tokens) byToken(token string) (entry, bool) {
 // Check returns the owner of a token.
 func (t Tokens) Check(token string) (User, bool) {
 	found, ok := t.byToken(token)
-	return found.User, ok
-}
-
-// Session exchanges a token for a cookie's value, which does not reveal the
-// token and lasts no longer than it does.
-func (t Tokens) Session(token string, now time.Time) (string, bool) {
-	found, ok := t.byToken(token)
-	if !ok {
-		return "", false
-	}
-	return found.sign(strconv.FormatInt(now.Add(SessionLife).Unix(), 10)), true
-}
-
-func (e entry) sign(expiry string) string {
-	mac := hmac.New(sha256.New, []byte(e.SHA256))
-	mac.Write([]byte(expiry))
-	return expiry + "." + hex.EncodeToString(mac.Sum(nil))
-}
-
-// CheckSession returns the owner of a session.
-func (t Tokens) CheckSession(session string, now time.Time) (User, bool) {
-	expiry, _, _ := strings.Cut(session, ".")
-	if seconds, err := strconv.ParseInt(expiry, 10, 64); err != nil || now.Unix() > seconds {
-		return User{}, false
-	}
-	found, ok := t.find(func(e entry) bool { return hmac.Equal([]byte(e.sign(expiry)), []byte(session)) })
 	return found.User, ok
 }
 

@@ -90,6 +90,9 @@ func (s *Server) signIn(c *call) error {
 
 func (s *Server) signOut(c *call) error {
 	s.setCookie(c, "", -1)
+	if cookie, err := c.r.Cookie(s.cookieName()); err == nil {
+		return c.done(s.tokens.EndSession(cookie.Value, time.Now()))
+	}
 	return c.done(nil)
 }
 

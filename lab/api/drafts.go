@@ -82,7 +82,7 @@ func (s *Server) replaceDraftFile(c *call, text []byte) (queue.Draft, error) {
 	return s.studio.Put(c.ctx, c.user.Name, c.r.PathValue("name"), file, text, func(old []byte) error {
 		names := func(tags string) bool { return old != nil && (tags == "*" || strings.Contains(tags, etag(old))) }
 		if expected != "" && !names(expected) || names(unexpected) {
-			return refused(http.StatusPreconditionFailed, "somebody else has saved or deleted %s meanwhile; copy your text, and load the page again", file)
+			return refused(http.StatusPreconditionFailed, "somebody else has saved or deleted %s meanwhile", file)
 		}
 		return nil
 	})

@@ -19,6 +19,8 @@ const (
 	// A reservation is kept this far ahead while its driver is there and not idle.
 	keepAhead = time.Minute
 	idleLimit = 30 * time.Minute
+	// statusUnseated closes the socket of a driver whose place another has taken.
+	statusUnseated websocket.StatusCode = 4000
 )
 
 // Gesture is a message from whoever drives a node. An empty one only says that they are still there.
@@ -110,6 +112,11 @@ func (s *Server) drive(c *call, at *seat) error {
 	if s.note(c, at, "took over", "") != nil {
 		return nil
 	}
+	seated, unseat := context.WithCancel(context.Background())
+	defer unseat()
+	if earlier, ok := s.drivers.Swap(at.name, unseat); ok {
+		earlier.(context.CancelFunc)()
+	}
 	gestures := make(chan Gesture)
 	go func() {
 		defer hangUp()
@@ -143,6 +150,10 @@ func (s *Server) drive(c *call, at *seat) error {
 		case <-at.current.Done():
 			_ = socket.Close(websocket.StatusPolicyViolation, "the lease has ended") // it is closed either way
 			return nil
+		case <-seated.Done():
+			_ = h.release(ctx)
+			_ = socket.Close(statusUnseated, "somebody has taken over with the same reservation") // it is closed either way
+			return nil
 		case <-stalled:
 			err = h.release(ctx)
 		case g := <-gestures:
@@ -165,7 +176,7 @@ func (s *Server) drive(c *call, at *seat) error {
 
 // keepReserved renews a lease that is about to end, for as long as its driver is present.
 func (s *Server) keepReserved(ctx context.Context, c *call, at *seat, present func() bool) {
-	for ticks := time.Tick(keepAhead / 4); await(ctx, ticks) == nil; {
+	for ticks, ended := time.Tick(keepAhead/4), error(nil); ended == nil; ended = await(ctx, ticks) {
 		lab := s.table()
 		if lease := lab.Lease(at.lease); lease != nil && time.Until(lease.Until) < keepAhead*2/3 && present() {
 			_, _ = s.ask(c, queue.Event{Renew: &queue.Renew{Lease: at.lease, For: queue.SecondsOf(keepAhead)}}) // the next tick tries again

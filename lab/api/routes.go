@@ -3,6 +3,7 @@ package api
 
 import (
 	"net/http"
+	"sync"
 
 	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/console"
@@ -20,6 +21,8 @@ type Server struct {
 	uploads chan struct{}
 	metrics http.Handler
 	peers   http.RoundTripper
+	// drivers maps a node to the context.CancelFunc that unseats whoever drove it last.
+	drivers sync.Map
 }
 
 // New serves a host.

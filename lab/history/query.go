@@ -3,7 +3,9 @@ package history
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/lootrig/lootrig/lab/queue"
 )
@@ -46,13 +48,17 @@ func paged[T any](ctx context.Context, s *Store, q *query, order string, page Pa
 	return list[T](ctx, s, q.text+" ORDER BY "+order+" LIMIT ?", append(q.args, cmp.Or(page.Limit, DefaultPage))...)
 }
 
-// RunFilter narrows a list of runs. Standing is a verdict, or the stage of a live run.
+// RunFilter narrows a list of runs. Standing is verdicts, or stages of a live run, with commas between them.
 type RunFilter struct{ Suite, Schedule, Standing string }
 
 // Runs lists runs, newest first.
 func (s *Store) Runs(ctx context.Context, filter RunFilter, page Page) ([]queue.Run, error) {
 	q := &query{text: "SELECT body FROM runs WHERE 1"}
-	q.and("suite = ?", filter.Suite).and("schedule = ?", filter.Schedule).and("standing = ?", filter.Standing)
+	q.and("suite = ?", filter.Suite).and("schedule = ?", filter.Schedule)
+	if filter.Standing != "" {
+		list, _ := json.Marshal(strings.Split(filter.Standing, ",")) // strings always marshal
+		q.and("standing IN (SELECT value FROM json_each(?))", string(list))
+	}
 	return newestFirst[queue.Run](ctx, s, q, "id", page)
 }
 

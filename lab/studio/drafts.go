@@ -23,6 +23,7 @@ import (
 	"github.com/lootrig/lootrig/lab/host"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/patterns"
 )
 
 // suitePrefix keeps the runs of a draft out of the history of real suites.
@@ -108,6 +109,9 @@ func (s *Studio) Put(ctx context.Context, by, name, file string, text []byte, re
 		old, _ := root.ReadFile(file) // one that cannot be read cannot be written either
 		if err := replaces(old); err != nil {
 			return err
+		}
+		if text == nil && old != nil && filepath.Ext(file) == ".png" {
+			return patterns.Remove(filepath.Join(dir, file))
 		}
 		if text == nil {
 			return root.Remove(file)

@@ -21,6 +21,27 @@ export function el(tag, classOrProperties = {}, ...children) {
 /** @param {Element} parent @param {Child[]} children */
 export const fill = (parent, ...children) => parent.replaceChildren(...present(children));
 
+/**
+ * Like fill, but changes the elements that are there, so that one under the user's hand keeps its click and its focus.
+ * Of their handlers, only onclick is carried over.
+ * @param {Element} parent @param {Child[]} children
+ */
+export function patch(parent, ...children) {
+  const wanted = present(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
+  for (const [i, fresh] of wanted.entries()) {
+    const old = parent.childNodes[i];
+    if (old instanceof HTMLElement && fresh instanceof HTMLElement && old.tagName === fresh.tagName) {
+      for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+      for (const { name, value } of fresh.attributes) if (name !== "style" && old.getAttribute(name) !== value) old.setAttribute(name, value);
+      old.style.cssText = fresh.style.cssText; // the page's policy forbids it as an attribute
+      old.onclick = fresh.onclick;
+      patch(old, ...fresh.childNodes);
+    } else if (!old) parent.append(fresh);
+    else if (!old.isEqualNode(fresh)) old.replaceWith(fresh);
+  }
+}
+
 /** @param {string} href @param {Child[]} children */
 export const link = (href, ...children) => el("a", { href }, ...children);
 
@@ -54,7 +75,7 @@ async function perform(pressed, action) {
 /** A button that is disabled while its action runs, and shows its failure. @param {string} text @param {() => unknown} action */
 export function button(text, action, className = "") {
   const made = el("button", { type: "button", className, name: text }, text);
-  made.onclick = () => perform(made, action);
+  made.onclick = (event) => perform(/** @type {HTMLButtonElement} */ (event.currentTarget), action);
   return made;
 }
 

@@ -1,5 +1,6 @@
-import { call, complain, exchange, follow } from "./api.js";
+import { call, complain, follow } from "./api.js";
 import { button, card, el, faint, fill, link, prompt, row, table, when } from "./dom.js";
+import { editor, unsavedIn } from "./editor.js";
 import { draftPath } from "./studio.js";
 
 /** @import {Draft, Visit} from "./types.js" */
@@ -15,19 +16,19 @@ export function draftsPage({ signal }) {
 }
 
 /** @param {Visit} visit */
-export function draftPage({ signal, id: name, query, user }) {
+export function draftPage({ signal, onLeave, id: name, query, user }) {
   const path = draftPath(name);
   const fileAt = (/** @type {string} */ file) => `${path}/files/${file.split("/").map(encodeURIComponent).join("/")}`;
   const on = el("input", { value: query.get("on") ?? "", placeholder: "any node", ariaLabel: "Node or label", size: 12 });
   const [origin, scripts, pictures] = [faint(), el("div", "stack"), el("div", "gallery")];
-  /** Editors stay as they are while the draft changes around them. @type {Map<string, {element: HTMLElement, dirty: () => boolean, save: () => Promise<void>}>} */
+  /** Editors stay as they are while the draft changes around them. @type {Map<string, ReturnType<typeof editor>>} */
   const editors = new Map();
 
   async function saveAll() {
-    for (const { save } of editors.values()) await save();
+    const saves = await Promise.allSettled([...editors.values()].map(({ save }) => save()));
+    for (const each of saves) if (each.status === "rejected") throw each.reason;
   }
-  // No edit is lost by going elsewhere.
-  signal.addEventListener("abort", () => saveAll().catch(complain));
+  onLeave(saveAll);
   addEventListener("beforeunload", (event) => [...editors.values()].some(({ dirty }) => dirty()) && event.preventDefault(), { signal });
 
   async function download() {
@@ -38,53 +39,39 @@ export function draftPage({ signal, id: name, query, user }) {
   async function discard() {
     if (!confirm(`Delete the draft ${name}?`)) return;
     await call("DELETE", path);
-    editors.clear();
+    for (const each of editors.values()) each.discard();
     location.hash = "#/drafts";
   }
 
   /** @param {string[]} paths */
   async function run(paths) {
     await saveAll();
+    await Promise.all([...editors.values()].map(({ sync }) => sync())); // so that what runs is what shows
     location.hash = `#/runs/${(await call("POST", `${path}/run`, { paths, on: on.value })).id}`;
   }
 
   /** @param {string} file */
-  const remove = (file) => button("Delete", () => confirm(`Delete ${file}?`) && call("DELETE", fileAt(file)).then(refresh), "control");
-
-  /** @param {string} file */
-  function editor(file) {
-    const text = el("textarea", { spellcheck: false, ariaLabel: file, readOnly: user.role === "view", disabled: true });
-    const state = faint();
-    let [saved, version] = ["", ""];
-    exchange("GET", fileAt(file), { signal }).then(({ answer: source, etag }) => {
-      version = etag;
-      Object.assign(text, { value: source, disabled: false, rows: Math.min(source.split("\n").length + 1, 30) });
-      saved = text.value; // with the line ends that a text area gives
-    }, complain);
-    text.oninput = () => (state.textContent = "not saved");
-    const dirty = () => !text.disabled && text.value !== saved;
-    const save = async () => {
-      const body = text.value;
-      if (!dirty()) return;
-      const { etag } = await exchange("PUT", fileAt(file), { body, headers: { "If-Match": version } });
-      [saved, version, state.textContent] = [body, etag, "saved"];
-    };
-    const actions = el("span", "push row", remove(file), button("Save", save, "control"), button("Replay", () => run([file]), "control"));
-    return { dirty, save, element: card(file, [state, actions], text) };
-  }
+  const remove = (file) => button("Delete", async () => {
+    if (!confirm(`Delete ${file}?`)) return;
+    await call("DELETE", fileAt(file));
+    editors.get(file)?.discard();
+    await refresh();
+  }, "control");
 
   const refresh = follow(signal, path, (/** @type {Draft} */ draft) => {
     fill(origin, draft.run && link(`#/runs/${draft.run}`, `changes to run ${draft.run}`));
-    for (const [file, { element }] of editors) {
-      if (draft.files.includes(file)) continue;
+    for (const [file, { element, dirty }] of editors) {
+      if (draft.files.includes(file) || dirty()) continue;
       element.remove();
       editors.delete(file);
     }
-    for (const file of draft.files.filter((listed) => listed.endsWith(".loot") && !editors.has(listed))) {
-      const made = editor(file);
+    for (const file of [...draft.files.filter((listed) => listed.endsWith(".loot")), ...unsavedIn(fileAt(""))]) {
+      if (editors.has(file)) continue;
+      const made = editor(file, fileAt(file), user.role === "view", signal, [button("Replay", () => run([file]), "control"), remove(file)]);
       editors.set(file, made);
       scripts.append(made.element);
     }
+    for (const { sync } of editors.values()) sync().catch(complain);
     const shown = draft.files.filter((file) => file.endsWith(".png")).map((file) =>
       el("figure", {}, el("img", { src: `api/${fileAt(file)}?${draft.project}`, alt: "", loading: "lazy" }),
         el("figcaption", {}, el("code", {}, file.replace(/^(.*\/)?patterns\/|\.png$/g, "")), remove(file))));

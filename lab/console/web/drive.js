@@ -1,9 +1,12 @@
 import { complain, nodePath, socket } from "./api.js";
 import { fractions } from "./screen.js";
 
+// The daemon closes with this code when another window takes over.
+const unseated = 4000;
+
 /**
  * Sends what is done on a canvas to a reserved node, until stop is called or the lease ends.
- * @param {string} name @param {number} lease @param {HTMLCanvasElement} canvas @param {() => void} ended
+ * @param {string} name @param {number} lease @param {HTMLCanvasElement} canvas @param {(unseated: boolean) => void} ended
  */
 export function drive(name, lease, canvas, ended) {
   const stream = socket(`${nodePath(name)}/drive?lease=${lease}`);
@@ -27,7 +30,7 @@ export function drive(name, lease, canvas, ended) {
   /** @param {PointerEvent} event */
   function point(event) {
     if (event.type === "pointerdown") {
-      canvas.focus();
+      canvas.focus({ preventScroll: true }); // or the screen would move under the click
       canvas.setPointerCapture(event.pointerId);
     }
     send({ pointer: { ...state(event), dx: Math.round(event.movementX), dy: Math.round(event.movementY) } });
@@ -64,7 +67,7 @@ export function drive(name, lease, canvas, ended) {
   stream.onclose = (event) => {
     complain(`You no longer drive ${name}: ${event.reason || "the connection was lost or refused"}.`);
     stop();
-    ended();
+    ended(event.code === unseated);
   };
 
   function stop() {

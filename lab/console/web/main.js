@@ -24,18 +24,35 @@ const sections = new Map([
 
 const [main, nav, account] = ["main", "nav", "#user"].map((selector) => /** @type {HTMLElement} */ (document.querySelector(selector)));
 let leaving = new AbortController();
+/** @type {(() => Promise<unknown>)[]} */
+const farewells = [];
+
+/** Leaves the page, and settles once it has saved and freed what it had. */
+function leave() {
+  leaving.abort();
+  leaving = new AbortController();
+  return Promise.all(farewells.splice(0).map((farewell) => farewell().catch(complain)));
+}
+
+/** @param {string} part */
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
 
 /** @param {User} user */
 function route(user) {
-  leaving.abort();
-  leaving = new AbortController();
+  leave();
   complain();
   const [path, query] = location.hash.slice(2).split("?");
-  const [section, id = ""] = (path || "nodes").split("/").map(decodeURIComponent);
+  const [section, id = ""] = (path || "nodes").split("/").map(decoded);
   for (const tab of nav.querySelectorAll("a")) tab.ariaCurrent = tab.hash === `#/${section === "repairs" ? "runs" : section}` ? "page" : null;
   document.title = [id, section, "Lootrig"].filter(Boolean).join(" · ");
   const page = sections.get(section)?.[id ? 1 : 0];
-  const parts = page?.({ signal: leaving.signal, id, query: new URLSearchParams(query), user }) ?? [el("p", "card empty", "There is no such page.")];
+  const parts = page?.({ signal: leaving.signal, onLeave: (farewell) => farewells.push(farewell), id, query: new URLSearchParams(query), user }) ?? [el("p", "card empty", "There is no such page.")];
   fill(main, el("div", "stack", ...parts));
 }
 
@@ -43,7 +60,7 @@ function route(user) {
 function enter(user) {
   nav.hidden = false;
   document.body.classList.toggle("viewer", user.role === "view");
-  const signOut = button("Sign out", () => call("DELETE", "session").then(() => location.reload()));
+  const signOut = button("Sign out", () => leave().then(() => call("DELETE", "session")).then(() => location.reload()));
   fill(account, el("span", {}, user.role === "view" ? `${user.name} (viewing only)` : user.name), signOut);
   addEventListener("hashchange", () => route(user));
   route(user);

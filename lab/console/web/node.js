@@ -21,7 +21,7 @@ function controls(operate) {
 }
 
 /** @param {Visit} visit */
-export function nodePage({ signal, id: name, user }) {
+export function nodePage({ signal, onLeave, id: name, user }) {
   const path = nodePath(name);
   const { frame, canvas } = liveScreen(name, signal);
   const heading = row();
@@ -42,21 +42,21 @@ export function nodePage({ signal, id: name, user }) {
   async function takeOver() {
     const reserved = mine();
     const lease = reserved ?? (await reserve(60, "in the console"));
-    seat = { lease, own: !reserved, stop: drive(name, lease.id, canvas, leave) };
+    seat = { lease, own: !reserved, stop: drive(name, lease.id, canvas, (unseated) => leave(unseated)) };
     await refresh();
     show();
     return lease.id;
   }
   const maker = studio(name, canvas, user.name, signal, async () => seat?.lease.id ?? takeOver());
 
-  // A reservation that was made only for driving ends with it.
-  async function leave() {
+  // A reservation that was made only for driving ends with it, unless another window drives on.
+  async function leave(handedOn = false) {
     const left = seat;
     seat = undefined;
     left?.stop();
-    maker.left(Boolean(left && !left.own));
+    if (!handedOn) maker.left(Boolean(left && !left.own));
     show();
-    if (left?.own) await call("DELETE", `leases/${left.lease.id}`, undefined, { keepalive: true }).catch(() => {});
+    if (left?.own && !handedOn) await call("DELETE", `leases/${left.lease.id}`, undefined, { keepalive: true }).catch(() => {});
   }
 
   /** @param {string} text @param {() => Promise<unknown>} action */
@@ -67,7 +67,7 @@ export function nodePage({ signal, id: name, user }) {
     const { lease, aside } = node;
     held.disabled = !seat;
     setAside.hidden = Boolean(aside);
-    const hand = seat ? change("Hand back", leave, "primary") : button("Take over", takeOver, "primary");
+    const hand = seat ? change("Hand back", () => leave(), "primary") : button("Take over", takeOver, "primary");
     hand.disabled = !seat && (node.standing === "offline" || (Boolean(lease) && !mine()));
     fill(heading,
       el("h1", {}, name), badge(node.standing), ...node.labels.map((label) => el("span", "label", label)),
@@ -88,8 +88,8 @@ export function nodePage({ signal, id: name, user }) {
     node = answer;
     show();
   });
-  signal.addEventListener("abort", leave);
-  addEventListener("pagehide", leave, { signal });
+  onLeave(leave);
+  addEventListener("pagehide", () => leave(), { signal });
   const links = el("span", "push row", outLink(`api/${path}/screen.png`, "Screenshot"), link(`#/audit?${new URLSearchParams({ node: name })}`, "Who drove it"));
   return [heading, el("div", "desk", el("div", "card", frame), el("div", "stack", card("Node", [links], el("div", "body", about, setAside)), maker.element, held))];
 }

@@ -52,20 +52,23 @@ function plot(title, unit, samples, caption) {
 }
 
 /**
- * A plot of each metric that results, oldest first, have more than once.
+ * A plot of each metric that a test, with its rows and rounds, has more than once. The results come oldest first.
  * @param {Result[]} results @param {(result: Result) => string} caption
  */
 export function metricPlots(results, caption) {
-  /** @type {Map<string, {unit: string, samples: Sample[]}>} */
+  /** @type {Map<string, {name: string, test: string, unit: string, samples: Sample[]}>} */
   const series = new Map();
   for (const result of results) {
+    const test = result.name.replace(result.row ? / \(.*\)$/ : / \(round \d+\)$/, "");
     for (const { name, value, unit = "" } of result.metrics ?? []) {
-      if (!series.has(name)) series.set(name, { unit, samples: [] });
-      series.get(name)?.samples.push({ value, result });
+      const key = JSON.stringify([result.file, test, name, unit]);
+      if (!series.has(key)) series.set(key, { name, test, unit, samples: [] });
+      series.get(key)?.samples.push({ value, result });
     }
   }
-  const plotted = [...series].filter(([, { samples }]) => samples.length > 1).slice(0, 12);
-  return plotted.map(([name, { unit, samples }]) => plot(name, unit, samples.slice(-500), caption));
+  const plotted = [...series.values()].filter(({ samples }) => samples.length > 1).slice(0, 12);
+  const oneTest = plotted.every(({ test }) => test === plotted[0].test);
+  return plotted.map(({ name, test, unit, samples }) => plot(oneTest ? name : `${name}: ${test}`, unit, samples.slice(-500), caption));
 }
 
 /** @param {Result[]} results @param {(result: Result) => string} caption */

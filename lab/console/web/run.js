@@ -1,5 +1,5 @@
 import { call, get, repeat } from "./api.js";
-import { badge, button, card, duration, el, facts, faint, fill, link, outLink, row, table, when } from "./dom.js";
+import { badge, button, card, duration, el, facts, faint, fill, link, outLink, patch, row, table, when } from "./dom.js";
 import { filters, pageSize, pager } from "./list.js";
 import { metricPlots } from "./plot.js";
 import { details, evidence, report, verdict } from "./result.js";
@@ -95,8 +95,8 @@ export function runPage({ signal, id, query }) {
     if (news !== shown) {
       const [run, results] = await Promise.all([get(path, signal), get(`${path}/results?${query}`, signal)]);
       shown = news;
-      fill(above, heading(run), summary(run, feed), resultsCard(run, results, query));
-      fill(below, scripts(run));
+      patch(above, heading(run), summary(run, feed), resultsCard(run, results, query));
+      patch(below, scripts(run));
     }
     read += feed.items.length;
     const more = feed.run.stage !== "done" || (after === 0 && read < mostKept);

@@ -1,5 +1,5 @@
 import { follow } from "./api.js";
-import { badge, card, duration, el, faint, fill, link, row, table, when } from "./dom.js";
+import { badge, card, duration, el, faint, link, patch, row, table, when } from "./dom.js";
 import { filters, narrowed, pager } from "./list.js";
 
 /** @import {Run, Visit} from "./types.js" */
@@ -42,9 +42,11 @@ export function runsPage({ signal, query }) {
       link(`#/runs/${run.id}`, `#${run.id} ${run.spec.suite}`), runBadge(run), bar(run), faint(tally(run) || run.message?.slice(0, 80)),
       run.by, when(run.submitted), runLength(run),
     ]);
-    fill(list, table(["Run", "State", "Tests", "", "By", "Submitted", "Took"], rows, "No runs here. Send one with loot submit."), pager(query, runs, (run) => run.id));
+    patch(list, table(["Run", "State", "Tests", "", "By", "Submitted", "Took"], rows, "No runs here. Send one with loot submit."), pager(query, runs, (run) => run.id));
   });
-  const standings = ["Queued", "Running", "Failed", "Broken", "Flaky", "Passed"].map((word) => [word, { standing: word.toLowerCase() }]);
-  const choices = { All: {}, ...Object.fromEntries(standings) };
+  const choices = {
+    All: {}, Queued: { standing: "queued" }, Running: { standing: "running" }, Failed: { standing: verdicts.slice(verdicts.indexOf("failed")).join() },
+    Broken: { standing: "broken" }, Flaky: { standing: "flaky" }, Passed: { standing: "passed" },
+  };
   return [row(el("h1", {}, "Runs"), narrowed(query, "suite")), card("Newest first", [filters(query, choices)], list)];
 }

@@ -27,7 +27,7 @@
  *   recent: string[], seconds: number, run: number, result: number}} Test
  * @typedef {{seq: number, run: Run, items: {id: number, line?: string, result?: Result}[], running: Result[], waiting?: string}} Feed
  *
- * @typedef {{signal: AbortSignal, id: string, query: URLSearchParams, user: User}} Visit
+ * @typedef {{signal: AbortSignal, onLeave: (farewell: () => Promise<unknown>) => void, id: string, query: URLSearchParams, user: User}} Visit
  *   What a page is given. The signal fires when the page is left.
  */
 
