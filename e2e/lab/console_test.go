@@ -148,7 +148,7 @@ Test %[2]q do Expect(%[3]v, "it is mended") endtest`, 20+night*night, markup, ni
 	press(page, "New failures 1")
 	page.WaitText("tbody:has(tr:only-child)", "shows Mark's number")
 	page.Wait(`document.querySelector(".pictures img")?.naturalWidth === 1024`)
-	page.Do(chromedp.Navigate(browser.Eval[string](page, `document.querySelector('td a[href$="report.html"]').href`)))
+	page.Do(chromedp.Navigate(browser.Eval[string](page, `document.querySelector('td a[href*="report.html"]').href`)))
 	page.WaitText("body", "found/marks-phone")
 	page.Shot("console-report")
 	if origin := browser.Eval[string](page, "self.origin"); origin != "null" {
@@ -204,7 +204,7 @@ func TestAPersonRecordsReplaysAndOpensTheReport(t *testing.T) {
 	press(page, "Replay")
 	page.WaitText("h1 + .badge", "passed")
 	page.WaitText(".output", "edited")
-	page.Do(chromedp.Navigate(browser.Eval[string](page, `document.querySelector('td a[href$="report.html"]').href`)))
+	page.Do(chromedp.Navigate(browser.Eval[string](page, `document.querySelector('td a[href*="report.html"]').href`)))
 	page.WaitText("body", "Mouse.Click")
 	d.process.Stop()
 	// The replay had a fresh machine, whose own state says what happened on it.

@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/lootrig/lootrig/e2e/browser"
 	"github.com/lootrig/lootrig/e2e/harness"
 	"github.com/lootrig/lootrig/examples/demo"
@@ -84,6 +86,39 @@ Test "says" do Fail(%[1]q) endtest
 	if browser.Eval[bool](page, `document.title === "run" || document.querySelector('img[src="x"]') !== null`) {
 		t.Error("a name or message became markup")
 	}
+}
+
+func TestTheReportPointsAtTheFailureAndItsAddressAtWhatWasChosen(t *testing.T) {
+	dir := project(t, `Teardown do Keyboard.Press("Esc") endteardown
+procedure Look() {
+    Screen.Wait(Pattern("search/find"), 100ms)
+}
+Test "first" do Look() endtest
+Test "second" do
+    Mouse.Click(600, 40)
+    Keyboard.Press("Tab")
+    Time.Sleep(2s)
+endtest
+`)
+	harness.Loot(t, dir, "run", "--on", "left", "--node", "left=sim://agenda", "--out", "out", "test.loot").Expect(t, 1)
+	page := open(t, dir)
+	page.WaitText("#steps .chosen .failed", "Screen.Wait")
+	page.WaitText("#verdict", "Called from test.loot:5")
+
+	page.Click("#tests .row:nth-of-type(3)")
+	page.WaitText("#steps", "Mouse.Click")
+	page.Click("#steps .row:nth-of-type(2)")
+	page.Do(chromedp.Reload())
+	page.WaitText("#source .chosen", "Mouse.Click")
+	page.Shot("report-address")
+
+	// The click's ring stays in the film while the next step is under way.
+	page.Click("#steps .row:nth-of-type(3)")
+	page.WaitText("#source .chosen", `"Tab"`)
+	browser.Eval[bool](page, `document.querySelector("#scrub").dispatchEvent(new Event("input"))`)
+	harness.Eventually(t, "a ring around the click", func() bool { return image.Pt(600, 40).In(reds(page)) })
+	browser.Eval[bool](page, `history.go(-3) ?? true`)
+	page.WaitText("#verdict h2", "first")
 }
 
 func TestAKilledRunLeavesATraceUpToItsLastStep(t *testing.T) {

@@ -23,7 +23,7 @@ const FileName = "report.html"
 var page embed.FS
 
 // modules are the page's scripts, each after those that it imports.
-var modules = []string{"run.js", "dom.js", "film.js", "list.js", "screen.js", "timeline.js", "panels.js", "main.js"}
+var modules = []string{"run.js", "address.js", "dom.js", "film.js", "list.js", "screen.js", "timeline.js", "panels.js", "main.js"}
 
 // Write writes the report of a log's tests.
 func Write(w io.Writer, log *trace.Log) error {

@@ -8,9 +8,7 @@ import { button, card, el, faint, row } from "./dom.js";
 export function editor(file, path, readOnly, signal, actions) {
   const text = el("textarea", { spellcheck: false, ariaLabel: file, readOnly, disabled: true });
   const [state, cause] = [faint(), el("span", { role: "alert" })];
-  const clash = row(cause, button("Keep mine", () => save(latest.version)), button("Take theirs", () => adopt(latest)));
-  clash.classList.add("body");
-  clash.hidden = true;
+  const clash = el("div", { className: "body", hidden: true }, row(cause, button("Keep mine", () => save(latest.version)), button("Take theirs", () => adopt(latest))));
   // base is what the text began as, and latest what the draft has now. A file that is gone has no version.
   let base = { source: "", version: "" };
   let latest = base;

@@ -27,4 +27,4 @@ export function details({ message, stack, miss, pictures, attachments, tags, row
 }
 
 /** @param {Result} result */
-export const report = (result) => outLink(evidence(result.attempt, "report.html"), "Report");
+export const report = (result) => outLink(`${evidence(result.attempt, "report.html")}#${new URLSearchParams({ test: result.name })}`, "Report");

@@ -30,12 +30,10 @@ export function pen(canvas) {
  * @param {(name: string) => void} choose
  */
 export function showTabs(holder, names, chosen, choose) {
-  holder.replaceChildren(
-    ...names.map((name) => {
-      const button = make("button", "", name);
-      button.setAttribute("aria-pressed", String(name === chosen));
-      button.onclick = () => choose(name);
-      return button;
-    }),
-  );
+  // A button that is made anew in every frame of the film loses its clicks.
+  if (holder.textContent !== names.join("")) holder.replaceChildren(...names.map((name) => make("button", "", name)));
+  for (const [i, button] of holder.querySelectorAll("button").entries()) {
+    button.ariaPressed = String(names[i] === chosen);
+    button.onclick = () => choose(names[i]);
+  }
 }

@@ -1,3 +1,4 @@
+import { readAddress, writeAddress } from "./address.js";
 import { byId, make, showTabs } from "./dom.js";
 import { List } from "./list.js";
 import { caption, stepRow, testRow, verdictPanel } from "./panels.js";
@@ -8,8 +9,11 @@ import { showLanes } from "./timeline.js";
 /** @type {import("./run.js").Run} */
 const run = await unpack(0).json();
 
+// How many milliseconds a match or a click stays marked.
+const markTime = 600;
+
 // What is being looked at.
-let test = run.tests.find(isProblem) ?? run.tests[0];
+let { test } = readAddress(run.tests);
 /** @type {import("./run.js").Step[]} */
 let steps = [];
 let failedStep = -1;
@@ -19,9 +23,9 @@ let playing = false;
 
 const sources = new Map(Object.entries(run.sources).map(([file, text]) => [file, text.split(/\r?\n/)]));
 const screen = new Screen(/** @type {HTMLCanvasElement} */ (byId("screen").firstElementChild), run.reels);
-const testList = new List(byId("tests"), testRow, chooseTest);
+const testList = new List(byId("tests"), testRow, (chosen) => go({ test: chosen }));
 /** @type {List<import("./run.js").Step>} */
-const stepList = new List(byId("steps"), (step, i) => stepRow(step, (test.nodes ?? []).length > 1, i === failedStep), (step) => chooseStep(step, "Action"));
+const stepList = new List(byId("steps"), (step, i) => stepRow(step, (test.nodes ?? []).length > 1, i === failedStep), (step) => go({ test, step: steps.indexOf(step) }));
 /** @type {List<string>} */
 const sourceList = new List(byId("source"), (line, i) => {
   const failed = isProblem(test) && test.stack?.some((place) => sources.get(place.file) === sourceList.items && place.line === i + 1);
@@ -34,14 +38,35 @@ function showTests() {
   testList.show(shown, shown.indexOf(test));
 }
 
+/** @param {import("./address.js").Address} address */
+function go(address) {
+  writeAddress(run.tests, address);
+  followAddress();
+}
+
+function followAddress() {
+  const address = readAddress(run.tests);
+  if (address.test !== test || steps.length === 0) chooseTest(address.test);
+  play(false);
+  const step = steps[address.step ?? -1];
+  if (step) chooseStep(step, address.moment ?? "");
+  else if (failedStep >= 0) chooseFailure();
+  else seek(test.end);
+}
+
+function chooseFailure() {
+  node = steps[failedStep].node;
+  show(test.end, steps[failedStep], "");
+}
+
 /** @param {import("./run.js").Test} chosen */
 function chooseTest(chosen) {
   test = chosen;
   steps = stepsOf(test);
   node = test.node || (test.nodes?.[0] ?? "");
   const place = isProblem(test) ? test.stack?.[0] : undefined;
-  failedStep = steps.findLastIndex((step) => step.node === node && step.kind === "step");
-  if (steps[failedStep]?.place?.line !== place?.line) failedStep = -1;
+  // Teardown's steps may follow it.
+  failedStep = place ? steps.findLastIndex((step) => step.node === node && step.kind === "step" && step.place?.file === place.file && step.place.line === place.line) : -1;
   showTests();
   byId("verdict").replaceChildren(...verdictPanel(test));
   Object.assign(byId("scrub"), { min: test.start, max: test.end });
@@ -50,8 +75,6 @@ function chooseTest(chosen) {
     seek(at);
   });
   sourceList.items = [];
-  play(false);
-  seek(test.end);
 }
 
 /**
@@ -60,7 +83,6 @@ function chooseTest(chosen) {
  */
 function chooseStep(step, moment) {
   node = step.node || node;
-  play(false);
   const action = step.acted?.at ?? step.found?.at ?? step.end;
   show({ Before: step.at, Action: action }[moment] ?? step.end, step, moment);
 }
@@ -82,7 +104,7 @@ function show(at, step, moment) {
   byId("scrub").value = String(time);
   byId("clock").textContent = brief(time - test.start);
   byId("lanes").style.setProperty("--now", `${(100 * (time - test.start)) / (test.end - test.start)}%`);
-  showTabs(byId("moments"), step ? ["Before", "Action", "After"] : [], moment, (name) => step && chooseStep(step, name));
+  showTabs(byId("moments"), step ? ["Before", "Action", "After"] : [], moment, (name) => step && go({ test, step: steps.indexOf(step), moment: name }));
   showTabs(byId("nodes"), (test.nodes ?? []).length > 1 ? (test.nodes ?? []) : [], node, (name) => {
     node = name;
     seek(time);
@@ -95,15 +117,21 @@ function show(at, step, moment) {
   byId("source-name").textContent = place.file;
   sourceList.show(sources.get(place.file) ?? [], place.line - 1);
 
-  /** @param {import("./run.js").Happening | undefined} event */
-  const showing = (event) => (moment === "" ? event && event.at <= time && time < event.at + 600 : moment === "Action");
+  // In the film a mark outlasts its step, which is mostly over too soon to be seen.
+  const since = time - markTime * (playing ? Number(byId("speed").value) : 1);
+  /** @param {"found" | "acted"} kind */
+  const marked = (kind) => {
+    if (moment !== "") return moment === "Action" ? step?.[kind] : undefined;
+    if (atFailure) return undefined;
+    return steps.findLast((each) => each.node === node && (each[kind]?.rect ?? each[kind]?.point) && each[kind] && each[kind].at <= time && each[kind].at > since)?.[kind];
+  };
   screen.show({
     node,
     time,
     still: atFailure && test.stills?.screen ? blobPicture(test.stills.screen) : undefined,
     missed: atFailure ? [...(test.marks ?? []), ...(test.miss?.nearest ? [test.miss.nearest] : [])] : [],
-    found: showing(step?.found) ? step?.found?.rect : undefined,
-    point: showing(step?.acted) ? step?.acted?.point : undefined,
+    found: marked("found")?.rect,
+    point: marked("acted")?.point,
   });
 }
 
@@ -135,5 +163,6 @@ if (test) {
   byId("search").oninput = byId("only-problems").onchange = showTests;
   byId("scrub").oninput = () => seek(Number(byId("scrub").value));
   byId("play").onclick = () => play(!playing);
-  chooseTest(test);
+  addEventListener("hashchange", followAddress);
+  followAddress();
 }

@@ -45,8 +45,10 @@ export function verdictPanel(test) {
   /** @type {HTMLElement[]} */
   const parts = [make("h2", "", make("span", test.verdict, test.verdict.toUpperCase()), " ", test.name), make("div", "faint", facts.join(" · "))];
   const where = isProblem(test) && test.stack ? `${test.stack[0].file}:${test.stack[0].line}: ` : "";
-  if (test.message) parts.push(make("p", `message ${test.verdict}`, where + test.message));
-  const notes = [...(test.notes ?? [])];
+  const on = isProblem(test) && test.node && (test.nodes ?? []).length > 1 ? `on ${test.node}: ` : "";
+  if (test.message) parts.push(make("p", `message ${test.verdict}`, where + on + test.message));
+  const callers = where ? (test.stack ?? []).slice(1).map(({ file, line }) => `Called from ${file}:${line}`) : [];
+  const notes = [...callers, ...(test.notes ?? [])];
   if (test.flaky) notes.unshift("It passed only on a retry.");
   if (test.tags) notes.push(`Tags: ${test.tags.join(", ")}`);
   if (test.attachments) notes.push(`Attached: ${test.attachments.join(", ")}`);
