@@ -28,8 +28,13 @@ type Likeness struct {
 type Element struct {
 	Rect image.Rectangle
 	// Around is the colour of the screen above and below the Ground, or transparent if that is unknown.
-	Ground, Around color.RGBA
-	// Ticked is set for an icon that is a tick box.
+	// Beside is that to the sides of an icon, or transparent if it is the Ground.
+	Ground, Around, Beside color.RGBA
+	// Clear is the free space around an icon, in pixels.
+	Clear int
+	// Role is what kind of gadget it belonged to, if that was sure.
+	Role string
+	// Ticked is set for an icon that is a tick box, a radio button or a switch.
 	Ticked *bool
 }
 
@@ -89,7 +94,7 @@ func (l *Likeness) check(whole image.Rectangle) error {
 		}
 	}
 	for i, icon := range l.Icons {
-		if icon.Rect.Empty() || !icon.Rect.In(whole) {
+		if !icon.Rect.Overlaps(whole) || !icon.Rect.In(whole.Inset(-max(whole.Dx(), whole.Dy()))) {
 			return fmt.Errorf("icon %d of the likeness is not within the picture", i+1)
 		}
 	}

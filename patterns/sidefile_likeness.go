@@ -23,16 +23,19 @@ func (r *sideReader) likeness(node ast.Node) *Likeness {
 		},
 		"icons": func(e yamltree.Entry) {
 			for _, item := range r.Items(e.Value) {
-				var ticked *bool
-				icon := r.element(item, "an icon", fields{"ticked": func(e yamltree.Entry) { ticked = new(r.flag(e)) }})
-				icon.Ticked = ticked
+				var icon Element
+				r.element(item, "an icon", &icon, fields{
+					"beside": func(e yamltree.Entry) { icon.Beside = r.colour(e) },
+					"clear":  func(e yamltree.Entry) { icon.Clear = r.number(e) },
+					"ticked": func(e yamltree.Entry) { icon.Ticked = new(r.flag(e)) },
+				})
 				l.Icons = append(l.Icons, icon)
 			}
 		},
 		"captions": func(e yamltree.Entry) {
 			for _, item := range r.Items(e.Value) {
 				var c Caption
-				c.Element = r.element(item, "a caption", fields{
+				r.element(item, "a caption", &c.Element, fields{
 					"text":     func(e yamltree.Entry) { c.Text = r.Text(e.Value) },
 					"ink":      func(e yamltree.Entry) { c.Ink = r.colour(e) },
 					"follows":  func(e yamltree.Entry) { c.Follows = r.flag(e) },
@@ -46,15 +49,15 @@ func (r *sideReader) likeness(node ast.Node) *Likeness {
 	return l
 }
 
-func (r *sideReader) element(node ast.Node, owner string, more fields) (element Element) {
+func (r *sideReader) element(node ast.Node, owner string, element *Element, more fields) {
 	more["at"] = func(e yamltree.Entry) { element.Rect = r.area(e.Value).Rect }
 	more["ground"] = func(e yamltree.Entry) { element.Ground = r.colour(e) }
 	more["around"] = func(e yamltree.Entry) { element.Around = r.colour(e) }
+	more["role"] = func(e yamltree.Entry) { element.Role = r.Text(e.Value) }
 	r.Fields(node, owner, more)
 	if element.Rect.Empty() || element.Ground.A == 0 {
 		r.Fail(node, "%s needs at and ground", owner)
 	}
-	return element
 }
 
 func (r *sideReader) flag(e yamltree.Entry) bool {
@@ -80,6 +83,15 @@ func (e Element) format() string {
 	text := fmt.Sprintf("at: {%s}, ground: %s", box(e.Rect), formatColour(e.Ground))
 	if e.Around.A != 0 {
 		text += ", around: " + formatColour(e.Around)
+	}
+	if e.Beside.A != 0 {
+		text += ", beside: " + formatColour(e.Beside)
+	}
+	if e.Clear > 0 {
+		text += fmt.Sprint(", clear: ", e.Clear)
+	}
+	if e.Role != "" {
+		text += fmt.Sprintf(", role: %q", e.Role)
 	}
 	if e.Ticked != nil {
 		text += fmt.Sprint(", ticked: ", *e.Ticked)

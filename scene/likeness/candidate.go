@@ -13,15 +13,14 @@ type candidate struct {
 	Place
 	// found has the place of each thing so far.
 	found []image.Rectangle
-	// scale is along each axis, and mean between the two.
-	scaleX, scaleY, mean float64
+	scale float64
 }
 
 // project gives the place on the screen of a point of the picture, going by one of the things.
 func (c *candidate) project(m *meaning, thing int, at image.Point) image.Point {
 	along := func(at, from, to, newFrom, newTo int) int {
 		inside := min(max(at, from), to)
-		return newFrom + (inside-from)*(newTo-newFrom)/(to-from) + int(math.Round(float64(at-inside)*c.mean))
+		return newFrom + (inside-from)*(newTo-newFrom)/(to-from) + int(math.Round(float64(at-inside)*c.scale))
 	}
 	was, is := m.things[thing], c.found[thing]
 	return image.Pt(along(at.X, was.Min.X, was.Max.X, is.Min.X, is.Max.X), along(at.Y, was.Min.Y, was.Max.Y, is.Min.Y, is.Max.Y))
@@ -30,7 +29,8 @@ func (c *candidate) project(m *meaning, thing int, at image.Point) image.Point {
 // nearest is the thing found so far that was nearest to a point of the picture.
 func (c *candidate) nearest(m *meaning, at image.Point) (thing int) {
 	away := func(r image.Rectangle) int {
-		return max(r.Min.X-at.X, at.X-r.Max.X, 0) + max(r.Min.Y-at.Y, at.Y-r.Max.Y, 0)
+		way := geom.Distance(at, r)
+		return way.X + way.Y
 	}
 	for i := range c.found {
 		if away(m.things[i]) < away(m.things[thing]) {
@@ -55,6 +55,6 @@ func (c *candidate) near(m *meaning, place image.Rectangle) bool {
 	from := c.nearest(m, geom.Centre(was))
 	expected, height := c.project(m, from, geom.Centre(was)), max(c.found[0].Dy(), place.Dy())
 	off, way := geom.Centre(place).Sub(expected), expected.Sub(geom.Centre(c.found[from]))
-	scale := float64(side(place)) / float64(side(was)) / c.mean
-	return geom.Abs(off.X) <= height+geom.Abs(way.X)/4 && geom.Abs(off.Y) <= height/2+geom.Abs(way.Y)/4 && max(scale, 1/scale) <= widestDrift && !slices.Contains(c.found, place)
+	drift := float64(side(place)) / float64(side(was)) / c.scale
+	return geom.Abs(off.X) <= height+geom.Abs(way.X)/4 && geom.Abs(off.Y) <= height/2+geom.Abs(way.Y)/4 && max(drift, 1/drift) <= widestDrift && !slices.Contains(c.found, place)
 }

@@ -34,6 +34,11 @@ func (t tone) hueDistance(u tone) float64 { return math.Hypot(t.cb-u.cb, t.cr-u.
 
 func (t tone) distance(u tone) float64 { return max(math.Abs(t.y-u.y), t.hueDistance(u)) }
 
+// stepFrom is the distance from a ground, with the sign of the brightness. Chroma counts half, as smoothing and compression leave fringes.
+func (t tone) stepFrom(ground tone) float64 {
+	return math.Copysign(max(math.Abs(t.y-ground.y), t.hueDistance(ground)/2), t.y-ground.y)
+}
+
 func (t tone) dark() bool { return t.y < 128 }
 
 // coloured is the chroma from which a colour is no grey, and may be a signal.
@@ -69,12 +74,6 @@ func groundOfWords(picture *image.YCbCr, words image.Rectangle) tone {
 
 // withMargin adds what belongs to a thing: its blur, a caret, and enough ground to outweigh bold ink.
 func withMargin(thing image.Rectangle) image.Rectangle { return thing.Inset(-max(2, thing.Dy()/4)) }
-
-// aroundOf is the colour some lines above and below an area, beyond a button or a highlight.
-func aroundOf(picture *image.YCbCr, area image.Rectangle, height int) tone {
-	const from, to = 1, 5
-	return median(picture, image.Rect(area.Min.X, area.Min.Y-to*height, area.Max.X, area.Min.Y-from*height), image.Rect(area.Min.X, area.Max.Y+from*height, area.Max.X, area.Max.Y+to*height))
-}
 
 // inkOf is the colour of the strokes in an area.
 func inkOf(picture *image.YCbCr, area image.Rectangle, ground tone) tone {
@@ -120,36 +119,4 @@ func contrasts(stepA float64, groundA tone, stepB float64, groundB tone) float64
 	}
 	a, b := share(stepA, groundA), share(stepB, groundB)
 	return min(a, b) / max(a, b)
-}
-
-// setting is what a thing stands on, and what is around that.
-type setting struct{ ground, around tone }
-
-// groundNoise is how far a video chain or a hover moves a ground's colour. From standsOut on, it differs from another by design.
-const groundNoise, standsOut = 7, 9
-
-// sameState reports whether a ground that has changed has done so only with the theme.
-// A selection or a pressed button changes the ground alone.
-func (was setting) sameState(is setting) bool {
-	moved, themeMoved := was.ground.distance(is.ground), was.around.distance(is.around)
-	before, now := was.ground.distance(was.around), is.ground.distance(is.around)
-	switch {
-	case !sameHue(was.ground, is.ground):
-		return false
-	case was.ground.chroma() >= coloured && moved <= 3*groundNoise:
-		return true
-	case before < standsOut && now < standsOut:
-		return true
-	}
-	flipped := was.ground.dark() != is.ground.dark() && moved > 100
-	return min(before, now) >= standsOut/2 && (flipped && themeMoved > 3*groundNoise && now < moved/2 || min(before, now) > max(before, now)/3 && themeMoved > moved/2)
-}
-
-// onOpenGround reports whether a thing that did not stand out is in a theme of the other brightness, and has no box of its own there.
-// What is above and below a tool bar may stand out in only one of two themes.
-func (s *Screen) onOpenGround(thing image.Rectangle, was, is setting) bool {
-	h := thing.Dy()
-	beside := median(s.picture, image.Rect(thing.Min.X-3*h, thing.Min.Y, thing.Min.X-h, thing.Max.Y), image.Rect(thing.Max.X+h, thing.Min.Y, thing.Max.X+3*h, thing.Max.Y))
-	themed := was.ground.dark() != is.ground.dark() && is.around.dark() == is.ground.dark() && sameHue(was.ground, is.ground)
-	return themed && was.ground.distance(was.around) < standsOut && is.ground.distance(beside) < standsOut
 }

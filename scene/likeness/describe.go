@@ -39,8 +39,8 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 		return nil, err
 	}
 	var body image.Rectangle
-	near := s.iconsNear(cut)
-	if l.Icons, body, err = iconsIn(near, cut, shown); err != nil {
+	near := s.vicinity(cut)
+	if l.Icons, body, err = near.iconsIn(cut, shown); err != nil {
 		return nil, err
 	}
 	s.noteTickBox(l)
@@ -54,13 +54,11 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	var grounds []tone
 	for i, element := range l.Elements() {
 		was := s.setting(element.Rect, i < len(l.Captions))
-		element.Ground, element.Around, grounds = was.ground.rgba(), was.around.rgba(), append(grounds, was.ground)
-		if i >= len(l.Captions) {
-			element.Rect = element.Rect.Intersect(cut)
-		}
+		was.noteIn(element)
+		grounds = append(grounds, was.ground)
 		element.Rect = element.Rect.Sub(corner)
 	}
-	if !s.plainBetween(interior(body), append(things, badges(near, things)...), grounds, shown) {
+	if !s.plainBetween(interior(body), append(things, badges(near.icons, things)...), grounds, shown) {
 		return nil, Unsuited("it has areas of colour besides its words and icons")
 	}
 	if click := p.Options().Click; click != nil && !click.Add(corner).In(union(things).Inset(-things[0].Dy())) {
@@ -122,18 +120,21 @@ func (s *Screen) captionsIn(ctx context.Context, cut image.Rectangle, shown func
 }
 
 // iconsIn lists the outermost icons of a cut, the largest first. body is the part of it within a frame, if it has one.
-func iconsIn(near []icon, cut image.Rectangle, shown func(image.Point) bool) (icons []patterns.Element, body image.Rectangle, err error) {
+func (v vicinity) iconsIn(cut image.Rectangle, shown func(image.Point) bool) (icons []patterns.Element, body image.Rectangle, err error) {
+	near := v.icons
 	slices.SortFunc(near, func(a, b icon) int { return area(b.rect) - area(a.rect) })
 	body = cut
 	for _, i := range near {
 		in := i.rect.Intersect(cut)
+		// People cut carelessly, and often leave out the rim of an icon.
+		meant := 5*area(in) >= 3*area(i.rect) && (i.rect.In(cut.Inset(-1)) || !slices.ContainsFunc(near, func(inner icon) bool { return i.hollow && encloses(i.rect, inner.rect) && !i.rect.In(cut.Inset(-3)) }))
 		switch {
 		case i.frame && geom.Centre(cut).In(i.rect):
 			body = body.Intersect(i.rect)
 		case i.frame || !i.notable() || !slices.ContainsFunc(i.parts, func(part image.Rectangle) bool { return part.Overlaps(cut) && shown(geom.Centre(part.Intersect(cut))) }):
 		case slices.ContainsFunc(icons, func(outer patterns.Element) bool { return i.rect.In(outer.Rect) }):
-		case i.rect.In(cut.Inset(-1)) && side(i.rect) <= largestIcon && !i.likeWords():
-			icons = append(icons, patterns.Element{Rect: i.rect})
+		case meant && side(i.rect) <= largestIcon && !i.likeWords():
+			icons = append(icons, patterns.Element{Rect: i.rect, Clear: v.clearance(i.blot)})
 		case i.rect.In(cut.Inset(-1)):
 			return nil, body, Unsuited("the drawing at %v is too large for an icon, or is words that cannot be read", i.rect.Min)
 		case slices.ContainsFunc(i.parts, func(part image.Rectangle) bool { return side(part) > 3 && part.In(cut) }),
@@ -156,10 +157,10 @@ func badges(near []icon, things []image.Rectangle) (frames []image.Rectangle) {
 
 // likeWords is true of a row of many strokes, in which one other letter would be too small to see.
 func (i icon) likeWords() bool {
-	return i.rect.Dy() > 4 && 2*i.rect.Dx() > 5*i.rect.Dy() && (len(i.parts) > 1 || !i.hollow)
+	return i.rect.Dy() > 4 && 2*i.rect.Dx() > 3*gridSide && 2*i.rect.Dx() > 5*i.rect.Dy() && (len(i.parts) > 1 || !i.hollow)
 }
 
 // notable is false of a speck of noise.
-func (i icon) notable() bool {
-	return side(i.rect) >= 5 || i.peak >= 4*faintestEdge && side(i.rect) >= 3
+func (b blot) notable() bool {
+	return side(b.rect) >= 5 || b.peak >= 4*faintestEdge && side(b.rect) >= 3
 }

@@ -78,23 +78,24 @@ func (s *Screen) Shapes(ctx context.Context, p *patterns.Pattern, l *patterns.Li
 type meaning struct {
 	patterns.Alike
 	things []image.Rectangle
-	shapes []shape
+	shapes []*shape
+	// fills are the median colours of the icons.
+	fills []tone
 	// words has the places of each caption on the screen.
 	words [][]text.Place
 }
 
 func newMeaning(alike patterns.Alike) *meaning {
-	m := &meaning{Alike: alike, things: thingsOf(alike.Likeness), shapes: make([]shape, len(alike.Icons))}
-	for i, icon := range m.Icons {
+	m := &meaning{Alike: alike, things: thingsOf(alike.Likeness)}
+	for _, icon := range m.Icons {
 		// What does not count in the picture is ground.
 		const margin = 4
 		around := image.NewRGBA(icon.Rect.Inset(-margin))
 		draw.Draw(around, around.Rect, image.NewUniform(icon.Ground), image.Point{}, draw.Src)
 		draw.Draw(around, around.Rect, m.Picture, around.Rect.Min, draw.Over)
 		picture, place := frame.FromImage(around), icon.Rect.Sub(around.Rect.Min)
-		m.shapes[i].measure(picture, place, toneOf(icon.Ground))
-		m.shapes[i].fill = median(picture, place)
-		m.shapes[i].sample(picture, m.shapes[i].rect.Size())
+		m.shapes = append(m.shapes, newShape(picture, place, toneOf(icon.Ground), m.Picture.Rect.Sub(around.Rect.Min)))
+		m.fills = append(m.fills, median(picture, place))
 	}
 	return m
 }
@@ -103,17 +104,15 @@ func (s *Screen) candidates(ctx context.Context, m *meaning, area image.Rectangl
 	add := func(place image.Rectangle, score float64, doubt string) {
 		c := candidate{Place: Place{patterns.Match{Score: score, Variant: m.Variant, Engine: Engine}, doubt}, found: []image.Rectangle{place}}
 		was := m.things[0]
-		c.scaleX, c.scaleY = float64(place.Dx())/float64(was.Dx()), float64(place.Dy())/float64(was.Dy())
-		c.mean = math.Sqrt(c.scaleX * c.scaleY)
+		c.scale = math.Sqrt(float64(place.Dx()*place.Dy()) / float64(was.Dx()*was.Dy()))
 		if len(m.Captions) == 0 {
-			c.mean = float64(side(place)) / float64(side(was))
-			c.scaleX, c.scaleY = c.mean, c.mean
+			c.scale = float64(side(place)) / float64(side(was))
 		}
 		drift := 1.0
 		if m.TextHeight > 0 && s.textHeight > 0 {
-			drift = c.mean * float64(m.TextHeight) / float64(s.textHeight)
+			drift = c.scale * float64(m.TextHeight) / float64(s.textHeight)
 		}
-		if c.mean >= smallestScale && c.mean <= largestScale && max(drift, 1/drift) <= widestDrift {
+		if c.scale >= smallestScale && c.scale <= largestScale && max(drift, 1/drift) <= widestDrift {
 			all = append(all, c)
 		}
 	}
@@ -131,13 +130,13 @@ func (s *Screen) candidates(ctx context.Context, m *meaning, area image.Rectangl
 		}
 		return all, nil
 	}
-	for _, i := range s.icons() {
-		scale := float64(side(i.rect)) / float64(side(m.things[0]))
-		if i.frame || !i.rect.Overlaps(area) || scale < smallestScale || scale > largestScale || stretch(i.rect.Size(), m.things[0].Size()) > 2*widestStretch {
+	for _, c := range s.clusters() {
+		scale := float64(side(c.rect)) / float64(side(m.things[0]))
+		if !c.rect.Overlaps(area) || scale < smallestScale || scale > largestScale {
 			continue
 		}
-		if score, alike := m.shapes[0].resembles(s.picture, i.rect); alike {
-			add(i.rect, score, "")
+		if score, alike := m.shapes[0].resembles(c); alike && !s.isWords(c.rect) && s.vicinity(c.rect).isWhole(c, m.Icons[0]) {
+			add(c.rect, score, "")
 		}
 	}
 	return all, nil
@@ -173,22 +172,23 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 		}
 		c.found, c.Doubt = append(c.found, places[at].Rect), cmp.Or(c.Doubt, places[at].Doubt)
 	}
-	icons := s.iconsNear(c.extent(m).Union(union(c.found)))
+	near := s.vicinity(c.extent(m).Union(union(c.found)))
+	clusters := findClusters(s.picture, near.blots)
 	for len(c.found) < len(m.things) {
-		wanted := &m.shapes[len(c.found)-len(m.Captions)]
-		at := slices.IndexFunc(icons, func(i icon) bool {
-			if i.frame || !c.near(m, i.rect) {
+		wanted := m.shapes[len(c.found)-len(m.Captions)]
+		at := slices.IndexFunc(clusters, func(i cluster) bool {
+			if !c.near(m, i.rect) {
 				return false
 			}
-			score, alike := wanted.resembles(s.picture, i.rect)
+			score, alike := wanted.resembles(i)
 			if alike {
 				c.Score = min(c.Score, score)
 			}
-			return alike
+			return alike && near.isWhole(i, m.Icons[len(c.found)-len(m.Captions)])
 		})
 		if at >= 0 {
-			c.found = append(c.found, icons[at].rect)
-		} else if box, same := s.sameTickBox(m, c, wanted); same {
+			c.found = append(c.found, clusters[at].rect)
+		} else if box, same := s.sameTickBox(m, c); same {
 			c.found = append(c.found, box)
 		} else {
 			return false
@@ -197,13 +197,13 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 	c.Rect = c.extent(m)
 	var grounds []tone
 	for i, element := range m.Elements() {
-		was, is := setting{toneOf(element.Ground), toneOf(element.Around)}, s.setting(c.found[i], i < len(m.Captions))
-		if was.ground.distance(is.ground) > groundNoise && (element.Around.A == 0 || !was.sameState(is) && !s.onOpenGround(c.found[i], was, is)) {
+		was, is := settingOf(element), s.setting(c.found[i], i < len(m.Captions))
+		if was.ground.distance(is.ground) > groundNoise && (element.Around.A == 0 || !was.sameState(is)) {
 			return false
 		}
 		grounds = append(grounds, is.ground)
 	}
-	if c.Rect.Empty() || !s.nothingElse(m, c, icons, grounds) {
+	if c.Rect.Empty() || !s.nothingElse(m, c, near.icons, grounds) {
 		return false
 	}
 	c.Rect = c.Rect.Intersect(s.picture.Rect)

@@ -1,6 +1,9 @@
 package likeness
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // An icon is compared on a grid of so many cells along its longer side, with a margin.
 const gridSide, gridMargin, gridSize = 20, 2, gridSide + 2*gridMargin
@@ -12,15 +15,34 @@ func (g *grid) beside(i, right, down int) float64 {
 	return g[min(max(i/gridSize+down, 0), gridSize-1)*gridSize+min(max(i%gridSize+right, 0), gridSize-1)]
 }
 
+// blurred takes all beyond the grid as 0.
 func (g *grid) blurred() (soft grid) {
 	var across grid
-	for i := range g {
-		across[i] = (g.beside(i, -1, 0) + 2*g[i] + g.beside(i, 1, 0)) / 4
+	for row := 0; row < len(g); row += gridSize {
+		before := 0.0
+		for i := row; i < row+gridSize-1; i++ {
+			across[i], before = (before+2*g[i]+g[i+1])/16, g[i]
+		}
+		across[row+gridSize-1] = (before + 2*g[row+gridSize-1]) / 16
 	}
-	for i := range g {
-		soft[i] = (across.beside(i, 0, -1) + 2*across[i] + across.beside(i, 0, 1)) / 4
+	for i, level := range &across {
+		soft[i] += 2 * level
+		if i >= gridSize {
+			soft[i], soft[i-gridSize] = soft[i]+across[i-gridSize], soft[i-gridSize]+level
+		}
 	}
 	return soft
+}
+
+// isSolid reports whether the middle half is evenly filled.
+func (g *grid) isSolid() bool {
+	const from, to, even = gridMargin + gridSide/4, gridSize - gridMargin - gridSide/4, 0.75
+	least, most := math.Inf(1), 0.0
+	for y := from; y < to; y++ {
+		row := g[y*gridSize:][from:to]
+		least, most = min(least, slices.Min(row)), max(most, slices.Max(row))
+	}
+	return least > even*most
 }
 
 func correlation(a, b *grid) float64 {
@@ -45,19 +67,19 @@ func (g *grid) remove(part *grid) {
 	}
 }
 
-// unexplained is the largest difference of two grids that is left by the best fit of their strength, and of their place, size and blur along each axis.
+// unexplained is the largest difference of two grids that is left by the best fit of their strength and line weight, and of their place, size and blur along each axis.
 // Those change all of an icon alike, so a detail that differs stays whole.
 func unexplained(a, b *grid) (worst float64) {
 	var mean, difference grid
 	for i := range a {
 		mean[i], difference[i] = (a[i]+b[i])/2, a[i]-b[i]
 	}
-	var changes [7]grid
+	var changes [8]grid
 	for i, level := range mean {
 		left, right, above, below := mean.beside(i, -1, 0), mean.beside(i, 1, 0), mean.beside(i, 0, -1), mean.beside(i, 0, 1)
 		x, y := float64(2*(i%gridSize)+1-gridSize)/gridSide, float64(2*(i/gridSize)+1-gridSize)/gridSide
 		slopeX, slopeY := (right-left)/2, (below-above)/2
-		for k, change := range [...]float64{level, slopeX, slopeY, slopeX * x, slopeY * y, left + right - 2*level, above + below - 2*level} {
+		for k, change := range [...]float64{level, slopeX, slopeY, slopeX * x, slopeY * y, left + right - 2*level, above + below - 2*level, math.Hypot(slopeX, slopeY)} {
 			changes[k][i] = change
 		}
 	}

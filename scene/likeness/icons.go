@@ -2,9 +2,10 @@ package likeness
 
 import (
 	"image"
+	"math"
 	"slices"
 
-	"github.com/lootrig/lootrig/scene/text"
+	"github.com/lootrig/lootrig/patterns"
 )
 
 // largestIcon is the longest side of an icon, in pixels.
@@ -19,34 +20,46 @@ type icon struct {
 	parts []image.Rectangle
 }
 
-// findIcons groups the blots of an area. What lies within a blot is an icon of its own too.
-func findIcons(picture *image.YCbCr, area image.Rectangle, lines []text.Line) (icons []icon) {
-	var words []image.Rectangle
-	for _, line := range lines {
+// loose finds the blots of an area that are no part of any words.
+func (s *Screen) loose(area image.Rectangle) (blots []blot, words []image.Rectangle) {
+	for _, line := range s.captions {
 		if rect := line.Rect(); rect.Overlaps(area) {
 			words = append(words, rect)
 		}
 	}
 	// What runs on beyond the area has no known extent.
-	beyond := func(b blot) bool { return !b.rect.Inset(-2).Intersect(picture.Rect).In(area) }
-	blots := slices.DeleteFunc(findBlots(picture, area), func(b blot) bool { return beyond(b) || slices.ContainsFunc(words, b.belongsTo) })
-	slices.SortFunc(blots, func(a, b blot) int { return side(a.rect) - side(b.rect) })
+	beyond := func(b blot) bool { return !b.rect.Inset(-2).Intersect(s.picture.Rect).In(area) }
+	return slices.DeleteFunc(findBlots(s.picture, area), func(b blot) bool { return beyond(b) || slices.ContainsFunc(words, b.belongsTo) }), words
+}
+
+// vicinity is what is drawn in and around an area, besides words.
+type vicinity struct {
+	blots []blot
+	// icons are the blots as a person would group them. What lies within a blot is an icon of its own too.
+	icons []icon
+}
+
+func (s *Screen) vicinity(area image.Rectangle) vicinity {
+	const margin = 24
+	blots, words := s.loose(area.Inset(-margin - area.Dy()/2))
+	var icons []icon
+	slices.SortStableFunc(blots, func(a, b blot) int { return side(a.rect) - side(b.rect) })
 	for _, b := range blots {
 		next := icon{blot: b, parts: []image.Rectangle{b.rect}}
 		next.frame = b.hollow && side(b.rect) > largestIcon/4 && 5*side(b.rect) > 8*min(b.rect.Dx(), b.rect.Dy()) ||
 			slices.ContainsFunc(words, func(w image.Rectangle) bool { return w.Inset(2).In(b.rect) })
 		for _, inner := range icons {
-			next.frame = next.frame || encloses(b.rect, inner.rect) && 2*int(b.peak) < int(inner.peak)
+			next.frame = next.frame || b.hollow && encloses(b.rect, inner.rect) && 2*int(b.peak) < int(inner.peak)
 		}
 		for at := 0; !next.frame && at < len(icons); at++ {
-			if other := icons[at]; !other.frame && next.joins(other.blot) {
+			if other := icons[at]; !other.frame && next.joins(other.blot, s.unit()) {
 				next.rect, next.peak, next.parts = next.rect.Union(other.rect), max(next.peak, other.peak), append(next.parts, other.parts...)
 				icons, at = slices.Delete(icons, at, at+1), -1
 			}
 		}
 		icons = append(icons, next)
 	}
-	return icons
+	return vicinity{blots, icons}
 }
 
 // belongsTo is true of a letter of some words, and of their underline or caret.
@@ -64,20 +77,48 @@ func (b blot) belongsTo(words image.Rectangle) bool {
 
 func encloses(outer, inner image.Rectangle) bool { return inner.Inset(-1).In(outer) }
 
-// joins reports whether two blots are strokes of one icon.
-func (b blot) joins(other blot) bool {
-	const farthest = 9
-	reach := min(max(side(b.rect), side(other.rect))/3, 2*min(side(b.rect), side(other.rect)), farthest) + 1
-	if !b.rect.Inset(-reach).Overlaps(other.rect) || encloses(b.rect, other.rect) || encloses(other.rect, b.rect) {
-		return false
+// joins reports whether two blots are strokes of one icon. unit is the height of text.
+func (b blot) joins(other blot, unit int) bool {
+	long, both := max(side(b.rect), side(other.rect)), b.rect.Union(other.rect)
+	reach := max(long/3, min(long, unit/4))
+	// The icons of a tool bar stand about as close as the strokes of one, but together they make a long row.
+	if side(both) > 2*unit && 5*side(both) > 7*min(both.Dx(), both.Dy()) {
+		reach = min(both.Dx(), both.Dy()) / 6
 	}
-	// A rule or a separator is long and faint, beside an icon.
-	weak, strong := b, other
-	if weak.peak > strong.peak {
-		weak, strong = strong, weak
+	return gap(b.rect, other.rect) <= min(reach, 2*min(side(b.rect), side(other.rect)), unit) && b.suits(other) && !b.isRuleBeside(other) && !other.isRuleBeside(b)
+}
+
+// isRuleBeside is true of a separator, which is long and faint beside an icon.
+func (b blot) isRuleBeside(icon blot) bool {
+	return min(b.rect.Dx(), b.rect.Dy()) <= 3 && 2*side(b.rect) > 3*side(icon.rect) && 4*int(b.peak) < 3*int(icon.peak)
+}
+
+// suits reports whether two blots could be strokes of one icon, if they were close enough.
+func (b blot) suits(other blot) bool {
+	asStrong := 3*int(min(b.peak, other.peak)) > int(max(b.peak, other.peak))
+	return asStrong && side(b.rect.Union(other.rect)) <= largestIcon && !encloses(b.rect, other.rect) && !encloses(other.rect, b.rect)
+}
+
+// gap is the free pixels between two areas.
+func gap(a, b image.Rectangle) int {
+	return max(a.Min.X-b.Max.X, b.Min.X-a.Max.X, a.Min.Y-b.Max.Y, b.Min.Y-a.Max.Y, 0)
+}
+
+// clearance is the free space around an icon, up to half of its size.
+func (v vicinity) clearance(icon blot) int {
+	free := side(icon.rect) / 2
+	for _, b := range v.blots {
+		if (b.notable() || b.peak > icon.peak/2) && !b.rect.In(icon.rect.Inset(-1)) && icon.suits(b) && !b.isRuleBeside(icon) {
+			free = min(free, gap(icon.rect, b.rect))
+		}
 	}
-	thin := min(weak.rect.Dx(), weak.rect.Dy()) <= 3 && 2*side(weak.rect) > 3*side(strong.rect) && 4*int(weak.peak) < 3*int(strong.peak)
-	return !thin && 3*int(weak.peak) > int(strong.peak) && side(b.rect.Union(other.rect)) <= largestIcon
+	return free
+}
+
+// isWhole reports whether a cluster has about the free space that an icon had. The bar of a division sign has less than a minus.
+func (v vicinity) isWhole(c cluster, was patterns.Element) bool {
+	const leastShare = 0.6
+	return float64(v.clearance(c.blot)) >= math.Floor(leastShare*float64(was.Clear*side(c.rect))/float64(side(was.Rect)))
 }
 
 func side(r image.Rectangle) int { return max(r.Dx(), r.Dy()) }

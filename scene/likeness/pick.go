@@ -4,6 +4,8 @@ import (
 	"context"
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // IconsAt lists the icons that a click at a point may be meant for: the nearest first, and of those the outermost.
@@ -13,9 +15,10 @@ func (s *Screen) IconsAt(ctx context.Context, at image.Point) (places []image.Re
 		return nil, err
 	}
 	away := func(r image.Rectangle) int {
-		return max(r.Min.X-at.X, at.X-r.Max.X, r.Min.Y-at.Y, at.Y-r.Max.Y, 0)
+		way := geom.Distance(at, r)
+		return max(way.X, way.Y)
 	}
-	near := s.iconsNear(image.Rectangle{at, at}.Inset(-reach))
+	near := s.vicinity(image.Rectangle{at, at}.Inset(-reach)).icons
 	for _, i := range near {
 		isRule := min(i.rect.Dx(), i.rect.Dy()) <= 3 && i.rect.Dy() > i.rect.Dx()
 		// Faint buttons side by side can hang together. What is drawn on them is stronger.
@@ -39,18 +42,14 @@ func (s *Screen) Twins(ctx context.Context, place image.Rectangle) (twins []imag
 	if err := s.prepare(ctx); err != nil {
 		return nil, err
 	}
-	var own shape
-	if !own.measure(s.picture, place, groundOf(s.picture, place.Inset(-1))) {
-		return nil, nil
-	}
-	own.sample(s.picture, own.rect.Size())
-	for _, i := range s.icons() {
-		scale := float64(side(i.rect)) / float64(side(place))
-		if i.frame || i.rect.Overlaps(place) || max(scale, 1/scale) > widestDrift {
+	own := newShape(s.picture, place, groundOf(s.picture, place.Inset(-1)), place)
+	for _, c := range s.clusters() {
+		scale := float64(side(c.rect)) / float64(side(place))
+		if c.rect.Overlaps(place) || max(scale, 1/scale) > widestDrift || slices.ContainsFunc(twins, c.rect.Overlaps) {
 			continue
 		}
-		if _, alike := own.resembles(s.picture, i.rect); alike {
-			twins = append(twins, i.rect)
+		if _, alike := own.resembles(c); alike && !s.isWords(c.rect) {
+			twins = append(twins, c.rect)
 		}
 	}
 	return twins, nil

@@ -3,6 +3,7 @@
 package likeness
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -27,13 +28,13 @@ type Screen struct {
 	lines, captions []text.Line
 	textHeight      int
 	read            bool
-	icons           func() []icon
+	clusters        func() []cluster
 }
 
 // NewScreen takes a picture that does not change, and its text and gadgets.
 func NewScreen(picture *image.YCbCr, page *text.Page, gadgets func() *gadgets.Screen) *Screen {
 	s := &Screen{picture: picture, page: page, gadgets: gadgets}
-	s.icons = sync.OnceValue(func() []icon { return findIcons(picture, picture.Rect, s.captions) })
+	s.clusters = sync.OnceValue(func() []cluster { return findClusters(picture, findBlots(picture, picture.Rect)) })
 	return s
 }
 
@@ -59,6 +60,10 @@ func (s *Screen) prepare(ctx context.Context) error {
 		slices.Sort(heights)
 		s.textHeight = heights[len(heights)/2]
 	}
+	// The reader makes what it can of a row of icons.
+	s.captions = slices.DeleteFunc(s.captions, func(line text.Line) bool {
+		return (3*line.Rect().Dy() > 4*s.unit() || utf8.RuneCountInString(line.String()) <= 3) && !slices.ContainsFunc(line, func(w text.Word) bool { return w.Sure })
+	})
 	s.lines, s.read = lines, true
 	return nil
 }
@@ -75,7 +80,8 @@ func withoutSymbols(line text.Line) text.Line {
 	for len(line) > 0 && isSymbol(line[0]) {
 		line = line[1:]
 	}
-	for len(line) > 0 && isSymbol(line[len(line)-1]) {
+	isPunctuation := func(w text.Word) bool { return w.Sure && strings.Trim(w.Text, "-–—:;.,…!?%") == "" }
+	for len(line) > 0 && isSymbol(line[len(line)-1]) && !isPunctuation(line[len(line)-1]) {
 		line = line[:len(line)-1]
 	}
 	return line
@@ -90,27 +96,34 @@ func (s *Screen) neighbours(words image.Rectangle) (follows, precedes bool) {
 			continue
 		}
 		for _, w := range line {
+			before, after := geom.Centre(w.Rect).X < words.Min.X, geom.Centre(w.Rect).X >= words.Max.X
+			// A title is often several captions, such as a document's and its program's, with a dash between them.
+			isDash := w.Text != "-" && strings.Trim(w.Text, "-–—") == ""
+			if isDash && after {
+				break
+			}
+			if isDash && before {
+				follows = false
+			}
 			if strings.ContainsFunc(w.Text, isAlphanumeric) && (w.Sure || utf8.RuneCountInString(w.Text) > 1) {
-				follows, precedes = follows || geom.Centre(w.Rect).X < words.Min.X, precedes || geom.Centre(w.Rect).X >= words.Max.X
+				follows, precedes = follows || before, precedes || after
 			}
 		}
 	}
 	return follows, precedes
 }
 
-// iconsNear finds the icons in and around an area.
-func (s *Screen) iconsNear(area image.Rectangle) []icon {
-	const margin = 24
-	return findIcons(s.picture, area.Inset(-margin-area.Dy()/2), s.captions)
+// unit is the height of a line of text.
+func (s *Screen) unit() int {
+	const usual = 12
+	return cmp.Or(s.textHeight, usual)
 }
 
-// setting gives the colours under and around some words, or an icon.
-func (s *Screen) setting(thing image.Rectangle, isWords bool) setting {
-	ground := groundOf(s.picture, thing.Inset(-1))
-	if isWords {
-		ground = groundOfWords(s.picture, thing)
-	}
-	return setting{ground, aroundOf(s.picture, thing, thing.Dy())}
+// isWords reports whether a place is surely some of a caption.
+func (s *Screen) isWords(place image.Rectangle) bool {
+	return slices.ContainsFunc(s.captions, func(line text.Line) bool {
+		return slices.ContainsFunc(line, func(w text.Word) bool { return w.Sure && place.In(w.Rect.Inset(-2)) })
+	})
 }
 
 func union(areas []image.Rectangle) (all image.Rectangle) {

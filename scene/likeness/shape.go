@@ -5,91 +5,83 @@ import (
 	"math"
 )
 
-// shape is an icon, whatever its size.
-type shape struct {
-	// ink is each cell's step from the ground, as a share of the strongest.
-	ink, cb, cr grid
-	// step is that strongest, and is negative for dark ink.
+// drawing is the pixels of an icon, ready to be sampled at any size.
+type drawing struct {
+	rect   image.Rectangle
+	ground tone
+	// step is the strongest pixel's distance from the ground, and is negative for dark ink.
 	step       float64
 	isColoured bool
-	// fill is the median colour of all of it.
-	ground, fill tone
-	// rect is the icon's place, without its blur.
-	rect image.Rectangle
+	// ink is each pixel's step, and cb and cr are its chroma's.
+	ink, cb, cr sums
 }
 
-// measure finds the ink of an icon, and reports whether it has any.
-func (s *shape) measure(picture *image.YCbCr, area image.Rectangle, ground tone) bool {
-	area = area.Inset(-1).Intersect(picture.Rect)
-	s.ground, s.step, s.rect = ground, 0, image.Rectangle{}
+func newDrawing(picture *image.YCbCr, rect image.Rectangle, ground tone) *drawing {
+	area := rect.Inset(-1).Intersect(picture.Rect)
+	d := &drawing{rect: rect, ground: ground}
+	size := area.Dx() * area.Dy()
+	ink, cb, cr := make([]float64, 0, size), make([]float64, 0, size), make([]float64, 0, size)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			if step := s.stepOf(toneAt(picture, x, y)); math.Abs(step) > math.Abs(s.step) {
-				s.step, s.isColoured = step, toneAt(picture, x, y).hueDistance(ground) >= 2*coloured
+			t := toneAt(picture, x, y)
+			step := t.stepFrom(ground)
+			if math.Abs(step) > math.Abs(d.step) {
+				d.step, d.isColoured = step, t.hueDistance(ground) >= 2*coloured
 			}
+			ink, cb, cr = append(ink, step), append(cb, t.cb-ground.cb), append(cr, t.cr-ground.cr)
 		}
 	}
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			if math.Abs(s.stepOf(toneAt(picture, x, y))) > math.Abs(s.step)/3 {
-				s.rect = s.rect.Union(image.Rect(x, y, x+1, y+1))
-			}
-		}
-	}
-	return math.Abs(s.step) >= faintestEdge
+	d.ink, d.cb, d.cr = newSums(area, ink), newSums(area, cb), newSums(area, cr)
+	return d
 }
 
-// stepOf is a colour's distance from the ground, with the sign of its brightness.
-func (s *shape) stepOf(t tone) float64 {
-	// Half of the chroma's, so that the fringes of smoothing and compression do not count.
-	return math.Copysign(max(math.Abs(t.y-s.ground.y), t.hueDistance(s.ground)/2), t.y-s.ground.y)
+// shape is an icon that is searched for, whatever its size.
+type shape struct {
+	*drawing
+	placing
+	// known is 1 in the cells that are compared, and 0 in the others.
+	known grid
+	soft  grid
+	// paint is set for an icon that a theme would leave as it is. It compares only what lies inside the outline.
+	paint *shape
 }
 
-// sample fills the grid. The icon is scaled to the proportions of another, which undoes a stretch.
-func (s *shape) sample(picture *image.YCbCr, proportions image.Point) {
-	const sub = 2
-	long := float64(max(proportions.X, proportions.Y))
-	pace := func(size, proportion int) float64 {
-		// A thin stroke is as thick as the pixels allow, so it is not stretched.
-		if 4*proportion <= int(long) {
-			return float64(side(s.rect)) / gridSide
-		}
-		return float64(size) / (gridSide * float64(proportion) / long)
-	}
-	paceX, paceY := pace(s.rect.Dx(), proportions.X), pace(s.rect.Dy(), proportions.Y)
-	left, top := float64(s.rect.Min.X+s.rect.Max.X)/2-paceX*gridSize/2, float64(s.rect.Min.Y+s.rect.Max.Y)/2-paceY*gridSize/2
-	within := s.rect.Inset(-1).Intersect(picture.Rect)
-	subX, subY := max(sub, int(paceX+1)), max(sub, int(paceY+1))
-	for i := range s.ink {
-		var sum tone
-		for j := range subX * subY {
-			t := s.ground
-			at := image.Pt(int(math.Floor(left+paceX*(float64(i%gridSize)+(float64(j%subX)+0.5)/float64(subX)))), int(math.Floor(top+paceY*(float64(i/gridSize)+(float64(j/subX)+0.5)/float64(subY)))))
-			if at.In(within) {
-				t = toneAt(picture, at.X, at.Y)
-			}
-			sum = tone{sum.y + s.stepOf(t), sum.cb + t.cb, sum.cr + t.cr}
-		}
-		n := float64(subX * subY)
-		s.ink[i], s.cb[i], s.cr[i] = sum.y/n/s.step, sum.cb/n, sum.cr/n
-	}
+// newShape takes what shows of the icon at a place.
+func newShape(picture *image.YCbCr, place image.Rectangle, ground tone, shown image.Rectangle) *shape {
+	d := newDrawing(picture, place, ground)
+	s := d.shape(func(at image.Point) bool { return at.In(shown) || !at.In(place) })
+	s.paint = d.paint(picture, shown)
+	return s
 }
 
-// sameColours compares the chroma of two shapes, patch by patch.
-func sameColours(a, b *shape) bool {
-	const patch, noise, share = 6, 11, 0.17
-	for corner := range (gridSize / patch) * (gridSize / patch) {
-		var one, other tone
-		for i := range patch * patch {
-			at := (corner/(gridSize/patch)*patch+i/patch)*gridSize + corner%(gridSize/patch)*patch + i%patch
-			one.cb, one.cr = one.cb+(a.cb[at]-a.ground.cb)/patch/patch, one.cr+(a.cr[at]-a.ground.cr)/patch/patch
-			other.cb, other.cr = other.cb+(b.cb[at]-b.ground.cb)/patch/patch, other.cr+(b.cr[at]-b.ground.cr)/patch/patch
-		}
-		if one.hueDistance(other) > noise+share*max(one.chroma(), other.chroma()) {
-			return false
+// shape keeps the cells whose pixels all count.
+func (d *drawing) shape(counts func(image.Point) bool) *shape {
+	pace := float64(side(d.rect)) / gridSide
+	s := &shape{drawing: d, placing: placingOf(d.rect, pace, pace)}
+	all := d.rect.Inset(-side(d.rect) * 3 / 4)
+	lost := make([]float64, area(all))
+	for i := range lost {
+		if !counts(all.Min.Add(image.Pt(i%all.Dx(), i/all.Dx()))) {
+			lost[i] = 1
 		}
 	}
-	return true
+	const rounding = 0.01
+	for i, share := range newSums(all, lost).sample(s.placing) {
+		if share < rounding {
+			s.known[i] = 1
+		}
+	}
+	s.soft = s.view(d.ink, s.placing, d.step).blurred()
+	return s
+}
+
+// view samples the cells that are known, as shares of a full level.
+func (s *shape) view(of sums, at placing, full float64) *grid {
+	g := of.sample(at)
+	for i := range g {
+		g[i] *= s.known[i] / full
+	}
+	return g
 }
 
 // stretch is how much wider in proportion than another a size is, or narrower: never under 1.
@@ -105,21 +97,97 @@ func stretch(a, b image.Point) float64 {
 // widestStretch is that of a 4:3 mode on a 16:9 dongle, and a pixel.
 const widestStretch = 1.45
 
-// resembles reports whether the icon in an area is s, drawn otherwise. It returns how closely, up to 1.
-func (s *shape) resembles(picture *image.YCbCr, area image.Rectangle) (score float64, alike bool) {
-	// Two sizes of one icon leave less than mostUnexplained, and two signs in one ring leave more.
-	const leastCorrelation, mostUnexplained = 0.8, 0.22
-	var other shape
-	if !other.measure(picture, area, groundOf(picture, area.Inset(-1))) || stretch(s.rect.Size(), other.rect.Size()) > widestStretch {
+func (s *shape) isThin() bool { return 4*min(s.rect.Dx(), s.rect.Dy()) <= side(s.rect) }
+
+// first is the placing on another icon that its extent suggests. That undoes a stretch.
+func (s *shape) first(other image.Rectangle) placing {
+	pace := func(own, others int) float64 {
+		// A thin stroke is as thick as the pixels allow, so it is not stretched.
+		if 4*own <= side(s.rect) {
+			return float64(side(other)) / gridSide
+		}
+		return s.paceX * float64(others) / float64(own)
+	}
+	return placingOf(other, pace(s.rect.Dx(), other.Dx()), pace(s.rect.Dy(), other.Dy()))
+}
+
+// align moves each edge of a placing until another icon fits best, since an extent is known only to a pixel.
+func (s *shape) align(other *drawing, full float64) (at placing, soft grid, score float64) {
+	const hopeless = 0.6
+	try := func(next placing) bool {
+		nextSoft := s.view(other.ink, next, full).blurred()
+		nextScore := correlation(&s.soft, &nextSoft)
+		better := nextScore > score
+		if better {
+			at, soft, score = next, nextSoft, nextScore
+		}
+		return better
+	}
+	try(s.first(other.rect))
+	for _, cells := range []float64{1, 0.5, 0.25} {
+		for edge := 0; edge < 4 && score > hopeless; edge++ {
+			if !try(at.moved(edge, cells)) {
+				try(at.moved(edge, -cells))
+			}
+		}
+	}
+	return at, soft, score
+}
+
+// sameColours compares the chroma with another icon's, patch by patch.
+func (s *shape) sameColours(other *drawing, at placing) bool {
+	const patch, noise, share = 6, 11, 0.17
+	cb, cr, otherCb, otherCr := s.view(s.cb, s.placing, 1), s.view(s.cr, s.placing, 1), s.view(other.cb, at, 1), s.view(other.cr, at, 1)
+	for corner := range (gridSize / patch) * (gridSize / patch) {
+		var one, two tone
+		for i := range patch * patch {
+			cell := (corner/(gridSize/patch)*patch+i/patch)*gridSize + corner%(gridSize/patch)*patch + i%patch
+			one.cb, one.cr = one.cb+cb[cell]/patch/patch, one.cr+cr[cell]/patch/patch
+			two.cb, two.cr = two.cb+otherCb[cell]/patch/patch, two.cr+otherCr[cell]/patch/patch
+		}
+		if one.hueDistance(two) > noise+share*max(one.chroma(), two.chroma()) {
+			return false
+		}
+	}
+	return true
+}
+
+// resembles reports whether a cluster is s, drawn otherwise. It returns how closely, up to 1.
+func (s *shape) resembles(c cluster) (score float64, alike bool) {
+	// Extents are rough, and the stretch is known better after aligning.
+	if stretch(s.rect.Size(), c.rect.Size()) > 1.1*widestStretch {
 		return 0, false
 	}
+	other := c.drawing()
 	flipped := s.ground.dark() != other.ground.dark()
 	// A theme leaves a lamp its colour, and so changes its contrast.
-	if !flipped && s.step*other.step < 0 || (!flipped || !s.isColoured) && contrasts(s.step, s.ground, other.step, other.ground) < leastContrast {
+	if (flipped || s.step*other.step > 0) && (flipped && s.isColoured || contrasts(s.step, s.ground, other.step, other.ground) >= leastContrast) {
+		score, alike = s.fits(other, other.step)
+	}
+	if !alike && s.paint != nil && s.ground.distance(other.ground) >= standsOut {
+		return s.paint.samePaint(c)
+	}
+	return score, alike
+}
+
+// fits compares the ink and the colours. full is the other's step that stands for the strongest of s.
+func (s *shape) fits(other *drawing, full float64) (score float64, alike bool) {
+	// Two sizes of one icon leave less than mostUnexplained, and two signs in one ring leave more.
+	// A lamp has no details, and its few pixels give it another outline at each size.
+	const leastCorrelation, mostUnexplained, ofALamp = 0.9, 0.09, 0.22
+	at, soft, score := s.align(other, full)
+	if score < leastCorrelation || !s.isThin() && max(at.paceX/at.paceY, at.paceY/at.paceX) > widestStretch {
 		return 0, false
 	}
-	other.sample(picture, s.rect.Size())
-	soft, otherSoft := s.ink.blurred(), other.ink.blurred()
-	score = correlation(&soft, &otherSoft)
-	return score, score >= leastCorrelation && unexplained(&soft, &otherSoft) <= mostUnexplained && sameColours(s, &other)
+	// Blurred by about a pixel, a stroke that has moved by a fraction of one leaves little, and one that is missing still shows.
+	const blur = 0.65
+	own, others, cells := s.soft.blurred(), soft.blurred(), blur/min(s.paceX, max(at.paceX, at.paceY))
+	for range int(2*cells*cells) - 2 {
+		own, others = own.blurred(), others.blurred()
+	}
+	limit := mostUnexplained
+	if s.isColoured && s.soft.isSolid() && soft.isSolid() {
+		limit = ofALamp
+	}
+	return score, unexplained(&own, &others) <= limit && s.sameColours(other, at)
 }

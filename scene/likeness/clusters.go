@@ -1,0 +1,56 @@
+package likeness
+
+import (
+	"image"
+	"slices"
+	"sync"
+)
+
+// cluster is blots that are closer to one another than to any others. Where one icon ends and the next
+// begins changes with the scale, so a search tries every cluster, from single blots up to rows of icons.
+type cluster struct {
+	blot
+	picture *image.YCbCr
+	// drawing is made once, for all the patterns that are compared with it.
+	drawing func() *drawing
+}
+
+// findClusters joins blots by single linkage, the closest first.
+func findClusters(picture *image.YCbCr, blots []blot) (clusters []cluster) {
+	// The letters of a word are mostly closer than narrowest, and no icon has a wider gap than widest.
+	const narrowest, widest, smallest = 2, 12, 3
+	blots = slices.DeleteFunc(slices.Clone(blots), func(b blot) bool { return side(b.rect) > largestIcon })
+	slices.SortFunc(blots, func(a, b blot) int { return a.rect.Min.Y - b.rect.Min.Y })
+	var links [widest + 1][][2]int
+	for i, b := range blots {
+		reach := min(2*side(b.rect), widest)
+		for j := i + 1; j < len(blots) && blots[j].rect.Min.Y <= b.rect.Max.Y+reach; j++ {
+			if apart := gap(b.rect, blots[j].rect); apart <= reach && apart <= 2*side(blots[j].rect) && b.suits(blots[j]) {
+				links[apart] = append(links[apart], [2]int{i, j})
+			}
+		}
+	}
+	leader, listed := make([]int, len(blots)), make([]image.Rectangle, len(blots))
+	for i := range leader {
+		leader[i] = i
+	}
+	leaderOf := func(i int) int {
+		for leader[i] != i {
+			i, leader[i] = leader[i], leader[leader[i]]
+		}
+		return i
+	}
+	for apart, pairs := range links {
+		for _, pair := range pairs {
+			a, b := leaderOf(pair[0]), leaderOf(pair[1])
+			leader[b], blots[a].rect, blots[a].peak = a, blots[a].rect.Union(blots[b].rect), max(blots[a].peak, blots[b].peak)
+		}
+		for i, b := range blots {
+			if apart+1 >= narrowest && leader[i] == i && listed[i] != b.rect && side(b.rect) >= smallest && side(b.rect) <= largestIcon {
+				listed[i] = b.rect
+				clusters = append(clusters, cluster{b, picture, sync.OnceValue(func() *drawing { return newDrawing(picture, b.rect, groundOf(picture, b.rect.Inset(-1))) })})
+			}
+		}
+	}
+	return clusters
+}
