@@ -32,10 +32,10 @@ type Element struct {
 	Ground, Around, Beside color.RGBA
 	// Clear is the free space around an icon, in pixels.
 	Clear int
-	// Role is what kind of gadget it belonged to, if that was sure.
-	Role string
-	// Ticked is set for an icon that is a tick box, a radio button or a switch.
-	Ticked *bool
+	// Roles are the kinds of gadget that it may have been part of. With none, any will do.
+	Roles []string
+	// State is on, off or mixed for a tab's caption, and for an icon that is a tick box, a radio button or a switch.
+	State string
 }
 
 // Caption is words that follow each other on a line.
@@ -45,6 +45,8 @@ type Caption struct {
 	Ink  color.RGBA
 	// Follows and Precedes say that the line had more words before and after these.
 	Follows, Precedes, Greyed bool
+	// Disabled is set if its gadget was surely disabled, or surely not.
+	Disabled *bool
 }
 
 // Elements are those of the captions and then of the icons. The first is searched for, and the rest near it.

@@ -3,6 +3,7 @@ package patterns
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,7 +28,6 @@ func (r *sideReader) likeness(node ast.Node) *Likeness {
 				r.element(item, "an icon", &icon, fields{
 					"beside": func(e yamltree.Entry) { icon.Beside = r.colour(e) },
 					"clear":  func(e yamltree.Entry) { icon.Clear = r.number(e) },
-					"ticked": func(e yamltree.Entry) { icon.Ticked = new(r.flag(e)) },
 				})
 				l.Icons = append(l.Icons, icon)
 			}
@@ -41,6 +41,7 @@ func (r *sideReader) likeness(node ast.Node) *Likeness {
 					"follows":  func(e yamltree.Entry) { c.Follows = r.flag(e) },
 					"precedes": func(e yamltree.Entry) { c.Precedes = r.flag(e) },
 					"greyed":   func(e yamltree.Entry) { c.Greyed = r.flag(e) },
+					"disabled": func(e yamltree.Entry) { c.Disabled = new(r.flag(e)) },
 				})
 				l.Captions = append(l.Captions, c)
 			}
@@ -53,11 +54,24 @@ func (r *sideReader) element(node ast.Node, owner string, element *Element, more
 	more["at"] = func(e yamltree.Entry) { element.Rect = r.area(e.Value).Rect }
 	more["ground"] = func(e yamltree.Entry) { element.Ground = r.colour(e) }
 	more["around"] = func(e yamltree.Entry) { element.Around = r.colour(e) }
-	more["role"] = func(e yamltree.Entry) { element.Role = r.Text(e.Value) }
+	more["roles"] = func(e yamltree.Entry) {
+		for _, item := range r.Items(e.Value) {
+			element.Roles = append(element.Roles, r.word(item, "a role", "plain", "title", "button", "field", "tab", "tickbox", "radio", "switch"))
+		}
+	}
+	more["state"] = func(e yamltree.Entry) { element.State = r.word(e.Value, "state", "on", "off", "mixed") }
 	r.Fields(node, owner, more)
 	if element.Rect.Empty() || element.Ground.A == 0 {
 		r.Fail(node, "%s needs at and ground", owner)
 	}
+}
+
+func (r *sideReader) word(node ast.Node, what string, choices ...string) string {
+	word := r.Text(node)
+	if !slices.Contains(choices, word) {
+		r.Fail(node, "for %s, write one of %s", what, strings.Join(choices, ", "))
+	}
+	return word
 }
 
 func (r *sideReader) flag(e yamltree.Entry) bool {
@@ -90,11 +104,11 @@ func (e Element) format() string {
 	if e.Clear > 0 {
 		text += fmt.Sprint(", clear: ", e.Clear)
 	}
-	if e.Role != "" {
-		text += fmt.Sprintf(", role: %q", e.Role)
+	if e.Roles != nil {
+		text += ", roles: [" + strings.Join(e.Roles, ", ") + "]"
 	}
-	if e.Ticked != nil {
-		text += fmt.Sprint(", ticked: ", *e.Ticked)
+	if e.State != "" {
+		text += fmt.Sprintf(", state: %q", e.State)
 	}
 	return text
 }
@@ -116,6 +130,9 @@ func (l *Likeness) format(text []byte) []byte {
 			if on {
 				text = fmt.Appendf(text, ", %s: true", []string{"follows", "precedes", "greyed"}[i])
 			}
+		}
+		if c.Disabled != nil {
+			text = fmt.Append(text, ", disabled: ", *c.Disabled)
 		}
 		text = append(text, "}\n"...)
 	}

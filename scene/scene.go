@@ -42,7 +42,7 @@ func New(picture *image.YCbCr, before *Scene) *Scene {
 		page = before.Text
 	}
 	s := &Scene{Picture: picture, Text: reader.Page(picture, page), grids: map[gridKey]*cells.Grid{}}
-	s.Likeness = likeness.NewScreen(picture, s.Text, s.Gadgets)
+	s.Likeness = likeness.NewScreen(picture, s.Text, s)
 	return s
 }
 

@@ -43,7 +43,10 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	if l.Icons, body, err = near.iconsIn(cut, shown); err != nil {
 		return nil, err
 	}
-	s.noteTickBox(l)
+	if len(l.Captions) > 0 {
+		s.noteRole(&l.Captions[0])
+	}
+	s.noteTickBox(l, func(at image.Point) bool { return at.In(cut) && shown(at) })
 	things := thingsOf(l)
 	switch {
 	case len(things) == 0:
@@ -63,7 +66,7 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	}
 	if click := p.Options().Click; click != nil && !click.Add(corner).In(union(things).Inset(-things[0].Dy())) {
 		// Another font moves things about, so an offset could land on another gadget.
-		field, _ := s.gadgets().Field(things[0])
+		field, _ := s.Gadgets().Field(things[0])
 		if l.ClicksField = len(l.Captions) > 0 && click.Add(corner).In(field); !l.ClicksField {
 			return nil, Unsuited("its click point is away from its words and icons")
 		}

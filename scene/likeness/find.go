@@ -186,13 +186,14 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 			}
 			return alike && near.isWhole(i, m.Icons[len(c.found)-len(m.Captions)])
 		})
-		if at >= 0 {
-			c.found = append(c.found, clusters[at].rect)
-		} else if box, same := s.sameTickBox(m, c); same {
-			c.found = append(c.found, box)
-		} else {
+		box, same, differs := s.sameTickBox(m, c)
+		if differs || at < 0 && !same {
 			return false
 		}
+		if at >= 0 {
+			box = clusters[at].rect
+		}
+		c.found = append(c.found, box)
 	}
 	c.Rect = c.extent(m)
 	var grounds []tone
@@ -205,6 +206,13 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 	}
 	if c.Rect.Empty() || !s.nothingElse(m, c, near.icons, grounds) {
 		return false
+	}
+	if len(m.Captions) > 0 {
+		same, doubt := s.sameRole(m.Captions[0], c.found[0])
+		if !same {
+			return false
+		}
+		c.Doubt = cmp.Or(c.Doubt, doubt)
 	}
 	c.Rect = c.Rect.Intersect(s.picture.Rect)
 	return s.aim(m, c)
@@ -244,7 +252,7 @@ func (s *Screen) nothingElse(m *meaning, c *candidate, icons []icon, grounds []t
 // aim places the click, and reports whether it could.
 func (s *Screen) aim(m *meaning, c *candidate) bool {
 	if m.ClicksField {
-		field, found := s.gadgets().Field(c.found[0])
+		field, found := s.Gadgets().Field(c.found[0])
 		c.Click = geom.Centre(field)
 		return found
 	}

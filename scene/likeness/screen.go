@@ -17,11 +17,18 @@ import (
 	"github.com/lootrig/lootrig/scene/text"
 )
 
+// Scene is what likeness asks of a picture besides its text.
+type Scene interface {
+	Gadgets() *gadgets.Screen
+	Window(place, pictured image.Rectangle) image.Rectangle
+	IsTitle(line image.Rectangle) bool
+}
+
 // Screen is a picture with its text and its icons, each found when first wanted. It is safe for concurrent use.
 type Screen struct {
+	Scene
 	picture *image.YCbCr
 	page    *text.Page
-	gadgets func() *gadgets.Screen
 
 	mu sync.Mutex
 	// lines are as the reader gives them, and captions the same without what may be an icon.
@@ -32,8 +39,8 @@ type Screen struct {
 }
 
 // NewScreen takes a picture that does not change, and its text and gadgets.
-func NewScreen(picture *image.YCbCr, page *text.Page, gadgets func() *gadgets.Screen) *Screen {
-	s := &Screen{picture: picture, page: page, gadgets: gadgets}
+func NewScreen(picture *image.YCbCr, page *text.Page, scene Scene) *Screen {
+	s := &Screen{Scene: scene, picture: picture, page: page}
 	s.clusters = sync.OnceValue(func() []cluster { return findClusters(picture, findBlots(picture, picture.Rect)) })
 	return s
 }

@@ -2,6 +2,7 @@ package likeness
 
 import (
 	"image"
+	"slices"
 
 	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
@@ -10,32 +11,43 @@ import (
 
 // Each theme draws its own tick boxes, radio buttons and switches, so these are known by their state where their shape differs.
 
-// tickBoxOf returns the tick box of a caption, if it is surely one and is surely on or off.
+// tickBoxOf returns the tick box of a caption, if it is surely one.
 func (s *Screen) tickBoxOf(caption image.Rectangle) (box gadgets.Gadget, found bool) {
-	box, found = s.gadgets().Indicator(caption)
-	return box, found && !box.Unsure && (box.State == gadgets.On || box.State == gadgets.Off)
+	box, found = s.Gadgets().Indicator(caption)
+	return box, found && !box.Unsure
 }
 
-// noteTickBox gives its state to the icon that is the first caption's tick box.
-func (s *Screen) noteTickBox(l *patterns.Likeness) {
-	if len(l.Captions) == 0 || len(l.Icons) == 0 {
+// noteTickBox gives its state to the icon that is the first caption's tick box. One that was too faint to be traced is added, if the cut shows it.
+func (s *Screen) noteTickBox(l *patterns.Likeness, shown func(image.Point) bool) {
+	if len(l.Captions) == 0 {
 		return
 	}
 	box, found := s.tickBoxOf(l.Captions[0].Rect)
+	if !found {
+		return
+	}
+	if !slices.ContainsFunc(thingsOf(l), func(thing image.Rectangle) bool { return geom.Centre(box.Rect).In(thing) }) && shown(geom.Centre(box.Rect)) {
+		l.Icons = append(l.Icons, patterns.Element{Rect: box.Rect})
+	}
 	for i, icon := range l.Icons {
-		if found && geom.SamePlace(box.Rect, icon.Rect) {
-			l.Icons[i].Role, l.Icons[i].Ticked = string(box.Role), new(box.State == gadgets.On)
+		if geom.SamePlace(box.Rect, icon.Rect) && box.State != gadgets.Unclear {
+			l.Icons[i].Roles, l.Icons[i].State = []string{string(box.Role)}, string(box.State)
 		}
 	}
 }
 
 // sameTickBox returns a candidate's tick box, if its next thing is one in the same state. Its hue must stay, as it may be a square lamp.
-func (s *Screen) sameTickBox(m *meaning, c *candidate) (image.Rectangle, bool) {
+// differs is set if it is surely in another state, however like its shape is.
+func (s *Screen) sameTickBox(m *meaning, c *candidate) (place image.Rectangle, same, differs bool) {
 	i := len(c.found) - len(m.Captions)
 	was := m.Icons[i]
-	if was.Ticked == nil || len(m.Captions) == 0 {
-		return image.Rectangle{}, false
+	if was.State == "" || len(m.Captions) == 0 {
+		return place, false, false
 	}
 	box, found := s.tickBoxOf(c.found[0])
-	return box.Rect, found && string(box.Role) == was.Role && (box.State == gadgets.On) == *was.Ticked && c.near(m, box.Rect) && sameHue(m.fills[i], median(s.picture, box.Rect))
+	if !found || box.State == gadgets.Unclear || !c.near(m, box.Rect) {
+		return place, false, false
+	}
+	differs = string(box.State) != was.State
+	return box.Rect, !differs && slices.Contains(was.Roles, string(box.Role)) && sameHue(m.fills[i], median(s.picture, box.Rect)), differs
 }
