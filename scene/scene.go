@@ -38,11 +38,12 @@ type Scene struct {
 // is the scene of an earlier picture of the same screen, or nil.
 func New(picture *image.YCbCr, before *Scene) *Scene {
 	var page *text.Page
+	var alike *likeness.Screen
 	if before != nil {
-		page = before.Text
+		page, alike = before.Text, before.Likeness
 	}
 	s := &Scene{Picture: picture, Text: reader.Page(picture, page), grids: map[gridKey]*cells.Grid{}}
-	s.Likeness = likeness.NewScreen(picture, s.Text, s)
+	s.Likeness = likeness.NewScreen(picture, s.Text, s, alike)
 	return s
 }
 

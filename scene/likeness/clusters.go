@@ -3,7 +3,7 @@ package likeness
 import (
 	"image"
 	"slices"
-	"sync"
+	"sync/atomic"
 )
 
 // cluster is blots that are closer to one another than to any others. Where one icon ends and the next
@@ -11,19 +11,29 @@ import (
 type cluster struct {
 	blot
 	picture *image.YCbCr
-	// drawing is made once, for all the patterns that are compared with it.
-	drawing func() *drawing
+	// drawn is made once, for all the patterns that are compared with it, and for as long as its pixels stay.
+	drawn *atomic.Pointer[drawing]
 }
+
+func (c cluster) drawing() *drawing {
+	if c.drawn.Load() == nil {
+		c.drawn.Store(newDrawing(c.picture, c.rect, groundOf(c.picture, c.rect.Inset(-1))))
+	}
+	return c.drawn.Load()
+}
+
+// widestGap is the most pixels between the strokes of an icon.
+const widestGap = 12
 
 // findClusters joins blots by single linkage, the closest first.
 func findClusters(picture *image.YCbCr, blots []blot) (clusters []cluster) {
-	// The letters of a word are mostly closer than narrowest, and no icon has a wider gap than widest.
-	const narrowest, widest, smallest = 2, 12, 3
+	// The letters of a word are mostly closer than narrowest.
+	const narrowest, smallest = 2, 3
 	blots = slices.DeleteFunc(slices.Clone(blots), func(b blot) bool { return side(b.rect) > largestIcon })
 	slices.SortFunc(blots, func(a, b blot) int { return a.rect.Min.Y - b.rect.Min.Y })
-	var links [widest + 1][][2]int
+	var links [widestGap + 1][][2]int
 	for i, b := range blots {
-		reach := min(2*side(b.rect), widest)
+		reach := min(2*side(b.rect), widestGap)
 		for j := i + 1; j < len(blots) && blots[j].rect.Min.Y <= b.rect.Max.Y+reach; j++ {
 			if apart := gap(b.rect, blots[j].rect); apart <= reach && apart <= 2*side(blots[j].rect) && b.suits(blots[j]) {
 				links[apart] = append(links[apart], [2]int{i, j})
@@ -48,7 +58,7 @@ func findClusters(picture *image.YCbCr, blots []blot) (clusters []cluster) {
 		for i, b := range blots {
 			if apart+1 >= narrowest && leader[i] == i && listed[i] != b.rect && side(b.rect) >= smallest && side(b.rect) <= largestIcon {
 				listed[i] = b.rect
-				clusters = append(clusters, cluster{b, picture, sync.OnceValue(func() *drawing { return newDrawing(picture, b.rect, groundOf(picture, b.rect.Inset(-1))) })})
+				clusters = append(clusters, cluster{b, picture, new(atomic.Pointer[drawing])})
 			}
 		}
 	}

@@ -28,9 +28,9 @@ func (t tone) rgba() color.RGBA {
 	return color.RGBA{r, g, b, 255}
 }
 
-func (t tone) chroma() float64 { return math.Hypot(t.cb, t.cr) }
+func (t tone) chroma() float64 { return math.Sqrt(t.cb*t.cb + t.cr*t.cr) }
 
-func (t tone) hueDistance(u tone) float64 { return math.Hypot(t.cb-u.cb, t.cr-u.cr) }
+func (t tone) hueDistance(u tone) float64 { return tone{0, t.cb - u.cb, t.cr - u.cr}.chroma() }
 
 func (t tone) distance(u tone) float64 { return max(math.Abs(t.y-u.y), t.hueDistance(u)) }
 

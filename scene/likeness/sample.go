@@ -41,31 +41,63 @@ func newSums(rect image.Rectangle, levels []float64) sums {
 	return sums{rect, table}
 }
 
+// thumbnail is the sums of a few cells that cover an icon. It rules out most others at little cost.
+type thumbnail [thumbnailSide * thumbnailSide]float64
+
+const thumbnailSide = 5
+
+func (s sums) thumbnail(r image.Rectangle) (t thumbnail) {
+	const lines = thumbnailSide + 1
+	var corners [lines][lines]float64
+	stride, from := s.rect.Dx()+2, r.Min.Sub(s.rect.Min)
+	for i := range lines * lines {
+		x, partX := cross(float64(from.X)+float64(i%lines*r.Dx())/thumbnailSide, s.rect.Dx())
+		y, partY := cross(float64(from.Y)+float64(i/lines*r.Dy())/thumbnailSide, s.rect.Dy())
+		upper, lower := s.table[y*stride+x:], s.table[(y+1)*stride+x:]
+		corners[i/lines][i%lines] = between(between(upper[0], lower[0], partY), between(upper[1], lower[1], partY), partX)
+	}
+	for i := range t {
+		x, y := i%thumbnailSide, i/thumbnailSide
+		t[i] = corners[y+1][x+1] - corners[y+1][x] - corners[y][x+1] + corners[y][x]
+	}
+	return t
+}
+
+// cross splits a position within a size into whole pixels and the rest.
+func cross(at float64, size int) (whole int, part float64) {
+	if at <= 0 {
+		return 0, 0
+	}
+	if at >= float64(size) {
+		return size, 0
+	}
+	return int(at), at - float64(int(at))
+}
+
+func between(a, b, part float64) float64 { return a + part*(b-a) }
+
 // sample gives the mean of each cell. All beyond the table is 0.
-func (s sums) sample(at placing) *grid {
+func (s sums) sample(at placing) (g grid) {
 	const lines = gridSize + 1
-	cross := func(middle, pace float64, from, size int) (whole [lines]int, part [lines]float64) {
+	crossings := func(middle, pace float64, from, size int) (whole [lines]int, part [lines]float64) {
 		for i := range lines {
-			v := min(max(middle+pace*float64(i-gridSize/2)-float64(from), 0), float64(size))
-			whole[i], part[i] = int(v), v-float64(int(v))
+			whole[i], part[i] = cross(middle+pace*float64(i-gridSize/2)-float64(from), size)
 		}
 		return whole, part
 	}
-	columns, partX := cross(at.x, at.paceX, s.rect.Min.X, s.rect.Dx())
-	rows, partY := cross(at.y, at.paceY, s.rect.Min.Y, s.rect.Dy())
+	columns, partX := crossings(at.x, at.paceX, s.rect.Min.X, s.rect.Dx())
+	rows, partY := crossings(at.y, at.paceY, s.rect.Min.Y, s.rect.Dy())
 	stride, share := s.rect.Dx()+2, 1/(at.paceX*at.paceY)
-	var g grid
 	var above, below [lines]float64
 	for y, row := range rows {
 		upper, lower := s.table[row*stride:], s.table[(row+1)*stride:]
 		for i, x := range columns {
-			left, right := upper[x]+partY[y]*(lower[x]-upper[x]), upper[x+1]+partY[y]*(lower[x+1]-upper[x+1])
-			below[i] = left + partX[i]*(right-left)
+			below[i] = between(between(upper[x], lower[x], partY[y]), between(upper[x+1], lower[x+1], partY[y]), partX[i])
 		}
 		for x := 0; y > 0 && x < gridSize; x++ {
 			g[(y-1)*gridSize+x] = (below[x+1] - below[x] - above[x+1] + above[x]) * share
 		}
 		above = below
 	}
-	return &g
+	return g
 }

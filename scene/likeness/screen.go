@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -35,13 +36,18 @@ type Screen struct {
 	lines, captions []text.Line
 	textHeight      int
 	read            bool
-	clusters        func() []cluster
+
+	// latest is the screen's own tracing once that is made, and until then the one that it will start from.
+	latest      atomic.Pointer[tracing]
+	tracingOnce sync.Once
 }
 
-// NewScreen takes a picture that does not change, and its text and gadgets.
-func NewScreen(picture *image.YCbCr, page *text.Page, scene Scene) *Screen {
+// NewScreen takes a picture that does not change, and its text and scene. before is the screen of an earlier picture, or nil.
+func NewScreen(picture *image.YCbCr, page *text.Page, scene Scene, before *Screen) *Screen {
 	s := &Screen{Scene: scene, picture: picture, page: page}
-	s.clusters = sync.OnceValue(func() []cluster { return findClusters(picture, findBlots(picture, picture.Rect)) })
+	if before != nil {
+		s.latest.Store(before.latest.Load())
+	}
 	return s
 }
 

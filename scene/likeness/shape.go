@@ -14,6 +14,7 @@ type drawing struct {
 	isColoured bool
 	// ink is each pixel's step, and cb and cr are its chroma's.
 	ink, cb, cr sums
+	thumbnail   thumbnail
 }
 
 func newDrawing(picture *image.YCbCr, rect image.Rectangle, ground tone) *drawing {
@@ -32,6 +33,7 @@ func newDrawing(picture *image.YCbCr, rect image.Rectangle, ground tone) *drawin
 		}
 	}
 	d.ink, d.cb, d.cr = newSums(area, ink), newSums(area, cb), newSums(area, cr)
+	d.thumbnail = d.ink.thumbnail(rect)
 	return d
 }
 
@@ -42,6 +44,8 @@ type shape struct {
 	// known is 1 in the cells that are compared, and 0 in the others.
 	known grid
 	soft  grid
+	// seen is the same for its thumbnail.
+	seen thumbnail
 	// paint is set for an icon that a theme would leave as it is. It compares only what lies inside the outline.
 	paint *shape
 }
@@ -66,22 +70,40 @@ func (d *drawing) shape(counts func(image.Point) bool) *shape {
 		}
 	}
 	const rounding = 0.01
-	for i, share := range newSums(all, lost).sample(s.placing) {
+	losses := newSums(all, lost)
+	for i, share := range losses.sample(s.placing) {
 		if share < rounding {
 			s.known[i] = 1
 		}
 	}
-	s.soft = s.view(d.ink, s.placing, d.step).blurred()
+	for i, pixels := range losses.thumbnail(d.rect) {
+		if pixels < rounding {
+			s.seen[i] = 1
+		}
+	}
+	sharp := s.view(d.ink, s.placing, d.step)
+	s.soft = sharp.blurred()
 	return s
 }
 
 // view samples the cells that are known, as shares of a full level.
-func (s *shape) view(of sums, at placing, full float64) *grid {
-	g := of.sample(at)
+func (s *shape) view(of sums, at placing, full float64) grid {
+	g, share := of.sample(at), 1/full
 	for i := range g {
-		g[i] *= s.known[i] / full
+		g[i] *= s.known[i] * share
 	}
 	return g
+}
+
+// roughly reports whether another drawing has its ink in about the same parts, and so is worth aligning.
+func (s *shape) roughly(other *drawing) bool {
+	const leastCosine = 0.86
+	var own, others, both float64
+	for i, seen := range &s.seen {
+		a, b := seen*s.thumbnail[i], seen*other.thumbnail[i]
+		own, others, both = own+a*a, others+b*b, both+a*b
+	}
+	return both*both >= leastCosine*leastCosine*own*others
 }
 
 // stretch is how much wider in proportion than another a size is, or narrower: never under 1.
@@ -113,9 +135,9 @@ func (s *shape) first(other image.Rectangle) placing {
 
 // align moves each edge of a placing until another icon fits best, since an extent is known only to a pixel.
 func (s *shape) align(other *drawing, full float64) (at placing, soft grid, score float64) {
-	const hopeless = 0.6
 	try := func(next placing) bool {
-		nextSoft := s.view(other.ink, next, full).blurred()
+		sharp := s.view(other.ink, next, full)
+		nextSoft := sharp.blurred()
 		nextScore := correlation(&s.soft, &nextSoft)
 		better := nextScore > score
 		if better {
@@ -124,10 +146,10 @@ func (s *shape) align(other *drawing, full float64) (at placing, soft grid, scor
 		return better
 	}
 	try(s.first(other.rect))
-	for _, cells := range []float64{1, 0.5, 0.25} {
-		for edge := 0; edge < 4 && score > hopeless; edge++ {
-			if !try(at.moved(edge, cells)) {
-				try(at.moved(edge, -cells))
+	for _, round := range []struct{ cells, hopeless float64 }{{1, 0.7}, {0.5, 0.85}, {0.25, 0.89}} {
+		for edge := 0; edge < 4 && score > round.hopeless; edge++ {
+			if !try(at.moved(edge, round.cells)) {
+				try(at.moved(edge, -round.cells))
 			}
 		}
 	}
@@ -161,7 +183,7 @@ func (s *shape) resembles(c cluster) (score float64, alike bool) {
 	other := c.drawing()
 	flipped := s.ground.dark() != other.ground.dark()
 	// A theme leaves a lamp its colour, and so changes its contrast.
-	if (flipped || s.step*other.step > 0) && (flipped && s.isColoured || contrasts(s.step, s.ground, other.step, other.ground) >= leastContrast) {
+	if s.roughly(other) && (flipped || s.step*other.step > 0) && (flipped && s.isColoured || contrasts(s.step, s.ground, other.step, other.ground) >= leastContrast) {
 		score, alike = s.fits(other, other.step)
 	}
 	if !alike && s.paint != nil && s.ground.distance(other.ground) >= standsOut {
