@@ -1,9 +1,6 @@
 package likeness
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // An icon is compared on a grid of so many cells along its longer side, with a margin.
 const gridSide, gridMargin, gridSize = 20, 2, gridSide + 2*gridMargin
@@ -34,15 +31,16 @@ func (g *grid) blurred() (soft grid) {
 	return soft
 }
 
-// isSolid reports whether the middle half is evenly filled.
-func (g *grid) isSolid() bool {
-	const from, to, even = gridMargin + gridSide/4, gridSize - gridMargin - gridSide/4, 0.75
-	least, most := math.Inf(1), 0.0
+// middle gives the mean of the middle half, and how far its cells stray from that, as a share of it.
+func (g *grid) middle() (level, roughness float64) {
+	const from, to, cells = gridMargin + gridSide/4, gridSize - gridMargin - gridSide/4, gridSide * gridSide / 4
+	squares := 0.0
 	for y := from; y < to; y++ {
-		row := g[y*gridSize:][from:to]
-		least, most = min(least, slices.Min(row)), max(most, slices.Max(row))
+		for _, cell := range g[y*gridSize:][from:to] {
+			level, squares = level+cell/cells, squares+cell*cell/cells
+		}
 	}
-	return least > even*most
+	return level, math.Sqrt(max(squares/(level*level)-1, 0))
 }
 
 func correlation(a, b *grid) float64 {

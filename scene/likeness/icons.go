@@ -41,7 +41,8 @@ type vicinity struct {
 
 func (s *Screen) vicinity(area image.Rectangle) vicinity {
 	const margin = 24
-	blots, words := s.loose(area.Inset(-margin - area.Dy()/2))
+	// A flat area may be one stroke of a square icon.
+	blots, words := s.loose(area.Inset(-margin - max(area.Dy()/2, min(area.Dx(), margin))))
 	var icons []icon
 	slices.SortStableFunc(blots, func(a, b blot) int { return side(a.rect) - side(b.rect) })
 	for _, b := range blots {
@@ -81,6 +82,10 @@ func encloses(outer, inner image.Rectangle) bool { return inner.Inset(-1).In(out
 func (b blot) joins(other blot, unit int) bool {
 	long, both := max(side(b.rect), side(other.rect)), b.rect.Union(other.rect)
 	reach := max(long/3, min(long, unit/4))
+	// A speck is no icon by itself.
+	if 2*min(side(b.rect), side(other.rect)) < unit && side(both) <= 2*unit {
+		reach = max(reach, unit/2)
+	}
 	// The icons of a tool bar stand about as close as the strokes of one, but together they make a long row.
 	if side(both) > 2*unit && 5*side(both) > 7*min(both.Dx(), both.Dy()) {
 		reach = min(both.Dx(), both.Dy()) / 6
@@ -104,13 +109,22 @@ func gap(a, b image.Rectangle) int {
 	return max(a.Min.X-b.Max.X, b.Min.X-a.Max.X, a.Min.Y-b.Max.Y, b.Min.Y-a.Max.Y, 0)
 }
 
+// neighbours are the blots that could be further strokes of an icon, however faint.
+func (v vicinity) neighbours(icon blot) (places []image.Rectangle) {
+	for _, b := range v.blots {
+		outside := !b.rect.In(icon.rect.Inset(-1)) && !encloses(b.rect, icon.rect) && side(b.rect.Union(icon.rect)) <= largestIcon
+		if outside && (b.notable() || b.peak > icon.peak/2) && 5*int(b.peak) > int(icon.peak) && !b.isRuleBeside(icon) {
+			places = append(places, b.rect)
+		}
+	}
+	return places
+}
+
 // clearance is the free space around an icon, up to half of its size.
 func (v vicinity) clearance(icon blot) int {
 	free := side(icon.rect) / 2
-	for _, b := range v.blots {
-		if (b.notable() || b.peak > icon.peak/2) && !b.rect.In(icon.rect.Inset(-1)) && icon.suits(b) && !b.isRuleBeside(icon) {
-			free = min(free, gap(icon.rect, b.rect))
-		}
+	for _, other := range v.neighbours(icon) {
+		free = min(free, gap(icon.rect, other))
 	}
 	return free
 }
@@ -118,7 +132,14 @@ func (v vicinity) clearance(icon blot) int {
 // isWhole reports whether a cluster has about the free space that an icon had. The bar of a division sign has less than a minus.
 func (v vicinity) isWhole(c cluster, was patterns.Element) bool {
 	const leastShare = 0.6
-	return float64(v.clearance(c.blot)) >= math.Floor(leastShare*float64(was.Clear*side(c.rect))/float64(side(was.Rect)))
+	free := float64(was.Clear*side(c.rect)) / float64(side(was.Rect))
+	return !slices.ContainsFunc(v.neighbours(c.blot), func(other image.Rectangle) bool {
+		// What fills up a narrow icon's square is more of that icon.
+		if 2*side(other.Union(c.rect)) <= 3*side(c.rect) {
+			return float64(gap(c.rect, other)) < free-1
+		}
+		return float64(gap(c.rect, other)) < math.Floor(leastShare*free)
+	})
 }
 
 func side(r image.Rectangle) int { return max(r.Dx(), r.Dy()) }

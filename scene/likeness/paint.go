@@ -29,6 +29,16 @@ func (d *drawing) paint(picture *image.YCbCr, shown image.Rectangle) *shape {
 		row, column := rows[at.Y-rect.Min.Y], columns[at.X-rect.Min.X]
 		return at.X >= row.Min.X+rim && at.X < row.Max.X-rim && at.Y >= column.Min.Y+rim && at.Y < column.Max.Y-rim
 	}
+	// An icon of greys may be one that a theme inverts, and the inverse of one may be another.
+	colourful := 0
+	for i := range area(rect) {
+		if toneAt(picture, rect.Min.X+i%rect.Dx(), rect.Min.Y+i/rect.Dx()).hueDistance(d.ground) >= coloured/2 {
+			colourful++
+		}
+	}
+	if 20*colourful < area(rect) {
+		return nil
+	}
 	middle := median(picture, interior(rect))
 	s := newDrawing(picture, d.rect, middle).shape(inside)
 	cells, squares := 0.0, 0.0

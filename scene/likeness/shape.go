@@ -42,8 +42,8 @@ type shape struct {
 	*drawing
 	placing
 	// known is 1 in the cells that are compared, and 0 in the others.
-	known grid
-	soft  grid
+	known       grid
+	sharp, soft grid
 	// seen is the same for its thumbnail.
 	seen thumbnail
 	// paint is set for an icon that a theme would leave as it is. It compares only what lies inside the outline.
@@ -81,8 +81,8 @@ func (d *drawing) shape(counts func(image.Point) bool) *shape {
 			s.seen[i] = 1
 		}
 	}
-	sharp := s.view(d.ink, s.placing, d.step)
-	s.soft = sharp.blurred()
+	s.sharp = s.view(d.ink, s.placing, d.step)
+	s.soft = s.sharp.blurred()
 	return s
 }
 
@@ -156,22 +156,34 @@ func (s *shape) align(other *drawing, full float64) (at placing, soft grid, scor
 	return at, soft, score
 }
 
-// sameColours compares the chroma with another icon's, patch by patch.
+// sameColours compares the chroma with another icon's: its amount patch by patch, and the hue of each small mark.
 func (s *shape) sameColours(other *drawing, at placing) bool {
 	const patch, noise, share = 6, 11, 0.17
 	cb, cr, otherCb, otherCr := s.view(s.cb, s.placing, 1), s.view(s.cr, s.placing, 1), s.view(other.cb, at, 1), s.view(other.cr, at, 1)
-	for corner := range (gridSize / patch) * (gridSize / patch) {
-		var one, two tone
-		for i := range patch * patch {
-			cell := (corner/(gridSize/patch)*patch+i/patch)*gridSize + corner%(gridSize/patch)*patch + i%patch
-			one.cb, one.cr = one.cb+cb[cell]/patch/patch, one.cr+cr[cell]/patch/patch
-			two.cb, two.cr = two.cb+otherCb[cell]/patch/patch, two.cr+otherCr[cell]/patch/patch
+	means := func(left, top, size int) (one, two tone) {
+		each := 1 / float64(size*size)
+		for i := range size * size {
+			cell := (top+i/size)*gridSize + left + i%size
+			one.cb, one.cr, two.cb, two.cr = one.cb+each*cb[cell], one.cr+each*cr[cell], two.cb+each*otherCb[cell], two.cr+each*otherCr[cell]
 		}
-		if one.hueDistance(two) > noise+share*max(one.chroma(), two.chroma()) {
+		return one, two
+	}
+	const patches = gridSize / patch
+	for i := range patches * patches {
+		if one, two := means(i%patches*patch, i/patches*patch, patch); one.hueDistance(two) > noise+share*max(one.chroma(), two.chroma()) {
 			return false
 		}
 	}
-	return true
+	// Where two colours meet, a slight shift changes their blend. So only the most colourful mark is judged.
+	const mark, marks, leastChroma, leastCosine = 3, gridSize - 2, 8, 0.9
+	var own, others tone
+	for i := range marks * marks {
+		if one, two := means(i%marks, i/marks, mark); one.chroma()+two.chroma() > own.chroma()+others.chroma() {
+			own, others = one, two
+		}
+	}
+	weak, strong := min(own.chroma(), others.chroma()), max(own.chroma(), others.chroma())
+	return s.ground.chroma() >= coloured || strong < 3*leastChroma && weak < leastChroma || weak > strong/4 && own.cb*others.cb+own.cr*others.cr > leastCosine*weak*strong
 }
 
 // resembles reports whether a cluster is s, drawn otherwise. It returns how closely, up to 1.
@@ -208,7 +220,17 @@ func (s *shape) fits(other *drawing, full float64) (score float64, alike bool) {
 		own, others = own.blurred(), others.blurred()
 	}
 	limit := mostUnexplained
-	if s.isColoured && s.soft.isSolid() && soft.isSolid() {
+	sharp := s.view(other.ink, at, full)
+	level, rough := s.sharp.middle()
+	otherLevel, otherRough := sharp.middle()
+	// The fit would take faint lines for a paler filling, and a grey filling for a black one.
+	const flat, drawnOn = 0.02, 0.09
+	if min(level, otherLevel) > 0.3 && min(rough, otherRough) < flat {
+		if max(rough, otherRough) > drawnOn || min(level, otherLevel) < leastContrast*max(level, otherLevel) {
+			return 0, false
+		}
+	}
+	if s.isColoured && min(level, otherLevel) > 0.5 && max(rough, otherRough) < drawnOn {
 		limit = ofALamp
 	}
 	return score, unexplained(&own, &others) <= limit && s.sameColours(other, at)
