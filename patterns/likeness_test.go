@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -25,6 +27,25 @@ func TestTheSampleOfALikenessOpensAndIsWrittenAgainAsItWas(t *testing.T) {
 	want, _ := os.ReadFile("testdata/v2/save.yaml")
 	if !reflect.DeepEqual(options.Likeness, sampleLikeness) || !bytes.Equal(formatSide(options, nil), want) {
 		t.Errorf("%+v is written as\n%s", options.Likeness, formatSide(options, nil))
+	}
+}
+
+func TestRolesAndStatesAreKeptAndMisspeltOnesRefused(t *testing.T) {
+	l, path := *sampleLikeness, filepath.Join(t.TempDir(), "p.png")
+	l.Captions = slices.Clone(l.Captions)
+	l.Captions[0].Roles, l.Captions[0].State, l.Captions[0].Disabled = []string{"plain", "tab"}, "on", new(false)
+	if err := Save(path, load(t, "testdata/v2/save.png").Image(), Options{Likeness: &l}); err != nil {
+		t.Fatal(err)
+	}
+	if kept := load(t, path).Options().Likeness; !reflect.DeepEqual(kept, &l) {
+		t.Errorf("it became %+v", kept)
+	}
+	text, _ := os.ReadFile(sidePath(path))
+	if err := os.WriteFile(sidePath(path), bytes.Replace(text, []byte("tab"), []byte("tap"), 1), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Load(path); err == nil || !strings.Contains(err.Error(), "write one of plain") {
+		t.Error(err)
 	}
 }
 

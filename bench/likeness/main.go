@@ -131,10 +131,12 @@ func (t *tally) cutFrom(ctx context.Context, s sheet) (all []wanted, err error) 
 			}
 			t.cut++
 			options := c.Options()
-			if options.Likeness, err = s.on.Likeness.Describe(ctx, c.Pattern, c.Rect.Min); errors.Is(err, likeness.ErrUnsuited) {
+			options.Likeness, err = s.on.Likeness.Describe(ctx, c.Pattern, c.Rect.Min)
+			if errors.Is(err, likeness.ErrUnsuited) {
 				t.exact++
 				continue
-			} else if err != nil {
+			}
+			if err != nil {
 				return nil, err
 			}
 			p, err := patterns.NewWith(th.State, c.Image(), options)
@@ -175,7 +177,8 @@ func (t *tally) search(ctx context.Context, s sheet, w wanted) error {
 		return err
 	}
 	note := func(count *int, fault string, at image.Rectangle, shown thing) {
-		if *count++; *listFaults && fault != "" {
+		*count++
+		if *listFaults && fault != "" {
 			fmt.Printf("%s|%s %s|%s|%v|%s %s|%s|%v\n", fault, w.Role, w.State, w.from, w.place, shown.Role, shown.State, s.name, at)
 		}
 	}

@@ -15,6 +15,10 @@ type cluster struct {
 	drawn *atomic.Pointer[drawing]
 }
 
+func newCluster(picture *image.YCbCr, b blot) cluster {
+	return cluster{b, picture, new(atomic.Pointer[drawing])}
+}
+
 func (c cluster) drawing() *drawing {
 	if c.drawn.Load() == nil {
 		c.drawn.Store(newDrawing(c.picture, c.rect, groundOf(c.picture, c.rect.Inset(-1))))
@@ -58,7 +62,7 @@ func findClusters(picture *image.YCbCr, blots []blot) (clusters []cluster) {
 		for i, b := range blots {
 			if apart+1 >= narrowest && leader[i] == i && listed[i] != b.rect && side(b.rect) >= smallest && side(b.rect) <= largestIcon {
 				listed[i] = b.rect
-				clusters = append(clusters, cluster{b, picture, new(atomic.Pointer[drawing])})
+				clusters = append(clusters, newCluster(picture, b))
 			}
 		}
 	}

@@ -22,8 +22,9 @@ func toneOf(c color.RGBA) tone {
 	return tone{float64(y), float64(cb) - 128, float64(cr) - 128}
 }
 
+func level(v float64) uint8 { return uint8(min(max(v+0.5, 0), 255)) }
+
 func (t tone) rgba() color.RGBA {
-	level := func(v float64) uint8 { return uint8(min(max(v+0.5, 0), 255)) }
 	r, g, b := color.YCbCrToRGB(level(t.y), level(t.cb+128), level(t.cr+128))
 	return color.RGBA{r, g, b, 255}
 }

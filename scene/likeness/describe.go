@@ -44,7 +44,7 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 		return nil, err
 	}
 	if len(l.Captions) > 0 {
-		s.noteRole(&l.Captions[0])
+		s.noteRole(&l.Captions[0], l.Icons)
 	}
 	s.noteTickBox(l, func(at image.Point) bool { return at.In(cut) && shown(at) })
 	things := thingsOf(l)
@@ -67,7 +67,8 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	if click := p.Options().Click; click != nil && !click.Add(corner).In(union(things).Inset(-things[0].Dy())) {
 		// Another font moves things about, so an offset could land on another gadget.
 		field, _ := s.Gadgets().Field(things[0])
-		if l.ClicksField = len(l.Captions) > 0 && click.Add(corner).In(field); !l.ClicksField {
+		l.ClicksField = len(l.Captions) > 0 && click.Add(corner).In(field)
+		if !l.ClicksField {
 			return nil, Unsuited("its click point is away from its words and icons")
 		}
 	}
@@ -99,7 +100,8 @@ func (s *Screen) captionsIn(ctx context.Context, cut image.Rectangle, shown func
 			if taken && !adjoins {
 				runs = append(runs, nil)
 			}
-			if adjoins = taken; taken {
+			adjoins = taken
+			if taken {
 				runs[len(runs)-1] = append(runs[len(runs)-1], w)
 			}
 		}
@@ -131,6 +133,8 @@ func (v vicinity) iconsIn(cut image.Rectangle, shown func(image.Point) bool) (ic
 		in := i.rect.Intersect(cut)
 		// People cut carelessly, and often leave out the rim of an icon.
 		meant := 5*area(in) >= 3*area(i.rect) && (i.rect.In(cut.Inset(-1)) || !slices.ContainsFunc(near, func(inner icon) bool { return i.hollow && encloses(i.rect, inner.rect) && !i.rect.In(cut.Inset(-3)) }))
+		// They also cut out the middle of a large one.
+		meant = meant || !i.hollow && cut.Inset(2).In(i.rect) && 3*area(in) >= area(i.rect)
 		switch {
 		case i.frame && geom.Centre(cut).In(i.rect):
 			body = body.Intersect(i.rect)

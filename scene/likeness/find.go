@@ -1,14 +1,11 @@
 package likeness
 
 import (
-	"cmp"
 	"context"
 	"image"
-	"image/draw"
 	"math"
 	"slices"
 
-	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/text"
@@ -74,32 +71,6 @@ func (s *Screen) Shapes(ctx context.Context, p *patterns.Pattern, l *patterns.Li
 	return places, err
 }
 
-// meaning is a Likeness, ready to be searched for.
-type meaning struct {
-	patterns.Alike
-	things []image.Rectangle
-	shapes []*shape
-	// fills are the median colours of the icons.
-	fills []tone
-	// words has the places of each caption on the screen.
-	words [][]text.Place
-}
-
-func newMeaning(alike patterns.Alike) *meaning {
-	m := &meaning{Alike: alike, things: thingsOf(alike.Likeness)}
-	for _, icon := range m.Icons {
-		// What does not count in the picture is ground.
-		const margin = 4
-		around := image.NewRGBA(icon.Rect.Inset(-margin))
-		draw.Draw(around, around.Rect, image.NewUniform(icon.Ground), image.Point{}, draw.Src)
-		draw.Draw(around, around.Rect, m.Picture, around.Rect.Min, draw.Over)
-		picture, place := frame.FromImage(around), icon.Rect.Sub(around.Rect.Min)
-		m.shapes = append(m.shapes, newShape(picture, place, toneOf(icon.Ground), m.Picture.Rect.Sub(around.Rect.Min)))
-		m.fills = append(m.fills, median(picture, place))
-	}
-	return m
-}
-
 func (s *Screen) candidates(ctx context.Context, m *meaning, area image.Rectangle) (all []candidate, err error) {
 	add := func(place image.Rectangle, score float64, doubt string) {
 		c := candidate{Place: Place{patterns.Match{Score: score, Variant: m.Variant, Engine: Engine}, doubt}, found: []image.Rectangle{place}}
@@ -160,106 +131,4 @@ func (s *Screen) sameCaption(was patterns.Caption, is text.Place) bool {
 	}
 	// A theme leaves coloured words their colour, and so changes their contrast.
 	return contrast >= leastContrast || inkBefore.chroma() >= coloured && ground.dark() != groundBefore.dark()
-}
-
-// confirm looks for the rest of the things, and for anything that the picture did not have.
-func (s *Screen) confirm(m *meaning, c *candidate) bool {
-	for len(c.found) < len(m.Captions) {
-		places := m.words[len(c.found)]
-		at := slices.IndexFunc(places, func(p text.Place) bool { return c.near(m, p.Rect) })
-		if at < 0 {
-			return false
-		}
-		c.found, c.Doubt = append(c.found, places[at].Rect), cmp.Or(c.Doubt, places[at].Doubt)
-	}
-	near := s.vicinity(c.extent(m).Union(union(c.found)))
-	clusters := findClusters(s.picture, near.blots)
-	for len(c.found) < len(m.things) {
-		wanted := m.shapes[len(c.found)-len(m.Captions)]
-		at := slices.IndexFunc(clusters, func(i cluster) bool {
-			if !c.near(m, i.rect) {
-				return false
-			}
-			score, alike := wanted.resembles(i)
-			if alike {
-				c.Score = min(c.Score, score)
-			}
-			return alike && near.isWhole(i, m.Icons[len(c.found)-len(m.Captions)])
-		})
-		box, same, differs := s.sameTickBox(m, c)
-		if differs || at < 0 && !same {
-			return false
-		}
-		if at >= 0 {
-			box = clusters[at].rect
-		}
-		c.found = append(c.found, box)
-	}
-	c.Rect = c.extent(m)
-	var grounds []tone
-	for i, element := range m.Elements() {
-		was, is := settingOf(element), s.setting(c.found[i], i < len(m.Captions))
-		if was.ground.distance(is.ground) > groundNoise && (element.Around.A == 0 || !was.sameState(is)) {
-			return false
-		}
-		grounds = append(grounds, is.ground)
-	}
-	if c.Rect.Empty() || !s.nothingElse(m, c, near.icons, grounds) {
-		return false
-	}
-	if len(m.Captions) > 0 {
-		same, doubt := s.sameRole(m.Captions[0], c.found[0])
-		if !same {
-			return false
-		}
-		c.Doubt = cmp.Or(c.Doubt, doubt)
-	}
-	c.Rect = c.Rect.Intersect(s.picture.Rect)
-	return s.aim(m, c)
-}
-
-// nothingElse reports whether a candidate has only the picture's things where the picture counts. A tick or a value there is another state.
-func (s *Screen) nothingElse(m *meaning, c *candidate, icons []icon, grounds []tone) bool {
-	shown := func(at image.Point) bool {
-		at = at.Sub(c.Rect.Min)
-		return counts(m.Picture, m.Options, image.Pt(at.X*m.Picture.Rect.Dx()/c.Rect.Dx(), at.Y*m.Picture.Rect.Dy()/c.Rect.Dy()))
-	}
-	within := func(r image.Rectangle) bool { return 4*area(r.Intersect(c.Rect)) >= 3*area(r) }
-	extra := func(r image.Rectangle) bool {
-		return shown(geom.Centre(r)) && !slices.ContainsFunc(c.found, func(known image.Rectangle) bool { return geom.Centre(r).In(known.Inset(-2)) })
-	}
-	for _, line := range s.captions {
-		for _, w := range line {
-			if within(w.Rect) && extra(w.Rect) {
-				return false
-			}
-		}
-	}
-	body := c.Rect
-	for _, i := range icons {
-		if first := c.found[0]; len(m.Captions) == 0 && !i.frame && i.peak >= 3*faintestEdge && encloses(i.rect, first) && side(i.rect) < 3*side(first) {
-			return false // the icon is only the sign within a larger one
-		}
-		if i.frame && geom.Centre(c.Rect).In(i.rect) {
-			body = body.Intersect(i.rect)
-		} else if !i.frame && i.notable() && slices.ContainsFunc(i.parts, func(part image.Rectangle) bool { return side(part) > 3 && within(part) && extra(part) }) {
-			return false
-		}
-	}
-	return s.plainBetween(interior(body), append(badges(icons, c.found), c.found...), grounds, shown)
-}
-
-// aim places the click, and reports whether it could.
-func (s *Screen) aim(m *meaning, c *candidate) bool {
-	if m.ClicksField {
-		field, found := s.Gadgets().Field(c.found[0])
-		c.Click = geom.Centre(field)
-		return found
-	}
-	click := geom.Centre(m.Picture.Rect)
-	if m.Options.Click != nil {
-		click = *m.Options.Click
-	}
-	c.Click = c.place(m, click)
-	return c.Click.In(s.picture.Rect)
 }

@@ -65,9 +65,9 @@ func (g *grid) remove(part *grid) {
 	}
 }
 
-// unexplained is the largest difference of two grids that is left by the best fit of their strength and line weight, and of their place, size and blur along each axis.
+// unexplained is the largest difference, beyond some leeway, of two grids that is left by the best fit of their strength and line weight, and of their place, size and blur along each axis.
 // Those change all of an icon alike, so a detail that differs stays whole.
-func unexplained(a, b *grid) (worst float64) {
+func unexplained(a, b, leeway *grid) (worst float64) {
 	var mean, difference grid
 	for i := range a {
 		mean[i], difference[i] = (a[i]+b[i])/2, a[i]-b[i]
@@ -88,8 +88,8 @@ func unexplained(a, b *grid) (worst float64) {
 		}
 		difference.remove(&changes[k])
 	}
-	for _, rest := range difference {
-		worst = max(worst, math.Abs(rest))
+	for i, rest := range difference {
+		worst = max(worst, math.Abs(rest)-leeway[i])
 	}
 	return worst
 }

@@ -4,8 +4,10 @@ import (
 	"image"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/scene/text"
 )
 
 // largestIcon is the longest side of an icon, in pixels.
@@ -20,16 +22,23 @@ type icon struct {
 	parts []image.Rectangle
 }
 
-// loose finds the blots of an area that are no part of any words.
+// loose finds the blots of an area that are no part of any sure words. words has the places of all, sure or not.
 func (s *Screen) loose(area image.Rectangle) (blots []blot, words []image.Rectangle) {
+	var sure []image.Rectangle
 	for _, line := range s.captions {
-		if rect := line.Rect(); rect.Overlaps(area) {
-			words = append(words, rect)
+		rect := line.Rect()
+		if !rect.Overlaps(area) {
+			continue
+		}
+		words = append(words, rect)
+		// One sign alone may be a part of an icon.
+		if utf8.RuneCountInString(line.String()) > 1 && slices.ContainsFunc(line, func(w text.Word) bool { return w.Sure }) {
+			sure = append(sure, rect)
 		}
 	}
 	// What runs on beyond the area has no known extent.
 	beyond := func(b blot) bool { return !b.rect.Inset(-2).Intersect(s.picture.Rect).In(area) }
-	return slices.DeleteFunc(findBlots(s.picture, area), func(b blot) bool { return beyond(b) || slices.ContainsFunc(words, b.belongsTo) }), words
+	return slices.DeleteFunc(findBlots(s.picture, area), func(b blot) bool { return beyond(b) || slices.ContainsFunc(sure, b.belongsTo) }), words
 }
 
 // vicinity is what is drawn in and around an area, besides words.
@@ -46,6 +55,9 @@ func (s *Screen) vicinity(area image.Rectangle) vicinity {
 	var icons []icon
 	slices.SortStableFunc(blots, func(a, b blot) int { return side(a.rect) - side(b.rect) })
 	for _, b := range blots {
+		if slices.ContainsFunc(words, b.belongsTo) {
+			continue
+		}
 		next := icon{blot: b, parts: []image.Rectangle{b.rect}}
 		next.frame = b.hollow && side(b.rect) > largestIcon/4 && 5*side(b.rect) > 8*min(b.rect.Dx(), b.rect.Dy()) ||
 			slices.ContainsFunc(words, func(w image.Rectangle) bool { return w.Inset(2).In(b.rect) })
@@ -112,7 +124,9 @@ func gap(a, b image.Rectangle) int {
 // neighbours are the blots that could be further strokes of an icon, however faint.
 func (v vicinity) neighbours(icon blot) (places []image.Rectangle) {
 	for _, b := range v.blots {
-		outside := !b.rect.In(icon.rect.Inset(-1)) && !encloses(b.rect, icon.rect) && side(b.rect.Union(icon.rect)) <= largestIcon
+		// A faint frame may be traced only in part.
+		frame := encloses(b.rect, icon.rect) || b.hollow && b.peak < 3*faintestEdge && side(b.rect) > side(icon.rect)
+		outside := !frame && !b.rect.In(icon.rect.Inset(-1)) && side(b.rect.Union(icon.rect)) <= largestIcon
 		if outside && (b.notable() || b.peak > icon.peak/2) && 5*int(b.peak) > int(icon.peak) && !b.isRuleBeside(icon) {
 			places = append(places, b.rect)
 		}

@@ -3,68 +3,164 @@ package likeness
 import (
 	"image"
 	"math"
+	"slices"
 )
 
-// A theme inverts an icon of one colour, but leaves a painted one as it is. On the new ground other parts
-// of that stand out, and its shadow and outline may vanish, so it is known by the colours inside its outline.
+// paint is an icon of several colours. A theme inverts an icon of one colour, but leaves this as it is. On the new
+// ground other parts of it stand out, and its shadow and outline may vanish, so it is painted there before it is compared.
+type paint struct {
+	area, shown image.Rectangle
+	ground      tone
+	// tones are the pixels of the area, and clear is how much of the ground shows through each.
+	tones []tone
+	clear []float64
+	// guessed is 1 along the outline, where that is only a guess.
+	guessed sums
+	// colour is its mean chroma, and mark its most colourful pixel.
+	colour, mark tone
+	// shapes has it on each ground that was asked for.
+	shapes map[tone][]*shape
+}
 
-// paint is the inside of a drawing, or nil if that is too small or too plain to tell it from others.
-func (d *drawing) paint(picture *image.YCbCr, shown image.Rectangle) *shape {
-	const leastShare, leastSpread = 0.35, 14
-	rect := d.rect.Intersect(picture.Rect)
-	rows, columns := make([]image.Rectangle, rect.Dy()), make([]image.Rectangle, rect.Dx())
-	for y := range rows {
-		for x := range columns {
-			if at := rect.Min.Add(image.Pt(x, y)); math.Abs(toneAt(picture, at.X, at.Y).stepFrom(d.ground)) >= 2*faintestEdge {
-				pixel := image.Rectangle{at, at.Add(image.Pt(1, 1))}
-				rows[y], columns[x] = rows[y].Union(pixel), columns[x].Union(pixel)
-			}
-		}
-	}
-	rim := 1 + side(rect)/20
-	inside := func(at image.Point) bool {
-		if !at.In(rect) || !at.In(shown) {
-			return false
-		}
-		row, column := rows[at.Y-rect.Min.Y], columns[at.X-rect.Min.X]
-		return at.X >= row.Min.X+rim && at.X < row.Max.X-rim && at.Y >= column.Min.Y+rim && at.Y < column.Max.Y-rim
-	}
-	// An icon of greys may be one that a theme inverts, and the inverse of one may be another.
-	colourful := 0
-	for i := range area(rect) {
-		if toneAt(picture, rect.Min.X+i%rect.Dx(), rect.Min.Y+i/rect.Dx()).hueDistance(d.ground) >= coloured/2 {
+// paintMargin is room for a shadow, in pixels.
+const paintMargin = 3
+
+// newPaint returns nil for an icon of greys that are all darker than the ground, or all lighter.
+func newPaint(picture *image.YCbCr, d *drawing, shown image.Rectangle) *paint {
+	p := &paint{area: d.rect.Inset(-paintMargin).Intersect(picture.Rect), shown: shown, ground: d.ground, mark: d.ground, shapes: map[tone][]*shape{}}
+	tones, colourful, opposite := make([]tone, area(p.area)), 0, 0
+	for i := range tones {
+		tones[i] = toneAt(picture, p.area.Min.X+i%p.area.Dx(), p.area.Min.Y+i/p.area.Dx())
+		if tones[i].hueDistance(d.ground) >= coloured/2 {
 			colourful++
 		}
+		if tones[i].hueDistance(d.ground) > p.mark.hueDistance(d.ground) {
+			p.mark = tones[i]
+		}
+		if step := tones[i].y - d.ground.y; step*d.step < 0 && math.Abs(step) >= faintestEdge/3 {
+			opposite++
+		}
 	}
-	if 20*colourful < area(rect) {
+	if 50*max(colourful, opposite) < area(d.rect) {
 		return nil
 	}
-	middle := median(picture, interior(rect))
-	s := newDrawing(picture, d.rect, middle).shape(inside)
-	cells, squares := 0.0, 0.0
-	for i, level := range &s.soft {
-		cells, squares = cells+s.known[i], squares+level*level*s.step*s.step
+	clear, guessed := clearness(tones, p.area.Dx(), d.ground)
+	p.tones, p.clear, p.guessed, p.colour = tones, clear, newSums(p.area, guessed), d.mean()
+	return p
+}
+
+// clearness is 1 for the ground, less for shadows and the smoothed rim, and 0 within.
+func clearness(tones []tone, width int, ground tone) (clear, guessed []float64) {
+	const noise, softStep, darkestShadow = 4, 22, 70
+	bounds := image.Rect(0, 0, width, len(tones)/width)
+	clear, guessed = make([]float64, len(tones)), make([]float64, len(tones))
+	around := func(i int, visit func(int)) {
+		near := image.Rect(-1, -1, 2, 2).Add(image.Pt(i%width, i/width)).Intersect(bounds)
+		for j := range area(near) {
+			visit((near.Min.Y+j/near.Dx())*width + near.Min.X + j%near.Dx())
+		}
 	}
-	if cells < leastShare*gridSide*gridSide || squares < cells*leastSpread*leastSpread {
+	var outside []int
+	for i, t := range tones {
+		// A hole shows the ground, but on white or black that is more likely paint.
+		rim := !image.Pt(i%width, i/width).In(bounds.Inset(1))
+		if t.distance(ground) <= noise && rim || t.distance(ground) <= 1 && ground.y > noise && ground.y < 255-noise {
+			clear[i], outside = 1, append(outside, i)
+		}
+	}
+	for n := 0; n < len(outside); n++ {
+		from := tones[outside[n]]
+		around(outside[n], func(i int) {
+			t := tones[i]
+			isShadow := t.hueDistance(ground) <= 2*noise && t.y < from.y && t.y > from.y-softStep && t.y > ground.y-darkestShadow
+			if clear[i] == 0 && (isShadow || t.distance(ground) <= noise && from.distance(ground) <= noise) {
+				clear[i], outside = min((t.y+1)/(ground.y+1), 1), append(outside, i)
+			}
+		})
+	}
+	for _, from := range outside {
+		around(from, func(i int) {
+			if own, full := tones[i].distance(ground), 0.0; clear[i] == 0 {
+				around(i, func(j int) { full = max(full, tones[j].distance(ground)) })
+				clear[i], guessed[i] = 1-own/max(full, 1), 1
+			}
+		})
+	}
+	return clear, guessed
+}
+
+// on returns the ways in which the icon could show on the ground of another.
+func (p *paint) on(other *drawing) []*shape {
+	const pace = 6
+	if colour := other.mean(); colour.hueDistance(p.colour) > coloured/4+max(colour.chroma(), p.colour.chroma())/2 {
 		return nil
+	}
+	round := func(level float64) float64 { return pace * math.Round(level/pace) }
+	ground := tone{round(other.ground.y), round(other.ground.cb), round(other.ground.cr)}
+	if _, known := p.shapes[ground]; !known {
+		shapes := []*shape{p.moved(ground)}
+		if ground.dark() != p.ground.dark() && p.mark.hueDistance(p.ground) >= coloured {
+			shapes = append(shapes, p.inverted(ground))
+		}
+		p.shapes[ground] = slices.DeleteFunc(shapes, func(s *shape) bool { return s == nil })
+	}
+	return p.shapes[ground]
+}
+
+// moved is the icon as it is, on another ground.
+func (p *paint) moved(ground tone) *shape {
+	// A guess may be wrong by this share of the change of ground. More leeway than mostLeeway would hide another outline.
+	const mostError, mostLeeway = 0.4, 0.1
+	s := p.shapeOn(ground, func(i int) tone {
+		t, clear := p.tones[i], p.clear[i]
+		return tone{t.y + clear*(ground.y-p.ground.y), t.cb + clear*(ground.cb-p.ground.cb), t.cr + clear*(ground.cr-p.ground.cr)}
+	})
+	if s == nil {
+		return nil
+	}
+	s.leeway = s.view(p.guessed, s.placing, math.Abs(s.step)/ground.distance(p.ground)/mostError)
+	for range 3 {
+		s.leeway = s.leeway.blurred()
+	}
+	for i, leeway := range s.leeway {
+		s.leeway[i] = min(leeway, mostLeeway)
 	}
 	return s
 }
 
-// samePaint reports whether a cluster has the same inside. Its brightness must stay too, as a greyed icon's does not.
-func (s *shape) samePaint(c cluster) (score float64, alike bool) {
-	const shading = 24
-	if median(c.picture, interior(c.rect)).distance(s.ground) > 2*shading {
-		return 0, false
+// inverted is the icon with its greys inverted and its mark kept, as a dark theme draws a red sign on a black outline.
+func (p *paint) inverted(ground tone) *shape {
+	gain := (255 - ground.y) / p.ground.y
+	if p.ground.dark() {
+		gain = ground.y / (255 - p.ground.y)
 	}
-	other := newDrawing(c.picture, c.rect.Inset(-1), s.ground)
-	other.rect = c.rect
-	if score, alike = s.fits(other, s.step); !alike {
-		return 0, false
+	return p.shapeOn(ground, func(i int) tone {
+		t := p.tones[i]
+		marked := t.hueDistance(p.ground) / p.mark.hueDistance(p.ground)
+		// Video smears chroma, so at the edge of a mark its brightness says more.
+		if share := (t.y - p.ground.y) / (p.mark.y - p.ground.y); marked > 0.2 && share > -0.2 && share < 1.2 {
+			marked = share
+		}
+		grey := t.y - p.ground.y - marked*(p.mark.y-p.ground.y)
+		return tone{ground.y + marked*(p.mark.y-ground.y) - gain*grey, t.cb + (1-marked)*(ground.cb-p.ground.cb), t.cr + (1-marked)*(ground.cr-p.ground.cr)}
+	})
+}
+
+// shapeOn draws the area anew. It returns nil if little of the icon shows.
+func (p *paint) shapeOn(ground tone, pixel func(int) tone) *shape {
+	picture := image.NewYCbCr(p.area, image.YCbCrSubsampleRatio444)
+	for i := range p.tones {
+		t := pixel(i)
+		picture.Y[i], picture.Cb[i], picture.Cr[i] = level(t.y), level(128+t.cb), level(128+t.cr)
 	}
-	_, soft, _ := s.align(other, s.step)
-	for i, level := range &soft {
-		alike = alike && math.Abs((level-s.soft[i])*s.step) <= 2*shading
+	var place image.Rectangle
+	for _, b := range findBlots(picture, p.area) {
+		if b.notable() {
+			place = place.Union(b.rect)
+		}
 	}
-	return score, alike
+	if place.Empty() || 2*area(place) < area(p.area.Inset(paintMargin)) {
+		return nil
+	}
+	return newDrawing(picture, place, ground).shape(p.shown)
 }

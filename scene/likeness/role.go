@@ -22,23 +22,25 @@ const possible, sure = 0.05, 0.85
 
 const unclearState = "perhaps shown, but its state is unclear"
 
-// noteRole says what gadget a caption is part of.
-func (s *Screen) noteRole(c *patterns.Caption) {
+// noteRole says what gadget a caption is part of. icons are those of its picture.
+func (s *Screen) noteRole(c *patterns.Caption, icons []patterns.Element) {
 	guess := s.Gadgets().Guess(c.Rect)
-	c.Roles = s.roles(c.Rect, guess)
-	// Words alone say nothing to the network of being disabled.
-	if guess.Roles[gadgets.Plain]+guess.Roles[gadgets.Tab] < 1-sure && max(guess.Disabled, 1-guess.Disabled) > sure {
+	c.Roles = s.roles(c.Rect, guess, len(icons) > 0)
+	// Words alone say nothing to the network of being disabled, and a lamp's colour says more.
+	bare := guess.Roles[gadgets.Plain]+guess.Roles[gadgets.Tab] >= 1-sure
+	isLamp := func(icon patterns.Element) bool { return median(s.picture, icon.Rect).chroma() >= coloured }
+	if !bare && !slices.ContainsFunc(icons, isLamp) && max(guess.Disabled, 1-guess.Disabled) > sure {
 		c.Disabled = new(guess.Disabled > sure)
 	}
 	for state, chance := range guess.States {
-		if slices.Equal(c.Roles, []string{string(gadgets.Tab)}) && chance > sure {
+		if guess.Roles[gadgets.Tab] > sure && chance > sure {
 			c.State = string(state)
 		}
 	}
 }
 
 // sameRole reports whether some words may be part of the same kind of gadget as a caption was, and in its state.
-func (s *Screen) sameRole(was patterns.Caption, words image.Rectangle) (same bool, doubt string) {
+func (s *Screen) sameRole(was patterns.Caption, words image.Rectangle, withIcon bool) (same bool, doubt string) {
 	if was.Roles == nil {
 		return true, ""
 	}
@@ -50,7 +52,7 @@ func (s *Screen) sameRole(was patterns.Caption, words image.Rectangle) (same boo
 	if was.Disabled != nil && guess.Roles[gadgets.Plain] < sure {
 		chance = min(chance, map[bool]float64{true: guess.Disabled, false: 1 - guess.Disabled}[*was.Disabled])
 	}
-	if chance < 1-sure || !slices.ContainsFunc(s.roles(words, guess), func(role string) bool { return slices.Contains(was.Roles, role) }) {
+	if chance < 1-sure || !slices.ContainsFunc(s.roles(words, guess, withIcon), func(role string) bool { return slices.Contains(was.Roles, role) }) {
 		return false, ""
 	}
 	if chance < 0.5 {
@@ -59,16 +61,25 @@ func (s *Screen) sameRole(was patterns.Caption, words image.Rectangle) (same boo
 	return true, ""
 }
 
-// roles lists all that some words may be.
-func (s *Screen) roles(words image.Rectangle, guess gadgets.Guess) (roles []string) {
+// roles lists all that some words may be. withIcon is set if their picture has an icon too.
+func (s *Screen) roles(words image.Rectangle, guess gadgets.Guess, withIcon bool) (roles []string) {
 	// A tab that is behind may be bare words, so the network suspects all bare words of being one.
 	const mayBeTab, isTab = 0.7, 0.95
 	chances := maps.Clone(guess.Roles)
-	if chances[gadgets.Tab] < isTab {
+	_, framed := s.Gadgets().Around(words)
+	if chances[gadgets.Tab] < isTab && (!framed || chances[gadgets.Tab] > chances[gadgets.Button]) {
 		chances[gadgets.Plain] += chances[gadgets.Tab]
 	}
 	if chances[gadgets.Tab] < mayBeTab {
 		chances[gadgets.Tab] = 0
+	}
+	// Without a frame, it may be only a row that has the focus or the pointer.
+	if !framed {
+		chances[gadgets.Plain] += chances[gadgets.Button] + chances[gadgets.Field]
+	}
+	// An icon is easily taken for a tick box, and is compared in any case.
+	if withIcon {
+		chances[gadgets.Plain] += chances[gadgets.TickBox] + chances[gadgets.Radio] + chances[gadgets.Switch]
 	}
 	if plain := chances[gadgets.Plain]; plain >= possible {
 		switch is, mayBe := s.isTitle(words); {

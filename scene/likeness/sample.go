@@ -41,6 +41,8 @@ func newSums(rect image.Rectangle, levels []float64) sums {
 	return sums{rect, table}
 }
 
+func (s sums) total() float64 { return s.table[s.rect.Dy()*(s.rect.Dx()+2)+s.rect.Dx()] }
+
 // thumbnail is the sums of a few cells that cover an icon. It rules out most others at little cost.
 type thumbnail [thumbnailSide * thumbnailSide]float64
 

@@ -74,5 +74,10 @@ func (was setting) sameState(is setting) bool {
 		return before < standsOut && now < standsOut ||
 			min(before, now) >= standsOut/2 && (flipped && themeMoved > 3*groundNoise && now < moved/2 || min(before, now) > max(before, now)/3 && themeMoved > moved/2)
 	}
+	// A pale selection is told by its tint.
+	tint, newTint := was.ground.hueDistance(was.around), is.ground.hueDistance(is.around)
+	if min(tint, newTint) < standsOut/2 && was.ground.hueDistance(is.ground) >= coloured/2 && max(tint, newTint) >= coloured/2 {
+		return false
+	}
 	return sameHue(was.ground, is.ground) && (was.ground.chroma() >= coloured && moved <= 3*groundNoise || follows(was.around, is.around) && follows(was.beside, is.beside))
 }

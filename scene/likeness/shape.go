@@ -5,38 +5,6 @@ import (
 	"math"
 )
 
-// drawing is the pixels of an icon, ready to be sampled at any size.
-type drawing struct {
-	rect   image.Rectangle
-	ground tone
-	// step is the strongest pixel's distance from the ground, and is negative for dark ink.
-	step       float64
-	isColoured bool
-	// ink is each pixel's step, and cb and cr are its chroma's.
-	ink, cb, cr sums
-	thumbnail   thumbnail
-}
-
-func newDrawing(picture *image.YCbCr, rect image.Rectangle, ground tone) *drawing {
-	area := rect.Inset(-1).Intersect(picture.Rect)
-	d := &drawing{rect: rect, ground: ground}
-	size := area.Dx() * area.Dy()
-	ink, cb, cr := make([]float64, 0, size), make([]float64, 0, size), make([]float64, 0, size)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			t := toneAt(picture, x, y)
-			step := t.stepFrom(ground)
-			if math.Abs(step) > math.Abs(d.step) {
-				d.step, d.isColoured = step, t.hueDistance(ground) >= 2*coloured
-			}
-			ink, cb, cr = append(ink, step), append(cb, t.cb-ground.cb), append(cr, t.cr-ground.cr)
-		}
-	}
-	d.ink, d.cb, d.cr = newSums(area, ink), newSums(area, cb), newSums(area, cr)
-	d.thumbnail = d.ink.thumbnail(rect)
-	return d
-}
-
 // shape is an icon that is searched for, whatever its size.
 type shape struct {
 	*drawing
@@ -46,31 +14,32 @@ type shape struct {
 	sharp, soft grid
 	// seen is the same for its thumbnail.
 	seen thumbnail
-	// paint is set for an icon that a theme would leave as it is. It compares only what lies inside the outline.
-	paint *shape
+	// paint is set for an icon that a theme would leave as it is.
+	paint *paint
+	// leeway is how much more than usual each cell may differ.
+	leeway grid
 }
 
 // newShape takes what shows of the icon at a place.
 func newShape(picture *image.YCbCr, place image.Rectangle, ground tone, shown image.Rectangle) *shape {
 	d := newDrawing(picture, place, ground)
-	s := d.shape(func(at image.Point) bool { return at.In(shown) || !at.In(place) })
-	s.paint = d.paint(picture, shown)
+	s := d.shape(shown)
+	s.paint = newPaint(picture, d, shown)
 	return s
 }
 
-// shape keeps the cells whose pixels all count.
-func (d *drawing) shape(counts func(image.Point) bool) *shape {
+// shape keeps the cells that were not cut off.
+func (d *drawing) shape(shown image.Rectangle) *shape {
 	pace := float64(side(d.rect)) / gridSide
 	s := &shape{drawing: d, placing: placingOf(d.rect, pace, pace)}
-	all := d.rect.Inset(-side(d.rect) * 3 / 4)
-	lost := make([]float64, area(all))
+	lost := make([]float64, area(d.rect))
 	for i := range lost {
-		if !counts(all.Min.Add(image.Pt(i%all.Dx(), i/all.Dx()))) {
+		if !d.rect.Min.Add(image.Pt(i%d.rect.Dx(), i/d.rect.Dx())).In(shown) {
 			lost[i] = 1
 		}
 	}
 	const rounding = 0.01
-	losses := newSums(all, lost)
+	losses := newSums(d.rect, lost)
 	for i, share := range losses.sample(s.placing) {
 		if share < rounding {
 			s.known[i] = 1
@@ -134,9 +103,9 @@ func (s *shape) first(other image.Rectangle) placing {
 }
 
 // align moves each edge of a placing until another icon fits best, since an extent is known only to a pixel.
-func (s *shape) align(other *drawing, full float64) (at placing, soft grid, score float64) {
+func (s *shape) align(other *drawing) (at placing, soft grid, score float64) {
 	try := func(next placing) bool {
-		sharp := s.view(other.ink, next, full)
+		sharp := s.view(other.ink, next, other.step)
 		nextSoft := sharp.blurred()
 		nextScore := correlation(&s.soft, &nextSoft)
 		better := nextScore > score
@@ -156,60 +125,52 @@ func (s *shape) align(other *drawing, full float64) (at placing, soft grid, scor
 	return at, soft, score
 }
 
-// sameColours compares the chroma with another icon's: its amount patch by patch, and the hue of each small mark.
-func (s *shape) sameColours(other *drawing, at placing) bool {
-	const patch, noise, share = 6, 11, 0.17
-	cb, cr, otherCb, otherCr := s.view(s.cb, s.placing, 1), s.view(s.cr, s.placing, 1), s.view(other.cb, at, 1), s.view(other.cr, at, 1)
-	means := func(left, top, size int) (one, two tone) {
-		each := 1 / float64(size*size)
-		for i := range size * size {
-			cell := (top+i/size)*gridSize + left + i%size
-			one.cb, one.cr, two.cb, two.cr = one.cb+each*cb[cell], one.cr+each*cr[cell], two.cb+each*otherCb[cell], two.cr+each*otherCr[cell]
-		}
-		return one, two
-	}
-	const patches = gridSize / patch
-	for i := range patches * patches {
-		if one, two := means(i%patches*patch, i/patches*patch, patch); one.hueDistance(two) > noise+share*max(one.chroma(), two.chroma()) {
-			return false
-		}
-	}
-	// Where two colours meet, a slight shift changes their blend. So only the most colourful mark is judged.
-	const mark, marks, leastChroma, leastCosine = 3, gridSize - 2, 8, 0.9
-	var own, others tone
-	for i := range marks * marks {
-		if one, two := means(i%marks, i/marks, mark); one.chroma()+two.chroma() > own.chroma()+others.chroma() {
-			own, others = one, two
-		}
-	}
-	weak, strong := min(own.chroma(), others.chroma()), max(own.chroma(), others.chroma())
-	return s.ground.chroma() >= coloured || strong < 3*leastChroma && weak < leastChroma || weak > strong/4 && own.cb*others.cb+own.cr*others.cr > leastCosine*weak*strong
-}
-
 // resembles reports whether a cluster is s, drawn otherwise. It returns how closely, up to 1.
 func (s *shape) resembles(c cluster) (score float64, alike bool) {
-	// Extents are rough, and the stretch is known better after aligning.
-	if stretch(s.rect.Size(), c.rect.Size()) > 1.1*widestStretch {
+	if s.paint == nil && !s.inProportion(c.rect) {
 		return 0, false
 	}
 	other := c.drawing()
-	flipped := s.ground.dark() != other.ground.dark()
-	// A theme leaves a lamp its colour, and so changes its contrast.
-	if s.roughly(other) && (flipped || s.step*other.step > 0) && (flipped && s.isColoured || contrasts(s.step, s.ground, other.step, other.ground) >= leastContrast) {
-		score, alike = s.fits(other, other.step)
+	score, alike = s.asStrongly(other)
+	if alike || s.paint == nil || s.ground.distance(other.ground) < standsOut {
+		return score, alike
 	}
-	if !alike && s.paint != nil && s.ground.distance(other.ground) >= standsOut {
-		return s.paint.samePaint(c)
+	for _, painted := range s.paint.on(other) {
+		// Paint keeps its brightness.
+		if math.Abs(painted.mean().y-other.mean().y) > faintestEdge {
+			continue
+		}
+		if score, alike := painted.asStrongly(other); alike {
+			return score, true
+		}
 	}
-	return score, alike
+	return 0, false
 }
 
-// fits compares the ink and the colours. full is the other's step that stands for the strongest of s.
-func (s *shape) fits(other *drawing, full float64) (score float64, alike bool) {
+// inProportion allows a little more than the widest stretch, as extents are rough.
+func (s *shape) inProportion(other image.Rectangle) bool {
+	return stretch(s.rect.Size(), other.Size()) <= 1.1*widestStretch
+}
+
+// asStrongly is fits, for an icon that is no more faded than the other, and no less.
+func (s *shape) asStrongly(other *drawing) (score float64, alike bool) {
+	if !s.inProportion(other.rect) || !s.roughly(other) {
+		return 0, false
+	}
+	flipped := s.ground.dark() != other.ground.dark()
+	// A theme leaves a lamp its colour, and so changes its contrast.
+	if (flipped || s.step*other.step > 0) && (flipped && s.isColoured || contrasts(s.step, s.ground, other.step, other.ground) >= leastContrast) {
+		return s.fits(other)
+	}
+	return 0, false
+}
+
+// fits compares the ink and the colours.
+func (s *shape) fits(other *drawing) (score float64, alike bool) {
 	// Two sizes of one icon leave less than mostUnexplained, and two signs in one ring leave more.
 	// A lamp has no details, and its few pixels give it another outline at each size.
 	const leastCorrelation, mostUnexplained, ofALamp = 0.9, 0.09, 0.22
-	at, soft, score := s.align(other, full)
+	at, soft, score := s.align(other)
 	if score < leastCorrelation || !s.isThin() && max(at.paceX/at.paceY, at.paceY/at.paceX) > widestStretch {
 		return 0, false
 	}
@@ -220,7 +181,7 @@ func (s *shape) fits(other *drawing, full float64) (score float64, alike bool) {
 		own, others = own.blurred(), others.blurred()
 	}
 	limit := mostUnexplained
-	sharp := s.view(other.ink, at, full)
+	sharp := s.view(other.ink, at, other.step)
 	level, rough := s.sharp.middle()
 	otherLevel, otherRough := sharp.middle()
 	// The fit would take faint lines for a paler filling, and a grey filling for a black one.
@@ -233,5 +194,5 @@ func (s *shape) fits(other *drawing, full float64) (score float64, alike bool) {
 	if s.isColoured && min(level, otherLevel) > 0.5 && max(rough, otherRough) < drawnOn {
 		limit = ofALamp
 	}
-	return score, unexplained(&own, &others) <= limit && s.sameColours(other, at)
+	return score, unexplained(&own, &others, &s.leeway) <= limit && s.sameColours(other, at)
 }

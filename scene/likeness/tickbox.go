@@ -48,6 +48,9 @@ func (s *Screen) sameTickBox(m *meaning, c *candidate) (place image.Rectangle, s
 	if !found || box.State == gadgets.Unclear || !c.near(m, box.Rect) {
 		return place, false, false
 	}
-	differs = string(box.State) != was.State
+	// A web page fades only the box. On the same ground, no theme can have done that.
+	own, other := m.shapes[i], newCluster(s.picture, blot{rect: box.Rect}).drawing()
+	faded := own.ground.distance(other.ground) <= groundNoise && contrasts(own.step, own.ground, other.step, other.ground) < leastContrast
+	differs = string(box.State) != was.State || faded
 	return box.Rect, !differs && slices.Contains(was.Roles, string(box.Role)) && sameHue(m.fills[i], median(s.picture, box.Rect)), differs
 }

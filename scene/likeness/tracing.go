@@ -18,7 +18,8 @@ func (s *Screen) clusters() []cluster {
 	s.tracingOnce.Do(func() {
 		now, changed := &tracing{picture: s.picture}, s.picture.Rect
 		if before := s.latest.Load(); before != nil && before.picture.Rect == s.picture.Rect && before.picture.SubsampleRatio == s.picture.SubsampleRatio {
-			if changed = difference(before.picture, s.picture); !changed.Empty() {
+			changed = difference(before.picture, s.picture)
+			if !changed.Empty() {
 				changed = changed.Inset(-2 * widestGap)
 			}
 			for _, c := range before.clusters {

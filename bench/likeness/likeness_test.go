@@ -1,0 +1,14 @@
+package main
+
+import "testing"
+
+// The sheets are GTK 3's, in the theme Materia. The limits hold today's level: rows and labels are all plain words, so some roles stay alike.
+func TestAToolkitsStatesAreNeverTakenForOneAnother(t *testing.T) {
+	var got tally
+	if err := got.score(t.Context(), "testdata/states"); err != nil {
+		t.Fatal(err)
+	}
+	if got.asked < 200 || 100*got.found < 85*got.asked || got.wrongState > 0 || got.wrongRole > 80 {
+		t.Errorf("%+v", got)
+	}
+}

@@ -1,0 +1,43 @@
+package likeness
+
+import (
+	"image"
+	"image/draw"
+
+	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/scene/text"
+)
+
+// meaning is a Likeness, ready to be searched for.
+type meaning struct {
+	patterns.Alike
+	things []image.Rectangle
+	shapes []*shape
+	// fills are the median colours of the icons.
+	fills []tone
+	// words has the places of each caption on the screen.
+	words [][]text.Place
+}
+
+func newMeaning(alike patterns.Alike) *meaning {
+	m := &meaning{Alike: alike, things: thingsOf(alike.Likeness)}
+	for _, icon := range m.Icons {
+		// What does not count in the picture is ground.
+		const margin = 4
+		around := image.NewRGBA(icon.Rect.Inset(-margin))
+		draw.Draw(around, around.Rect, image.NewUniform(icon.Ground), image.Point{}, draw.Src)
+		draw.Draw(around, around.Rect, m.Picture, around.Rect.Min, draw.Over)
+		picture, place := frame.FromImage(around), icon.Rect.Sub(around.Rect.Min)
+		m.shapes = append(m.shapes, newShape(picture, place, toneOf(icon.Ground), m.Picture.Rect.Sub(around.Rect.Min)))
+		if len(m.Captions) > 0 {
+			// The words say what it is, so its icon need only not be another.
+			const leeway = 0.08
+			for i := range gridSize * gridSize {
+				m.shapes[len(m.shapes)-1].leeway[i] = leeway
+			}
+		}
+		m.fills = append(m.fills, median(picture, place))
+	}
+	return m
+}
