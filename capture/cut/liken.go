@@ -36,12 +36,14 @@ func Liken(ctx context.Context, all []*patterns.Pattern, screenshots []string, r
 		case errors.Is(err, likeness.ErrUnsuited):
 			done.WhyExact, err = err, nil
 		case err == nil:
-			for _, element := range c.Options().Likeness.Elements() {
-				if alone {
+			meaning := c.Options().Likeness
+			if alone {
+				meaning = withoutRoles(*meaning)
+				for _, element := range meaning.Elements() {
 					element.Around = color.RGBA{} // unknown, so no other colours can pass for a theme
 				}
 			}
-			err = patterns.AddLikeness(p.Name(), c.Options().Likeness)
+			err = patterns.AddLikeness(p.Name(), meaning)
 			if err == nil {
 				done.Needless, err = needless(ctx, p.Name())
 			}
@@ -72,6 +74,16 @@ func Liken(ctx context.Context, all []*patterns.Pattern, screenshots []string, r
 	return err
 }
 
+// withoutRoles suits a picture that is seen alone, as only its surroundings show what a caption is part of.
+func withoutRoles(l patterns.Likeness) *patterns.Likeness {
+	l.Captions = slices.Clone(l.Captions)
+	for i := range l.Captions {
+		c := &l.Captions[i]
+		c.Roles, c.State, c.Disabled = nil, "", nil
+	}
+	return &l
+}
+
 // alone puts a picture on its own ground.
 func alone(picture image.Image) (*Screen, image.Rectangle) {
 	sheet, shifts := Spread([]Caption{{picture, picture.Bounds()}})
@@ -83,7 +95,9 @@ func needless(ctx context.Context, path string) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := patterns.NewWith(path, p.Image(), p.Options())
+	options := p.Options()
+	options.Likeness = withoutRoles(*options.Likeness)
+	own, err := patterns.NewWith(path, p.Image(), options)
 	for _, name := range slices.Compact(p.Variants()) {
 		if err != nil || name == path {
 			continue

@@ -11,9 +11,9 @@ import (
 type paint struct {
 	area, shown image.Rectangle
 	ground      tone
-	// tones are the pixels of the area, and clear is how much of the ground shows through each.
-	tones []tone
-	clear []float64
+	// tones are the pixels of the area, and through is how much of the ground shows through each.
+	tones   []tone
+	through []float64
 	// guessed is 1 along the outline, where that is only a guess.
 	guessed sums
 	// colour is its mean chroma, and mark its most colourful pixel.
@@ -44,16 +44,16 @@ func newPaint(picture *image.YCbCr, d *drawing, shown image.Rectangle) *paint {
 	if 50*max(colourful, opposite) < area(d.rect) {
 		return nil
 	}
-	clear, guessed := clearness(tones, p.area.Dx(), d.ground)
-	p.tones, p.clear, p.guessed, p.colour = tones, clear, newSums(p.area, guessed), d.mean()
+	through, guessed := clearness(tones, p.area.Dx(), d.ground)
+	p.tones, p.through, p.guessed, p.colour = tones, through, newSums(p.area, guessed), d.mean()
 	return p
 }
 
 // clearness is 1 for the ground, less for shadows and the smoothed rim, and 0 within.
-func clearness(tones []tone, width int, ground tone) (clear, guessed []float64) {
+func clearness(tones []tone, width int, ground tone) (through, guessed []float64) {
 	const noise, softStep, darkestShadow = 4, 22, 70
 	bounds := image.Rect(0, 0, width, len(tones)/width)
-	clear, guessed = make([]float64, len(tones)), make([]float64, len(tones))
+	through, guessed = make([]float64, len(tones)), make([]float64, len(tones))
 	around := func(i int, visit func(int)) {
 		near := image.Rect(-1, -1, 2, 2).Add(image.Pt(i%width, i/width)).Intersect(bounds)
 		for j := range area(near) {
@@ -65,7 +65,7 @@ func clearness(tones []tone, width int, ground tone) (clear, guessed []float64) 
 		// A hole shows the ground, but on white or black that is more likely paint.
 		rim := !image.Pt(i%width, i/width).In(bounds.Inset(1))
 		if t.distance(ground) <= noise && rim || t.distance(ground) <= 1 && ground.y > noise && ground.y < 255-noise {
-			clear[i], outside = 1, append(outside, i)
+			through[i], outside = 1, append(outside, i)
 		}
 	}
 	for n := 0; n < len(outside); n++ {
@@ -73,20 +73,20 @@ func clearness(tones []tone, width int, ground tone) (clear, guessed []float64) 
 		around(outside[n], func(i int) {
 			t := tones[i]
 			isShadow := t.hueDistance(ground) <= 2*noise && t.y < from.y && t.y > from.y-softStep && t.y > ground.y-darkestShadow
-			if clear[i] == 0 && (isShadow || t.distance(ground) <= noise && from.distance(ground) <= noise) {
-				clear[i], outside = min((t.y+1)/(ground.y+1), 1), append(outside, i)
+			if through[i] == 0 && (isShadow || t.distance(ground) <= noise && from.distance(ground) <= noise) {
+				through[i], outside = min((t.y+1)/(ground.y+1), 1), append(outside, i)
 			}
 		})
 	}
 	for _, from := range outside {
 		around(from, func(i int) {
-			if own, full := tones[i].distance(ground), 0.0; clear[i] == 0 {
+			if own, full := tones[i].distance(ground), 0.0; through[i] == 0 {
 				around(i, func(j int) { full = max(full, tones[j].distance(ground)) })
-				clear[i], guessed[i] = 1-own/max(full, 1), 1
+				through[i], guessed[i] = 1-own/max(full, 1), 1
 			}
 		})
 	}
-	return clear, guessed
+	return through, guessed
 }
 
 // on returns the ways in which the icon could show on the ground of another.
@@ -112,8 +112,8 @@ func (p *paint) moved(ground tone) *shape {
 	// A guess may be wrong by this share of the change of ground. More leeway than mostLeeway would hide another outline.
 	const mostError, mostLeeway = 0.4, 0.1
 	s := p.shapeOn(ground, func(i int) tone {
-		t, clear := p.tones[i], p.clear[i]
-		return tone{t.y + clear*(ground.y-p.ground.y), t.cb + clear*(ground.cb-p.ground.cb), t.cr + clear*(ground.cr-p.ground.cr)}
+		t, through := p.tones[i], p.through[i]
+		return tone{t.y + through*(ground.y-p.ground.y), t.cb + through*(ground.cb-p.ground.cb), t.cr + through*(ground.cr-p.ground.cr)}
 	})
 	if s == nil {
 		return nil
