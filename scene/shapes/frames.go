@@ -3,6 +3,9 @@ package shapes
 import (
 	"image"
 	"iter"
+	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 const (
@@ -268,22 +271,22 @@ func Covered(picture *image.YCbCr, window, place image.Rectangle) bool {
 	return false
 }
 
-// hasTitleBar looks for a band across the top of a frame with a small mark, the
-// close box, at its right end. Tabs and the headings of a list have no such mark.
+// hasTitleBar looks for a band across the top of a frame with a small mark, the close box, in the middle of its right end.
+// Tabs and the headings of a list have no such mark. The band's height is the unit, as it follows that of its text.
 func hasTitleBar(picture *image.YCbCr, frame image.Rectangle) bool {
-	const thinnest, thickestBar, end = 16, 56, 44
+	const thinnest, smallestMark = 16, 6 // pixels, in which a title and a cross can still be drawn
 	t := tracer{YCbCr: picture}
-	for y := frame.Min.Y + thinnest; y <= min(frame.Min.Y+thickestBar, frame.Max.Y-thinnest); y++ {
+	for bar := thinnest; bar <= min(frame.Dx()/3, frame.Dy()/2); bar++ {
+		y := frame.Min.Y + bar
 		if !covers(frame.Min.X+rounding, frame.Max.X-rounding, 90, t.row(y)) {
 			continue
 		}
-		corner := image.Rect(frame.Max.X-end, frame.Min.Y+thickest+1, frame.Max.X-thickest, y-2)
-		for _, b := range blobs(picture, corner, 1, nil) {
-			if size := b.rect.Size(); size.X >= 6 && size.Y >= 6 && size.X <= size.Y+2 && size.Y <= size.X+2 {
-				return true
-			}
-		}
-		return false
+		corner := image.Rect(frame.Max.X-3*bar/2-rounding, frame.Min.Y+thickest+1, frame.Max.X-thickest, y-2)
+		return slices.ContainsFunc(blobs(picture, corner, 1, nil), func(b blob) bool {
+			side := min(b.rect.Dx(), b.rect.Dy())
+			square := max(b.rect.Dx(), b.rect.Dy()) <= side+max(2, side/5)
+			return square && side >= max(smallestMark, bar/7) && geom.Abs(geom.Centre(b.rect).Y-(y-bar/2)) <= bar/4
+		})
 	}
 	return false
 }

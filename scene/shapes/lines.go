@@ -52,7 +52,7 @@ func Lines(marks []Mark) []Line {
 	}
 	lines := join(letters)
 	for _, dot := range dots {
-		middle := dot.Rect.Min.Add(dot.Rect.Max).Div(2)
+		middle := geom.Centre(dot.Rect)
 		for _, reach := range []image.Point{{wordGap, 0}, {wordGap, 4}} {
 			if at := slices.IndexFunc(lines, func(l Line) bool { return middle.In(image.Rectangle{l.Rect.Min.Sub(reach), l.Rect.Max.Add(reach)}) }); at >= 0 {
 				lines[at].add(dot)
@@ -66,7 +66,7 @@ func Lines(marks []Mark) []Line {
 	}
 	slices.SortFunc(lines, func(a, b Line) int { return a.Rect.Min.Y - b.Rect.Min.Y })
 	for row := lines; len(row) > 0; {
-		middle, count := (row[0].Rect.Min.Y+row[0].Rect.Max.Y)/2, 1
+		middle, count := geom.Centre(row[0].Rect).Y, 1
 		for count < len(row) && row[count].Rect.Min.Y < middle {
 			count++
 		}

@@ -199,3 +199,25 @@ func TestOnlyTheChosenLineOfASmallPopUpIsHighlighted(t *testing.T) {
 		}
 	}
 }
+
+func TestADialogCoversItsWindowAtAnyScale(t *testing.T) {
+	for scale := 1; scale <= 4; scale++ {
+		for _, closeBox := range []bool{true, false} {
+			picture := image.NewGray(image.Rect(0, 0, 400*scale, 300*scale))
+			fill := func(left, top, right, bottom int, level uint8) image.Rectangle {
+				r := image.Rect(left*scale, top*scale, right*scale, bottom*scale)
+				draw.Draw(picture, r, image.NewUniform(color.Gray{Y: level}), image.Point{}, draw.Src)
+				return r
+			}
+			window := fill(10, 10, 390, 290, 250)
+			fill(60, 60, 340, 240, 200)
+			fill(60, 60, 340, 96, 150)
+			if closeBox {
+				fill(316, 73, 326, 83, 20)
+			}
+			if got := shapes.Covered(frame.FromImage(picture), window, fill(100, 150, 140, 160, 200)); got != closeBox {
+				t.Errorf("at %d00%%, with a close box: %v, it is covered: %v", scale, closeBox, got)
+			}
+		}
+	}
+}

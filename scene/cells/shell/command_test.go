@@ -184,3 +184,20 @@ func FuzzAnyConsoleCanBeFollowed(f *testing.F) {
 		}
 	})
 }
+
+func TestEachShellIsAskedForTheExitCodeInItsOwnWay(t *testing.T) {
+	for prompt, want := range map[string]string{
+		"/ #":                   "echo $?",
+		"root@pc:~#":            "echo $?",
+		"ann@pc ~ $":            "echo $?",
+		"grub>":                 "echo $?",
+		`FS0:\>`:                "echo %lasterror%",
+		"ann@pc ~>":             "echo $status",
+		"root@pc /u/src [127]#": "echo $status",
+		"ann@pc ~/a (main)>":    "echo $status",
+	} {
+		if got := run(t, "ls", prompt+" ls", "\na\n"+prompt+" ").CodeQuery(); got != want {
+			t.Errorf("at %s it asks %q, want %q", prompt, got, want)
+		}
+	}
+}

@@ -52,12 +52,19 @@ func (c *Command) Output() (string, error) {
 	return output, nil
 }
 
-var uefiPrompt = regexp.MustCompile(`^(Shell|(?i:FS|BLK)\d+:.*)>$`)
+var (
+	uefiPrompt = regexp.MustCompile(`^(Shell|(?i:FS|BLK)\d+:.*)>$`)
+	// fish's own prompt is user@host and the folder, then perhaps a branch and the code of a command that failed.
+	fishPrompt = regexp.MustCompile(`^\S+@\S+ [~/]\S*( \(.*\))?( \[[\w|]+\])?[>#]$`)
+)
 
 // CodeQuery is the line that makes this shell print the last exit code.
 func (c *Command) CodeQuery() string {
-	if uefiPrompt.MatchString(c.prompt) {
+	switch {
+	case uefiPrompt.MatchString(c.prompt):
 		return "echo %lasterror%"
+	case fishPrompt.MatchString(c.prompt):
+		return "echo $status"
 	}
 	return "echo $?"
 }
