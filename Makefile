@@ -108,7 +108,7 @@ reader: $(READER_TOOLS)
 # Trains the network that reads gadgets, and writes scene/gadgets/weights.bin. It needs the packages in bench/gadgets/packages.txt.
 gadgets: $(READER_TOOLS)
 	for set in training tuning; do xvfb-run -a -s '-screen 0 1400x2000x24' bench/gadgets/draw.sh $$set $(READER_WORK)/gadgets/$$set || exit; done
-	$(READER_TOOLS)/python -B scene/gadgets/train/train.py $(READER_WORK)/gadgets 16000
+	$(READER_TOOLS)/python -B scene/gadgets/train/train.py $(READER_WORK)/gadgets $(or $(MINUTES),24)
 	$(READER_TOOLS)/python -B scene/gadgets/train/export.py $(READER_WORK)/gadgets scene/gadgets
 
 # TARGETS="linux/amd64" builds only those.

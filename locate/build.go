@@ -68,7 +68,7 @@ func (l Locator) Ticked() Locator { return l.relate(ticked, Locator{}) }
 // Mixed keeps the indicators that are neither on nor off.
 func (l Locator) Mixed() Locator { return l.relate(mixed, Locator{}) }
 
-// Enabled refuses the places whose words are greyed out.
+// Enabled refuses the places whose words or gadget are greyed out.
 func (l Locator) Enabled() Locator { return l.ifWords(enabled) }
 
 // Expected is l for a wait. While it has no place, its answer says which of its parts is missing.
@@ -81,6 +81,12 @@ func (l Locator) Expected() Locator {
 
 // Button keeps the words that may be a button's: no label, and those in a frame if there are any.
 func (l Locator) Button() Locator { return l.ifWords(button) }
+
+// WithIndicator is the same words, whose tick box, circle or switch then counts for Enabled.
+func (l Locator) WithIndicator() Locator { return l.ifWords(indicated) }
+
+// Tab keeps, of several places of some words, those that may be a tab's.
+func (l Locator) Tab() Locator { return l.ifWords(tab) }
 
 // Labelling keeps, of several places of some words, those that have a box and no frame of their own.
 func (l Locator) Labelling() Locator { return l.ifWords(labelling) }

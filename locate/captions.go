@@ -21,6 +21,10 @@ func (s *search) relateCaptions(n *node, area image.Rectangle) Answer {
 		return s.expected(n, area)
 	case button:
 		return s.buttons(s.find(n.of, area))
+	case indicated:
+		return s.find(n.of, area)
+	case tab:
+		return s.tabs(s.find(n.of, area))
 	case labelling:
 		return s.labelling(s.find(n.of, area))
 	case cell:
@@ -35,7 +39,10 @@ func (s *search) relateCaptions(n *node, area image.Rectangle) Answer {
 		case certain:
 			return p, p.Verdict != Perhaps
 		case possible:
-			return Place{Match: p.Match}, p.Verdict != Refused
+			if p.Verdict == Refused {
+				return p, true
+			}
+			return Place{Match: p.Match}, true
 		case label:
 			return s.asLabel(n.of.root(), p)
 		case marked:
@@ -73,8 +80,12 @@ func isWordy(words string) bool {
 }
 
 // row lists the captions in an area that are level with a place.
-func (s *search) row(place, area image.Rectangle) (captions []image.Rectangle) {
-	for _, line := range s.lines(image.Rect(area.Min.X, place.Min.Y, area.Max.X, place.Max.Y)) {
+func (s *search) row(place, area image.Rectangle) []image.Rectangle {
+	return s.captions(image.Rect(area.Min.X, place.Min.Y, area.Max.X, place.Max.Y))
+}
+
+func (s *search) captions(area image.Rectangle) (captions []image.Rectangle) {
+	for _, line := range s.lines(area) {
 		captions = append(captions, line.Rect())
 	}
 	return captions
@@ -144,19 +155,21 @@ func (s *search) asCaption(words node, p Place) (Place, bool) {
 	return whole, isWhole
 }
 
-// clearOfMarks gives the columns between which a caption is clear of its indicator or its icon, if it has one.
+// clearOfMarks gives the columns between which a caption is clear of indicators and of its icon, if it has any.
 func (s *search) clearOfMarks(caption image.Rectangle) (left, right int, has bool) {
 	left, right = s.Bounds().Min.X, s.Bounds().Max.X
-	g, has := s.Gadgets().Indicator(caption)
-	switch sure := has && !g.Unsure; {
-	case sure && g.Rect.Max.X <= caption.Min.X && s.Gadgets().StandsAlone(g.Rect):
-		return g.Rect.Max.X + 1, right, true
-	case sure && g.Rect.Min.X >= caption.Max.X+caption.Dy()/4:
-		return left, g.Rect.Min.X - 1, true
+	next, has := s.Gadgets().NextIndicator(caption)
+	if has {
+		right = next.Min.X - 1
+	}
+	if g, found := s.Gadgets().Indicator(caption); found && !g.Unsure && g.Rect.Max.X <= caption.Min.X+Slack && s.Gadgets().StandsAlone(g.Rect) {
+		return min(g.Rect.Max.X+1, caption.Min.X), right, true
 	}
 	before, own, _ := s.around(caption)
-	first := before == nil && own != nil && own.Rect().Min.X >= caption.Min.X-Slack
-	return caption.Min.X - 1, right, first && s.Gadgets().FollowsIcon(caption)
+	if before == nil && own != nil && own.Rect().Min.X >= caption.Min.X-Slack && s.Gadgets().FollowsIcon(caption) {
+		return caption.Min.X - 1, right, true
+	}
+	return left, right, has
 }
 
 func isCapital(words string) bool { return strings.IndexFunc(words, unicode.IsUpper) == 0 }
@@ -182,6 +195,20 @@ func (s *search) buttons(of Answer) Answer {
 	})
 }
 
+// tabs chooses among like captions, as a page often repeats its tab's caption as a heading.
+func (s *search) tabs(of Answer) Answer {
+	// A place is dropped if another's odds are so many times better.
+	const clearly = 20
+	if len(of.Places) < 2 {
+		return of
+	}
+	best := 0.0
+	for _, p := range of.Places {
+		best = max(best, s.Gadgets().TabOdds(p.Rect))
+	}
+	return filter(of, func(p Place) (Place, bool) { return p, best < 1 || clearly*s.Gadgets().TabOdds(p.Rect) > best })
+}
+
 // labelling chooses among like captions: those that label a box. Words above a tall box come last, as a list's heading is such.
 func (s *search) labelling(of Answer) Answer {
 	if len(of.Places) < 2 {
@@ -202,10 +229,10 @@ func (s *search) labelling(of Answer) Answer {
 }
 
 func (s *search) inFront(p Place, area image.Rectangle) (Place, bool) {
-	tab := s.caption(p)
-	state := s.Gadgets().TabState(tab, s.row(tab, area))
+	own := s.caption(p)
+	state := s.Gadgets().TabState(own, s.row(own, area), s.captions(image.Rect(own.Min.X, area.Min.Y, own.Max.X, area.Max.Y)))
 	if state == gadgets.Unclear {
-		return p.given(doubt("in a row of tabs of which none stands out")), true
+		return p.given(doubt("among tabs of which none stands out")), true
 	}
 	return p, state == gadgets.On
 }

@@ -85,10 +85,12 @@ func (l Locator) root() node {
 }
 
 func (s *search) enabled(n *node, area image.Rectangle) Answer {
-	strict, of := n.of.root(), s.find(n.of, area)
-	strict.orGreyed = false
+	of := s.find(n.of, area)
 	return filter(of, func(p Place) (Place, bool) {
-		if !s.isGreyed(strict.locator(), p) {
+		switch s.enabledState(n.of, p) {
+		case gadgets.Unclear:
+			return p.given(doubt("not clearly enabled or disabled")), true
+		case gadgets.On:
 			return p, true
 		}
 		verdict := Refused
@@ -99,17 +101,26 @@ func (s *search) enabled(n *node, area image.Rectangle) Answer {
 	})
 }
 
-func (s *search) isGreyed(words Locator, p Place) bool {
-	const reach = 12
-	if enabled, sure := s.Gadgets().Usable(p.Rect); sure && p.Engine == textEngine {
-		return !enabled
+// enabledState is On for a place that can be used.
+func (s *search) enabledState(l Locator, p Place) gadgets.State {
+	const reach = 12 // text heights, within which captions are compared
+	on, kind := s.Gadgets(), l.tree.Value().kind
+	if kind == track {
+		return on.SliderEnabled(p.Rect)
 	}
-	if len(s.find(words, p.Rect).With(Refused)) > 0 {
-		return true
+	strict := l.root()
+	strict.orGreyed = false
+	words := gadgets.Ink{Greyed: len(s.find(strict.locator(), p.Rect).With(Refused)) > 0}
+	if p.Engine != textEngine {
+		return words.Enabled()
 	}
-	var others []image.Rectangle
-	for _, line := range s.lines(p.Rect.Inset(-reach * p.Rect.Dy())) {
-		others = append(others, line.Rect())
+	others := s.captions(p.Rect.Inset(-reach * p.Rect.Dy()))
+	words.Faded = on.Faded(p.Rect, others)
+	switch kind {
+	case button:
+		return on.ButtonEnabled(p.Rect, words)
+	case indicated:
+		return on.IndicatorEnabled(p.Rect, words, others)
 	}
-	return p.Engine == textEngine && s.Gadgets().Faded(p.Rect, others)
+	return words.Enabled()
 }

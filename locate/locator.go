@@ -66,6 +66,8 @@ const (
 	label
 	marked
 	labelling
+	indicated
+	tab
 	certain
 	possible
 	caret
@@ -161,7 +163,7 @@ var phrases = map[kind]string{
 	rightOf: "$1.RightOf($2)", below: "$1.Below($2)", window: "the window $1", inside: "$1 in $2", except: "$1", best: "$1",
 	through: "the span from $1 to $2", box: "the box around $1", field: "the box beside $1", largestBox: "the largest box in $1",
 	indicator: "the tick box or circle before $1", ticked: "a tick in $1", highlighted: "a highlight on $1",
-	mixed: "a mixed state in $1", enabled: "$1", expected: "$1", button: "$1", label: "$1", marked: "$1", labelling: "$1",
+	mixed: "a mixed state in $1", enabled: "$1", expected: "$1", button: "$1", label: "$1", marked: "$1", labelling: "$1", tab: "$1", indicated: "$1",
 	certain: "$1", possible: "$1", caret: "a caret in $1", compartment: "$1",
 	inFront: "the tab $1, in front,", fresh: "newly shown text $1", titled: "$1", former: "$1, as it was before scrolling,",
 	cell: "the cell of $1 under $2", child: "$1 under $2", link: "the link $1",

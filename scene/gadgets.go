@@ -71,12 +71,16 @@ type Captioned struct {
 
 // Survey lists the gadgets that some lines of the scene name, with a best guess at their roles.
 func (s *Scene) Survey(lines []text.Line) (all []Captioned) {
+	var areas []image.Rectangle
+	for _, line := range lines {
+		areas = append(areas, line.Rect())
+	}
 	for _, line := range lines {
 		// What a box holds is its value, and a lone sign is an icon.
 		if slices.ContainsFunc(all, func(c Captioned) bool { return geom.Centre(line.Rect()).In(c.Rect) }) || utf8.RuneCountInString(line.String()) == 1 {
 			continue
 		}
-		g, disabled, found := s.Gadgets().Of(line.Rect())
+		g, disabled, found := s.Gadgets().Of(line.Rect(), areas)
 		if !found || slices.ContainsFunc(all, func(c Captioned) bool { return c.Rect.Overlaps(g.Rect.Inset(g.Rect.Dy() / 4)) }) {
 			continue
 		}
@@ -92,15 +96,20 @@ func (s *Scene) Survey(lines []text.Line) (all []Captioned) {
 	return withoutFalseTabs(all)
 }
 
-// withoutFalseTabs keeps the tabs of rows that have several, with just one in front. Menu bars and headings look much like the others.
+// withoutFalseTabs keeps the tabs of rows and columns that have several, with just one in front. Menu bars and headings look much like the others.
 func withoutFalseTabs(all []Captioned) []Captioned {
 	return slices.DeleteFunc(slices.Clone(all), func(c Captioned) bool {
-		states := map[gadgets.State]int{}
-		for _, other := range all {
-			if off := other.Rect.Min.Y - c.Rect.Min.Y; other.Role == gadgets.Tab && max(off, -off) <= c.Rect.Dy()/2 {
-				states[other.State]++
+		isSet := func(line image.Rectangle) bool {
+			states := map[gadgets.State]int{}
+			for _, other := range all {
+				if other.Role == gadgets.Tab && geom.Centre(other.Rect).In(line) {
+					states[other.State]++
+				}
 			}
+			return states[gadgets.On] == 1 && len(states) > 1
 		}
-		return c.Role == gadgets.Tab && (states[gadgets.On] != 1 || len(states) == 1)
+		const far = 1 << 16
+		r, h := c.Rect, c.Rect.Dy()
+		return c.Role == gadgets.Tab && !isSet(image.Rect(-far, r.Min.Y, far, r.Max.Y)) && !isSet(image.Rect(r.Min.X-2*h, -far, r.Max.X+4*h, far))
 	})
 }

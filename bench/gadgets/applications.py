@@ -1,6 +1,6 @@
 """Saves dialogs of real applications, with their truth from AT-SPI. Usage: dbus-run-session applications.py FOLDER LABEL APPLICATION...
 
-It needs an X display with a window manager. LABEL names the look, which the environment sets.
+It needs an X display with a window manager, and tall enough for each dialog. LABEL names the look, which the environment sets.
 Scale Qt with QT_FONT_DPI, since under QT_SCALE_FACTOR it does not give places in pixels.
 """
 
@@ -20,6 +20,9 @@ from PIL import ImageGrab
 # Each has its toolkit, its command, and the keys that open each of some dialogs.
 APPLICATIONS = {
     "calc": ("libreoffice", ["localc", "--norestore", "--nologo"], ["ctrl+1", "ctrl+h", "ctrl+p", "ctrl+k", "alt+o p"]),
+    "writer": ("libreoffice", ["lowriter", "--norestore", "--nologo"], ["alt+o a", "ctrl+F12", "alt+shift+p"]),
+    "pluma": ("gtk3", ["pluma"], ["ctrl+h", "alt+e Up Return"]),
+    "terminal": ("gtk3", ["xfce4-terminal", "--disable-server"], ["alt+e Up Return"]),
     "mousepad": ("gtk3", ["mousepad"], ["ctrl+r", "alt+e Up Return"]),
     "geany": ("gtk3", ["geany", "--new-instance"], ["ctrl+h", "ctrl+shift+f", "ctrl+alt+p"]),
     "featherpad": ("qt5", ["featherpad", "--standalone"], ["ctrl+shift+p"]),
@@ -50,7 +53,8 @@ def in_view(node: Any) -> bool:
     box, parent = box_of(node), node.parent
     while parent and parent.getRoleName() != "application":
         outer = box_of(parent)
-        if parent.getRoleName() != "page tab" and outer.height > 1 and not outer.y <= box.y + 2 <= box.y + box.height - 2 <= outer.y + outer.height:
+        within = outer.y <= box.y + 2 <= box.y + box.height - 2 <= outer.y + outer.height and outer.x <= box.x + 2 <= box.x + box.width - 2 <= outer.x + outer.width
+        if parent.getRoleName() != "page tab" and outer.height > 1 and not within:
             return False
         parent = parent.parent
     return True
@@ -106,8 +110,8 @@ def visit(name: str, stem: str) -> None:
                 books = [node for node in shown(dialog) if node.getRoleName() == "page tab list"][:1]
                 for page in range(books[0].childCount if books else 1):
                     if books:
-                        tab = box_of(books[0][page])
-                        if tab.x < 0:
+                        # LibreOffice moves tabs between two rows.
+                        if page >= books[0].childCount or (tab := box_of(books[0][page])).x < 0:
                             continue
                         subprocess.run(["xdotool", "mousemove", str(tab.x + tab.width // 2), str(tab.y + tab.height // 2), "click", "1", "mousemove", "0", "0"], check=True)
                     save(dialog, stem.format(toolkit=toolkit) + f"_{i}{page}")

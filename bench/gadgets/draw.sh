@@ -4,24 +4,26 @@
 set -eu
 here=$(dirname "$0") out=$2 sheets=/usr/share/javascript
 draw() { script=$1 && shift && /usr/bin/python3 -B "$here/draw_$script.py" "$@"; }
+swatches() { printf "$sheets/bootswatch/%s/bootstrap.css " "$@"; }
 mkdir -p "$out"
 case $1 in
 training)
 	count=3
-	gtk3="Adwaita Adwaita:dark HighContrast HighContrastInverse Arc Arc-Dark Materia Materia-dark Yaru Yaru-dark Breeze Breeze-Dark"
-	gtk4="Default Default:dark Yaru Yaru-dark Arc Breeze"
-	qt5="Fusion Fusion:dark Windows Windows:dark Breeze Breeze:dark cleanlooks motif kvantum:KvAmbiance kvantum:KvMojave kvantum:KvMojaveLight kvantum:KvFlat kvantum:KvSimplicity"
+	gtk3="Adwaita Adwaita:dark HighContrast HighContrastInverse Arc Arc-Dark Materia Materia-dark Yaru Yaru-dark Breeze Breeze-Dark Greybird Greybird-dark Bluebird"
+	gtk4="Default Default:dark Yaru Yaru-dark Arc Breeze Greybird"
+	qt5="Fusion Fusion:dark Windows Windows:dark Breeze Breeze:dark cleanlooks motif plastique
+		$(printf 'kvantum:Kv%s ' Ambiance ArcDark Blender Curves3d CurvesLight Dark Flat FlatLight GnomeDark Gray Mojave MojaveLight Simplicity Yaru)"
 	qt6="Fusion Windows"
-	web="native native-dark underlined pills $sheets/bootstrap5/css/bootstrap.css"
-	draw madeup "$out" 6000 ;;
+	web="native native-dark underlined pills paper $sheets/bootstrap5/css/bootstrap.css $(swatches flatly slate cerulean superhero)"
+	draw madeup "$out" 10000 ;;
 tuning)
 	count=1
-	gtk3="Greybird Greybird-dark Bluebird" gtk4="Greybird" qt5="plastique kvantum:KvCurvesLight kvantum:KvGray" qt6=""
-	web="paper $sheets/bootswatch/flatly/bootstrap.css $sheets/bootswatch/slate/bootstrap.css" ;;
-held-out)
-	count=2
 	gtk3="Numix Blackbird Orchis" gtk4="Orchis-Light Orchis-Dark" qt5="Oxygen kvantum:KvBeige kvantum:KvAdaptaDark" qt6="Adwaita Adwaita-Dark"
-	web="$sheets/spectre/spectre.css $sheets/bootswatch/paper/bootstrap.css $sheets/bootswatch/darkly/bootstrap.css" ;;
+	web="$sheets/spectre/spectre.css $(swatches paper darkly)" ;;
+held-out)
+	count=1
+	gtk3="Menta BlackMATE TraditionalOk" gtk4="libadwaita libadwaita:dark" qt5="kvantum:KvCyan kvantum:KvDarkRed kvantum:KvRoughGlass" qt6="Adwaita-HighContrast Adwaita-HighContrastInverse"
+	web="$sheets/bootstrap4/css/bootstrap.css $(swatches cyborg lumen)" ;;
 esac
 XDG_CONFIG_HOME=$(mktemp -d)
 trap 'rm -r "$XDG_CONFIG_HOME"' EXIT

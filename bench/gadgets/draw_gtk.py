@@ -24,7 +24,9 @@ def widget_of(g: forms.Gadget) -> Any:
     if g.role == "field":
         return Gtk.Entry(text=g.text)
     if g.role == "button":
-        return Gtk.Button(label=g.caption)
+        w = Gtk.Button(label=g.caption)
+        w.get_style_context().add_class({"Save": "suggested-action", "OK": "suggested-action", "Delete": "destructive-action"}.get(g.caption, "text-button"))
+        return w
     if g.role == "label":
         w = Gtk.Box(spacing=6)
         for child in Gtk.Image(icon_name=g.text + "-symbolic"), Gtk.Label(label=g.caption):
@@ -79,7 +81,7 @@ def measure(g: forms.Gadget, w: Any, window: Any) -> None:
 def draw(form: forms.Form, stem: Path) -> None:
     Gtk.Settings.get_default().set_properties(gtk_font_name=f"{form.font} {form.points}")
     margins = {f"margin_{side}": 12 for side in ("top", "bottom", "start", "end")}
-    book, grid = Gtk.Notebook(**margins), Gtk.Grid(row_spacing=6, column_spacing=12, **margins)
+    book, grid = Gtk.Notebook(tab_pos=getattr(Gtk.PositionType, form.side.upper()), **margins), Gtk.Grid(row_spacing=6, column_spacing=12, **margins)
     window, widgets = Gtk.Window(child=book, decorated=False), []
     for tab in form.tabs:
         widgets.append((tab, Gtk.Label(label=tab.caption)))
@@ -117,9 +119,14 @@ def draw(form: forms.Form, stem: Path) -> None:
 
 for theme in themes:
     name, _, dark = theme.partition(":")
-    Gtk.Settings.get_default().set_properties(
-        gtk_theme_name=name, gtk_application_prefer_dark_theme=bool(dark), gtk_enable_animations=False, gtk_cursor_blink=False,
-        gtk_xft_dpi=int(96 * 1024 * float(scale) / whole))
+    if name == "libadwaita":  # it replaces the theme for good, so it must come last
+        gi.require_version("Adw", "1")
+        Adw = importlib.import_module("gi.repository.Adw")
+        Adw.init()
+        Adw.StyleManager.get_default().set_color_scheme(Adw.ColorScheme.FORCE_DARK if dark else Adw.ColorScheme.FORCE_LIGHT)
+    else:
+        Gtk.Settings.get_default().set_properties(gtk_theme_name=name, gtk_application_prefer_dark_theme=bool(dark))
+    Gtk.Settings.get_default().set_properties(gtk_enable_animations=False, gtk_cursor_blink=False, gtk_xft_dpi=int(96 * 1024 * float(scale) / whole))
     for number in range(int(count)):
         label = f"gtk{version}_{name}{dark}_{scale}_{number}"
         draw(forms.make(label), Path(folder, label))

@@ -58,13 +58,21 @@ def measure(g: forms.Gadget, w: Any) -> None:
 def draw(form: forms.Form, stem: Path) -> None:
     app.setFont(Gui.QFont(form.font, form.points))
     window, tabs, page = Q.QWidget(), Q.QTabWidget(), Q.QWidget()
-    Q.QVBoxLayout(window).addWidget(tabs)
-    layout, widgets = Q.QFormLayout(page), []
+    # Qt turns the captions of tabs in a column on their side, so programs use a list there.
+    column, both, layout, widgets = Q.QListWidget(maximumWidth=130, spacing=2), Q.QHBoxLayout(window), Q.QFormLayout(page), []
+    if form.side == "left":
+        both.addWidget(column)
+        tabs.tabBar().hide()
+    elif form.side == "bottom":
+        tabs.setTabPosition(Q.QTabWidget.TabPosition.South)
+    both.addWidget(tabs)
     if form.above:
         layout.setRowWrapPolicy(Q.QFormLayout.RowWrapPolicy.WrapAllRows)
     for tab in form.tabs:
         tabs.addTab(page if tab.state == "on" else Q.QWidget(), tab.caption)
+        column.addItem(tab.caption)
     tabs.setCurrentWidget(page)
+    column.setCurrentRow(tabs.currentIndex())
     for row in form.rows:
         line = Q.QHBoxLayout()
         for g in row:
@@ -74,14 +82,14 @@ def draw(form: forms.Form, stem: Path) -> None:
             line.addWidget(w)
             widgets.append((g, w))
         layout.addRow(*[row[0].caption + form.colon] * (row[0].role in forms.LABELLED), line)
-    window.resize(480, 300)
+    window.resize(480 + 130 * (form.side == "left"), 300)
     window.show()
     window.activateWindow()
     next(w for g, w in widgets if g.role == "field" and g.state == "on").setFocus()
     for _ in range(5):
         app.processEvents()
-    bar = tabs.tabBar()
-    for g, w, rect in [(g, w, w.rect()) for g, w in widgets] + [(g, bar, bar.tabRect(i)) for i, g in enumerate(form.tabs)]:
+    bar, rect_of = (column.viewport(), lambda i: column.visualItemRect(column.item(i))) if form.side == "left" else (tabs.tabBar(), tabs.tabBar().tabRect)
+    for g, w, rect in [(g, w, w.rect()) for g, w in widgets] + [(g, bar, rect_of(i)) for i, g in enumerate(form.tabs)]:
         g.box, g.cap = box_of(w, rect), w.fontMetrics().capHeight() * scale
         measure(g, w)
     window.grab().save(f"{stem}.png")

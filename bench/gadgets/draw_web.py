@@ -11,7 +11,7 @@ from pathlib import Path
 import forms
 from PIL import Image
 
-WIDTH, HEIGHT, ACROSS = 560, 900, 4
+WIDTH, HEIGHT, ACROSS = 700, 900, 4
 CAP, KNOB = .7, 16  # a capital's share of the font's size, and the width of a slider's knob, which the DOM does not give
 # Each form is a frame of its own, which gives the page the boxes of its gadgets.
 MEASURE = """<script>onload = () => {
@@ -24,7 +24,8 @@ MEASURE = """<script>onload = () => {
 def element(g: forms.Gadget, colon: str) -> str:
     mark, off, caption = f'data-state="{g.state}"', "" if g.enabled else "disabled", html.escape(g.caption)
     if g.role == "button":
-        return f'<button class="btn btn-primary" {mark} {off}>{caption}</button>'
+        kind = "btn-primary" if forms.BUTTONS.index(g.caption) % 2 else "btn-default btn-secondary"
+        return f'<button class="btn {kind}" {mark} {off}>{caption}</button>'
     if g.role == "label":
         return f"<span {mark}>{'•▸★'[forms.ICONS.index(g.text) % 3]} <span>{caption}</span></span>"
     if g.role == "tab":
@@ -45,7 +46,9 @@ def page(form: forms.Form, style: str) -> str:
     sheets = [Path(__file__).with_name("web.css")] + [Path(style)] * style.endswith(".css")
     rows = "".join(f'<div class="line {"above" * (form.above and row[0].role in forms.LABELLED)}">{"".join(element(g, form.colon) for g in row)}</div>' for row in form.rows)
     links = "".join(f'<link rel=stylesheet href="{sheet.resolve().as_uri()}">' for sheet in sheets)
-    return f'<!doctype html><html class="{style}">{links}<ul class="nav nav-tabs tab">{"".join(element(g, "") for g in form.tabs)}</ul>{rows}{MEASURE}'
+    kind = {"top": "nav-tabs tab", "bottom": "nav-pills", "left": "nav-pills nav-stacked flex-column"}[form.side]
+    tabs, font = "".join(element(g, "") for g in form.tabs), f"font: {2 * form.points - 5}px {form.font}" * ("native" in style)
+    return f'<!doctype html><html class="{style}" style="{font}">{links}<body class="tabs-{form.side}"><ul class="nav {kind}">{tabs}</ul><div>{rows}</div>{MEASURE}'
 
 
 def zoomed(box: list[float], zoom: float) -> forms.Box:
@@ -58,7 +61,7 @@ def main(folder: str, count: str, scale: str, *styles: str) -> None:
     for style in styles:
         for number in range(int(count)):
             label = f"web_{Path(style).parent.name + Path(style).stem.split('.')[0]}_{scale}_{number}"
-            form = forms.make(label, switches=not re.search("native|bootswatch", style))
+            form = forms.make(label, switches=not re.search("native|bootswatch|bootstrap4", style))
             for g in form.gadgets():
                 g.state = "off" if g.role == "field" else g.state  # only one frame could have the focus
             drawn.append((label, form, style))

@@ -30,6 +30,7 @@ class Gadget:
     part: Box | None = None
     knob: Box | None = None
     cap: float = 0
+    in_column: bool = False  # of a tab
 
 
 @dataclass
@@ -41,6 +42,7 @@ class Form:
     font: str
     points: int
     hovered: Gadget
+    side: str  # of the page, on which its tabs are
 
     def gadgets(self) -> list[Gadget]:
         return self.tabs + [gadget for row in self.rows for gadget in row]
@@ -68,7 +70,10 @@ def make(seed: str, switches: bool = True) -> Form:
     rows += [[Gadget("button", caption, rng.random() > .3) for caption in rng.sample(BUTTONS, 4)]]
     tabs = [Gadget("tab", caption, state="off") for caption in rng.sample(TABS, rng.randint(2, 4))]
     rng.choice(tabs).state = "on"
-    return Form(tabs, rows, rng.random() < .3, rng.choice(["", ":"]), rng.choice(FONTS), rng.randint(9, 11), hovered)
+    form = Form(tabs, rows, rng.random() < .3, rng.choice(["", ":"]), rng.choice(FONTS), rng.randint(9, 11), hovered, rng.choice(["top", "top", "bottom", "left"]))
+    for tab in tabs:
+        tab.in_column = form.side == "left"
+    return form
 
 
 def save(stem: Path, gadgets: list[Gadget]) -> None:

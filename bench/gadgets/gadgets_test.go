@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// The forms in testdata are from draw.sh's held-out set, apart from one whose tabs were put below their page.
+// The forms in testdata are in the themes of draw.sh's tuning set, apart from one whose tabs were put below their page.
 func forms(t testing.TB) []string {
 	paths, err := filepath.Glob("testdata/*.png")
 	if err != nil || len(paths) == 0 {

@@ -69,11 +69,18 @@ func (j judge) outcome() (outcome, string) {
 		caption = caption.Inside(j.window)
 	}
 	caption = caption.OrGreyed()
-	if j.Role == "button" {
+	switch j.Role {
+	case "button":
 		caption = caption.Button()
+	case "tickbox", "radio", "switch":
+		caption = caption.WithIndicator()
+	case "tab":
+		caption = caption.Tab()
+	case "field", "dropdown":
+		caption = caption.Labelling()
 	}
 	if _, found := j.only(caption); !found {
-		return notFound, "caption"
+		return notFound, fmt.Sprint("caption: ", j.find(caption).Places)
 	}
 	part := caption
 	switch j.Role {
@@ -96,11 +103,28 @@ func (j judge) outcome() (outcome, string) {
 	if result, note := j.state(part, area); result != right {
 		return result, note + " " + area.String()
 	}
+	return j.enabled(caption, part)
+}
+
+func (j judge) enabled(caption, part locate.Locator) (outcome, string) {
+	var asked []locate.Locator
 	switch j.Role {
 	case "button", "tickbox", "radio", "switch":
-		if j.has(caption.Enabled()) != j.Enabled {
-			return wrongEnabled, fmt.Sprint("truly ", j.Enabled)
-		}
+		asked = []locate.Locator{caption}
+	case "slider":
+		asked = []locate.Locator{caption, part}
+	default:
+		return right, ""
+	}
+	verdict := locate.There
+	for _, l := range asked {
+		verdict = max(verdict, j.find(l.Enabled()).Places[0].Verdict)
+	}
+	switch note := fmt.Sprint("truly enabled: ", j.Enabled); {
+	case verdict == locate.Perhaps:
+		return undecided, note
+	case (verdict == locate.There) != j.Enabled:
+		return wrongEnabled, note
 	}
 	return right, ""
 }

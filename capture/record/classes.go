@@ -35,8 +35,10 @@ func asGadget(id phrase, class string, window phrase) phrase {
 		l = l.Inside(title.Window(nil)).Except(title)
 	}
 	relations := map[string]func(locate.Locator) locate.Locator{
-		pushButton: locate.Locator.Button,
-		textBox:    func(l locate.Locator) locate.Locator { return l.Labelling().Enabled().Field() },
+		pushButton:  locate.Locator.Button,
+		onOffButton: locate.Locator.WithIndicator,
+		radioButton: locate.Locator.WithIndicator,
+		textBox:     func(l locate.Locator) locate.Locator { return l.Labelling().Enabled().Field() },
 	}
 	l = l.OrGreyed()
 	if relate := relations[class]; relate != nil {

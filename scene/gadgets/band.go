@@ -1,6 +1,7 @@
 package gadgets
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/lootrig/lootrig/internal/geom"
@@ -21,14 +22,12 @@ type band struct {
 	left          int
 	middle, scale float64
 	columns       int
-	// flipped turns it upside down.
-	flipped bool
 }
 
 // newBand covers some columns of a row, for captions of some height.
 func newBand(left, right int, middle, height float64) band {
 	scale := height / bandText
-	return band{left, middle, scale, convnet.RoundUp(max(1, int(float64(right-left)/scale)), frameWidth), false}
+	return band{left, middle, scale, convnet.RoundUp(max(1, int(float64(right-left)/scale)), frameWidth)}
 }
 
 // steps stretches faint steps of brightness, from -255 on.
@@ -45,31 +44,63 @@ const shareBits = 12
 
 // sample writes the network's input. A sample's brightness is the mean of the pixels that it covers.
 func (s *Screen) sample(b band, in *convnet.Tensor) {
-	p, top := s.picture, b.middle-b.scale*bandRows/2
-	blend, ends, hues := make([]int32, int(float64(b.columns)*b.scale)+2), make([]int, b.columns), make([]int, b.columns)
-	totals, perArea := make([]int, len(blend)), int(1<<shareBits/b.scale)
-	for x := range ends {
-		ends[x] = int(float64(x+1) * b.scale * (1 << shareBits))
-		hues[x] = p.COffset(s.clamp(b.left+int((float64(x)+0.5)*b.scale), p.Rect.Min.Y))
+	p, top, perArea := s.picture, b.middle-b.scale*bandRows/2, int(1<<shareBits/b.scale)
+	blend, columns := make([]int32, int(float64(b.columns)*b.scale)+3), make([]column, b.columns)
+	for x := range columns {
+		columns[x].end = int32(float64(x+1) * b.scale * (1 << shareBits))
+		columns[x].hue = int32(p.COffset(s.clamp(b.left+int((float64(x)+0.5)*b.scale), p.Rect.Min.Y)))
 	}
-	for y := range bandRows {
+	for y, hueAbove := 0, -1; y < bandRows; y++ {
 		from := top + float64(y)*b.scale
-		if b.flipped {
-			from = top + float64(bandRows-1-y)*b.scale
-		}
 		s.blendRows(blend, b.left, from, from+b.scale)
-		for x, level := range blend[:len(blend)-1] {
-			totals[x+1] = totals[x] + int(level)
+		if hue := p.COffset(s.clamp(p.Rect.Min.X, int(from+b.scale/2))); hue != hueAbove {
+			saturate(columns, p.Cb[hue:], p.Cr[hue:])
+			hueAbove = hue
 		}
-		hue := p.COffset(s.clamp(p.Rect.Min.X, int(from+b.scale/2)))
-		blue, red, row, above, before := p.Cb[hue:], p.Cr[hue:], in.Row(y), in.Row(max(y-1, 0)), 0
-		for x, end := range ends {
-			total := totals[end>>shareBits]<<shareBits + int(blend[end>>shareBits])*(end&(1<<shareBits-1))
-			level := min(((total-before)*perArea+1<<(3*shareBits-1))>>(3*shareBits), 255)
-			out := row[x*channels:][:channels]
-			out[0], out[1], before = byte(level), byte(min(128+geom.Abs(int(blue[hues[x]])-128)+geom.Abs(int(red[hues[x]])-128), 255)), total
-			out[2], out[3] = steps[255+level-int(row[max(x-1, 0)*channels])], steps[255+level-int(above[x*channels])]
+		shrink(columns, blend, perArea)
+		write(in.Row(y), columns, y == 0)
+	}
+}
+
+// column is one of a band's, at the row that is being sampled.
+type column struct {
+	// end is where it ends among the pixels, with shareBits of fraction, and hue is the offset of its colour in a row.
+	end, hue                 int32
+	level, above, saturation byte
+}
+
+func saturate(columns []column, blue, red []byte) {
+	for x := range columns {
+		c := &columns[x]
+		c.saturation = byte(min(128+geom.Abs(int(blue[c.hue])-128)+geom.Abs(int(red[c.hue])-128), 255))
+	}
+}
+
+// shrink gives each column the mean of its pixels. It leaves their running totals in blend.
+func shrink(columns []column, blend []int32, perArea int) {
+	var total uint32 // it may overflow, as only differences count
+	for x, level := range blend {
+		blend[x], total = int32(total), total+uint32(level)
+	}
+	var before uint32
+	for x := range columns {
+		c := &columns[x]
+		start, next := uint32(blend[c.end>>shareBits]), uint32(blend[c.end>>shareBits+1])
+		upTo := start + (next-start)*uint32(c.end&(1<<shareBits-1))>>shareBits
+		c.above, c.level, before = c.level, byte(min((int(upTo-before)*perArea+1<<(2*shareBits-1))>>(2*shareBits), 255)), upTo
+	}
+}
+
+func write(row []byte, columns []column, isFirst bool) {
+	left := columns[0].level
+	for x := range columns {
+		c := &columns[x]
+		if isFirst {
+			c.above = c.level
 		}
+		across, down := steps[255+int(c.level)-int(left)], steps[255+int(c.level)-int(c.above)]
+		binary.LittleEndian.PutUint32(row[x*channels:], uint32(c.level)|uint32(c.saturation)<<8|uint32(across)<<16|uint32(down)<<24)
+		left = c.level
 	}
 }
 

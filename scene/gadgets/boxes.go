@@ -24,13 +24,20 @@ func (s *Screen) Around(caption image.Rectangle) (frame image.Rectangle, found b
 // A box that is only an underline reaches two text heights above that.
 func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {
 	right, below := s.fieldAfter(caption), s.fieldBelow(caption)
-	if right.Empty() && below.Empty() {
-		return s.learntField(caption)
-	}
 	h := caption.Dy()
-	inLine := geom.Abs(geom.Centre(right).Y-geom.Centre(caption).Y) <= h
-	if right.Empty() || !below.Empty() && !inLine && right.Min.X-caption.Max.X > 2*h {
-		return below, !below.Empty()
+	if right.Empty() {
+		// The network can take the gap above a box for another.
+		if learnt := s.learntAfter(caption); !learnt.Overlaps(below.Sub(image.Pt(0, h/3))) {
+			right = learnt
+		}
+	}
+	if right.Empty() && below.Empty() {
+		below = s.learntBelow(caption)
+	}
+	// A square frame is mostly a button with an icon.
+	likely := geom.Abs(geom.Centre(right).Y-geom.Centre(caption).Y) <= h && (2*right.Dx() > 3*right.Dy() || right.Dy() > 4*h)
+	if right.Empty() || !below.Empty() && !likely && right.Min.X-caption.Max.X > 2*h {
+		return below, !below.Empty() && !s.isButton(below, h)
 	}
 	return right, true
 }
@@ -50,7 +57,7 @@ func (s *Screen) fieldAfter(caption image.Rectangle) (box image.Rectangle) {
 	if !box.Empty() {
 		return box
 	}
-	for e := range s.edges(image.Rect(caption.Max.X, y+h/2, reach+h, y+2*h), 3*h) {
+	for e := range s.edges(image.Rect(caption.Max.X, y+h/2, reach+h, y+5*h/2), 3*h) {
 		if e.left >= caption.Max.X && s.isUnderline(e, h) {
 			return image.Rect(e.left, min(2*y-e.y, e.y-3*h/2), e.right, e.y+1)
 		}
@@ -71,17 +78,32 @@ func (s *Screen) fieldBelow(caption image.Rectangle) image.Rectangle {
 	under := func(depth int) image.Rectangle {
 		return image.Rect(caption.Min.X, caption.Max.Y, caption.Max.X+h, caption.Max.Y+depth)
 	}
+	var box image.Rectangle
 	for _, r := range s.frames(under(5*h/2), h) {
-		if r.Dx() >= 3*h && s.isPlain(under(r.Min.Y-caption.Max.Y-h/3), h) {
-			return r
+		// The caption's own letters can close a small frame.
+		if r.Dx() >= 3*h && (box.Empty() || r.Overlaps(box) && r.Dx() > 2*box.Dx()) && s.isPlain(under(r.Min.Y-caption.Max.Y-h/3), h) {
+			box = r
 		}
 	}
-	for e := range s.edges(under(4*h), 3*h) {
+	if !box.Empty() {
+		return box
+	}
+	for e := range s.edges(under(5*h), 3*h) {
 		if e.y >= caption.Max.Y+3*h/2 && geom.Abs(e.left-caption.Min.X) <= h && s.isUnderline(e, h) {
 			return image.Rect(e.left, max(e.y-5*h/2, caption.Max.Y+h/4), e.right, e.y+1)
 		}
 	}
 	return image.Rectangle{}
+}
+
+// isButton reports whether a frame is clearly a button's. The words above one are not its caption.
+func (s *Screen) isButton(frame image.Rectangle, h int) bool {
+	const clearly, tallest = 0.7, 4
+	if frame.Dy() > tallest*h {
+		return false
+	}
+	o := s.glanceAt(frame, h, context)
+	return o.of(button) > clearly
 }
 
 // isPlain reports whether the area under a caption is free of other text.
@@ -101,7 +123,7 @@ func (s *Screen) isPlain(area image.Rectangle, h int) bool {
 // clearAfter is how far to its right a caption can have its gadget: up to the next words or wall.
 // It passes a colon, a star or a small icon.
 func (s *Screen) clearAfter(caption image.Rectangle) int {
-	h, ground, inked := caption.Dy(), s.groundOf(caption), 0
+	h, ground, inked, unbroken := caption.Dy(), s.groundOf(caption), 0, 0
 	for x := caption.Max.X; x < s.picture.Rect.Max.X; x++ {
 		rows := 0
 		for y := caption.Min.Y; y < caption.Max.Y; y++ {
@@ -109,8 +131,11 @@ func (s *Screen) clearAfter(caption image.Rectangle) int {
 				rows++
 			}
 		}
-		inked += min(rows, 1)
-		if inked > 3*h/2 || rows == h && s.isWall(x, caption.Min.Y-h/4, ink/2) && s.isWall(x, caption.Max.Y+h/4, ink/2) {
+		// An icon is wider than any letter, but counts as one.
+		unbroken = count(rows > 0) * (unbroken + 1)
+		inked += count(rows > 0 && (unbroken <= h || unbroken > 5*h/2))
+		wall := func(y int) bool { return s.isWall(x, y, ink/2) }
+		if inked > 3*h/2 || rows == h && wall(caption.Min.Y-h/4) && wall(caption.Min.Y+h/2) && wall(caption.Max.Y+h/4) {
 			return x
 		}
 	}

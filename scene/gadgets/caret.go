@@ -46,6 +46,10 @@ func (s *Screen) outgrows(bar, box image.Rectangle, ground colour) bool {
 	var letters, asHigh, asLow int
 	for x := max(bar.Min.X-3*h, box.Min.X); x < min(bar.Max.X+3*h, box.Max.X); x++ {
 		inked := func(y int) bool { return geom.Abs(s.luma(x, y)-ground.y) >= 2*ink }
+		// A round corner reaches in about so far, but not at half height.
+		if x < min(box.Min.X+min(box.Dy()/5, h/2), bar.Min.X) && !inked(geom.Centre(bar).Y) {
+			continue
+		}
 		rows := 0
 		for y := bar.Min.Y; y < bar.Max.Y; y++ {
 			rows += count(inked(y))

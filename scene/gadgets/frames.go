@@ -101,6 +101,7 @@ func (s *Screen) strength(e edge) (mean int) {
 
 // frameUnder follows the two sides that go down from the ends of an edge, to the edge that joins them.
 func (s *Screen) frameUnder(top edge, h int) (image.Rectangle, bool) {
+	top = s.withoutRipples(top)
 	left, leftEnd := s.side(top.left, top.y, -1, h)
 	right, rightEnd := s.side(top.right, top.y, 1, h)
 	// An edge that ends without a corner may go on beyond the pointer.
@@ -126,6 +127,20 @@ func (s *Screen) frameUnder(top edge, h int) (image.Rectangle, bool) {
 		}
 	}
 	return image.Rectangle{}, false
+}
+
+// withoutRipples shortens a strong edge by the faint ends that compression has added.
+func (s *Screen) withoutRipples(e edge) edge {
+	const fainter = 8 // times
+	step := func(x int) int { return geom.Abs(s.luma(x, e.y) - s.luma(x, e.y-1)) }
+	least := min(step(e.left+e.length()/3), step(e.right-e.length()/3)) / fainter
+	for step(e.left) < least {
+		e.left++
+	}
+	for step(e.right-1) < least {
+		e.right--
+	}
+	return e
 }
 
 // side finds the upright edge that the end of a top edge turns into, outwards by step. It returns where that

@@ -28,6 +28,9 @@ func ring(cx, inner, outer float64) shape {
 	return func(x, y float64) bool { return math.Hypot(x-cx, y-cy) >= inner && math.Hypot(x-cx, y-cy) < outer }
 }
 
+// pill is the outline of a switch.
+func pill(x, y float64) bool { return ring(min(max(x, 130), 150), 9, 10)(x, y) }
+
 func tick(x, y float64) bool { return x > 23 && x < 33 && math.Abs(y-(33.5-math.Abs(x-26.5))) < 1.4 }
 
 // letters stands for a caption at 44,25 to 90,35.
@@ -65,8 +68,8 @@ func TestAnIndicatorIsOnOffOrNeitherInAnyLook(t *testing.T) {
 		"stray mark":   {[]shape{square, box(23, 25, 27, 29)}, gadgets.Unclear},
 		"empty circle": {[]shape{circle}, gadgets.Off},
 		"dot":          {[]shape{circle, ring(28, 0, 3.5)}, gadgets.On},
-		"switch off":   {[]shape{outline(120, 20, 160, 40), ring(130, 0, 7.5)}, gadgets.Off},
-		"switch on":    {[]shape{outline(120, 20, 160, 40), ring(150, 0, 7.5)}, gadgets.On},
+		"switch off":   {[]shape{pill, ring(130, 0, 7.5)}, gadgets.Off},
+		"switch on":    {[]shape{pill, ring(150, 0, 7.5)}, gadgets.On},
 		"nothing":      {nil, ""},
 	} {
 		doubted := 0
@@ -97,6 +100,8 @@ func TestAFieldMayBeAnUnderlineAndHasTheFocusOnlyWithACaret(t *testing.T) {
 		"underline":  {[]shape{box(110, 41, 280, 42)}, image.Pt(200, 30), false},
 		"many lines": {[]shape{outline(96, 4, 280, 86), box(99, 7, 100, 23)}, image.Pt(200, 30), true},
 		"text area":  {[]shape{outline(96, 8, 280, 35)}, image.Pt(200, 20), false},
+		"help icon":  {[]shape{ring(104, 0, 9), outline(140, 18, 280, 42)}, image.Pt(200, 30), false},
+		"far button": {[]shape{outline(44, 42, 200, 66), outline(250, 18, 274, 42)}, image.Pt(120, 54), false},
 		"below":      {[]shape{outline(44, 42, 280, 66)}, image.Pt(200, 54), false},
 	} {
 		inLooks(c.shapes, func(on *gadgets.Screen, caption image.Rectangle, scale int) {

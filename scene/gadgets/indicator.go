@@ -28,9 +28,13 @@ func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
 	if !found {
 		return p, false
 	}
-	p.opinion = s.judge(p.rect, h, context+1)
+	// Many themes scale their text and not their indicators.
+	p.opinion = s.judge(p.rect, min(max(indicatorUnit(p.rect), h*2/3), h*5/4), context+1)
 	return p, p.is(indicators)
 }
+
+// indicatorUnit is the text height that usually goes with an indicator.
+func indicatorUnit(indicator image.Rectangle) int { return max(1, indicator.Dy()*2/3) }
 
 // widestGap is the most text heights between a caption and the indicator before it. A menu has room for an icon there.
 const widestGap = 4
@@ -61,6 +65,17 @@ func (s *Screen) after(caption image.Rectangle) (piece, bool) {
 	return piece{}, false
 }
 
+// NextIndicator returns the indicator that follows a caption, which may be its own or the next caption's.
+func (s *Screen) NextIndicator(caption image.Rectangle) (image.Rectangle, bool) {
+	h := caption.Dy()
+	p, found := s.after(caption)
+	if !found || !p.is(indicators) || p.rect.Min.X < caption.Max.X+h/4 {
+		return image.Rectangle{}, false
+	}
+	p.opinion = s.judge(p.rect, h, context+1)
+	return p.rect, p.isIndicator()
+}
+
 // hasWordsBehind reports whether a tick box or a radio button has a caption of its own. The word behind a switch may be its state.
 func (s *Screen) hasWordsBehind(indicator, caption image.Rectangle) bool {
 	h := caption.Dy()
@@ -68,9 +83,11 @@ func (s *Screen) hasWordsBehind(indicator, caption image.Rectangle) bool {
 	return 10*indicator.Dx() < 14*indicator.Dy() && !s.isPlain(behind, h)
 }
 
+// isIndicator reports whether something is surely no icon or letter.
+func (o *opinion) isIndicator() bool { return o.of(indicators...) >= 0.9 }
+
 func (s *Screen) asIndicator(area image.Rectangle, o opinion) Gadget {
-	const sure = 0.8
-	g := Gadget{Role: TickBox, Rect: area, State: o.state(), Unsure: o.of(indicators...) < sure}
+	g := Gadget{Role: TickBox, Rect: area, State: o.state(), Unsure: !o.isIndicator()}
 	switch max(o.of(tickBox), o.of(radio), o.of(toggle)) {
 	case o.of(radio):
 		g.Role = Radio
@@ -107,17 +124,5 @@ func (s *Screen) State(indicator image.Rectangle) State {
 	if state, known := s.states.Load(indicator); known {
 		return state.(State)
 	}
-	return s.asIndicator(indicator, s.judge(indicator, max(1, indicator.Dy()*2/3), context)).State
-}
-
-// Usable says whether a caption's indicator shows it to be enabled. It is sure where the words alone would mislead:
-// a web page may fade only the box, or have grey words beside a bright one.
-func (s *Screen) Usable(caption image.Rectangle) (enabled, sure bool) {
-	const disabled, bright, strongWords = 0.85, 0.02, 75
-	p, found := s.indicator(caption)
-	if !found || s.asIndicator(p.rect, p.opinion).Unsure || p.rect.Min.X > caption.Min.X && p.disabled < disabled {
-		return false, false
-	}
-	_, percent := s.Strength(caption)
-	return p.disabled < bright, p.disabled < bright || p.disabled > disabled && percent >= strongWords
+	return s.asIndicator(indicator, s.judge(indicator, indicatorUnit(indicator), context)).State
 }

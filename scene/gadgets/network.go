@@ -39,6 +39,7 @@ const (
 	knob
 	emptyBar
 	filledBar
+	columnTab
 	classes
 )
 
@@ -126,11 +127,14 @@ func (o *opinion) chance(state State) float64 { return o.states[slices.Index(sta
 
 // state is Unclear unless one state has nearly all of the chance.
 func (o *opinion) state() State {
-	const sure = 0.95
-	for i, chance := range o.states {
-		if chance >= sure {
-			return states[i]
-		}
+	const sure, likely = 0.95, 0.7
+	switch {
+	case o.chance(Off) >= sure:
+		return Off
+	case o.chance(On) >= sure:
+		return On
+	case o.chance(Mixed) >= likely: // it passes for neither of the others, so less is at stake
+		return Mixed
 	}
 	return Unclear
 }

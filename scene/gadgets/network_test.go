@@ -30,7 +30,7 @@ func TestTheNetworkComputesWhatTrainingDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := band{want.Left, want.Middle, want.Height / bandText, len(want.Frames) * frameWidth, false}
+	b := band{want.Left, want.Middle, want.Height / bandText, len(want.Frames) * frameWidth}
 	const wayUnit = 16
 	for i, f := range New(picture.(*image.YCbCr)).read(b) {
 		got := slices.Concat(f.classes[:], f.states[:], []float64{f.disabled})

@@ -4,8 +4,6 @@ import (
 	"image"
 	"math"
 	"slices"
-
-	"github.com/lootrig/lootrig/scene/convnet"
 )
 
 // family is the classes that the frames of one gadget may have.
@@ -16,7 +14,7 @@ var (
 	boxes      = family{field, dropDown}
 	tracks     = family{sliderTrack, knob, emptyBar, filledBar}
 	// others are what a caption can stand in, or what can stand between it and a gadget that is not its own.
-	others   = family{button, tab}
+	others   = family{button, tab, columnTab}
 	anything = slices.Concat(indicators, boxes, tracks, others)
 )
 
@@ -74,15 +72,9 @@ var views = [...]float64{0.88, 1, 1.14}
 
 // judge gives the mean opinion of an area over all views, with some text heights to either side.
 func (s *Screen) judge(area image.Rectangle, h, reach int) opinion {
-	return s.inViews(newBand(area.Min.X-reach*h, area.Max.X+reach*h, middleOf(area), float64(h)), area)
-}
-
-func (s *Screen) inViews(b band, area image.Rectangle) opinion {
 	var all []verdict
 	for _, view := range views {
-		scaled := b
-		scaled.scale, scaled.columns = b.scale*view, convnet.RoundUp(int(float64(b.columns)/view), frameWidth)
-		all = append(all, within(s.read(scaled), area)...)
+		all = append(all, within(s.read(newBand(area.Min.X-reach*h, area.Max.X+reach*h, middleOf(area), view*float64(h))), area)...)
 	}
 	return mean(all)
 }

@@ -2,15 +2,18 @@ package gadgets
 
 import (
 	"image"
+	"slices"
 
 	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Of returns the gadget that a caption names, if it names any, and whether that is disabled. A script knows what it is
 // looking for and looks hard; this takes one glance where there are edges, and is for showing people what a screen has.
-func (s *Screen) Of(caption image.Rectangle) (g Gadget, disabled, found bool) {
-	for _, look := range []func(image.Rectangle) (piece, bool){s.glanceAtStart, s.glanceBeyond} {
-		if p, seen := look(caption); seen {
+// lines are all the screen's lines of text, whose strokes and underlines are no gadget's edges.
+func (s *Screen) Of(caption image.Rectangle, lines []image.Rectangle) (g Gadget, disabled, found bool) {
+	v := survey{s, caption, lines}
+	for _, look := range []func() (piece, bool){v.glanceAtStart, v.glanceBeyond} {
+		if p, seen := look(); seen {
 			if g, found = s.named(p, caption); found {
 				return g, p.disabled > 0.5 && g.Role != Tab, true
 			}
@@ -19,51 +22,85 @@ func (s *Screen) Of(caption image.Rectangle) (g Gadget, disabled, found bool) {
 	return Gadget{}, false, false
 }
 
+// survey is the search for one caption's gadget. The network costs far more than a look at the edges, so those come first.
+type survey struct {
+	*Screen
+	caption image.Rectangle
+	lines   []image.Rectangle
+}
+
 // glance is the text heights that a glance takes in, to either side of a place.
 const glance = 4
 
+func (v survey) isText(e edge) bool {
+	return slices.ContainsFunc(v.lines, func(line image.Rectangle) bool {
+		return image.Rect(e.left, e.y, e.right, e.y+1).In(line.Inset(-line.Dy() / 3))
+	})
+}
+
 // glanceAtStart finds the indicator before a caption, or the gadget that it stands in.
-func (s *Screen) glanceAtStart(caption image.Rectangle) (piece, bool) {
-	h, x := caption.Dy(), caption.Min.X
-	lined := s.hasEdge(image.Rect(x, caption.Min.Y-2*h, x+h, caption.Max.Y+2*h), 2*h, func(e edge) bool { return e.left < x })
-	// An indicator that was read as a letter reaches above the caption.
-	ground, before, above := s.luma(x-2, caption.Min.Y-1), image.Rect(x-5*h/2, caption.Min.Y, x-1, caption.Max.Y), image.Rect(x, caption.Min.Y-2, x+h, caption.Min.Y-1)
-	if !lined && s.isBare(before, ground) && s.isBare(above, ground) {
+func (v survey) glanceAtStart() (piece, bool) {
+	c, h := v.caption, v.caption.Dy()
+	enclosed, end := v.mayBeEnclosed(), c.Min.X+(glance-1)*h
+	if enclosed {
+		end = c.Max.X + (glance+2)*h
+	} else if !v.mayFollowIndicator() {
 		return piece{}, false
 	}
-	frames := s.read(newBand(x-(glance+2)*h, x+glance*h, middleOf(caption), float64(h)))
-	if p, found := s.before(caption, frames); found {
+	frames := v.read(newBand(c.Min.X-(glance+2)*h, end, middleOf(c), float64(h)))
+	if p, found := v.before(c, frames); found {
 		return p, true
 	}
-	own := piece{opinion: mean(within(frames, image.Rect(x, 0, min(caption.Max.X, x+3*h), 1))), rect: caption}
-	return own, own.is(others)
+	own := piece{opinion: mean(within(frames, c)), rect: c}
+	return own, enclosed && own.is(others)
+}
+
+// mayBeEnclosed reports whether the caption is short, and has an edge above or below it, as a button or a tab has.
+func (v survey) mayBeEnclosed() bool {
+	const longest = 16 // text heights
+	c, h := v.caption, v.caption.Dy()
+	return c.Dx() <= longest*h && v.hasEdge(image.Rect(c.Min.X, c.Min.Y-2*h, c.Min.X+h, c.Max.Y+2*h), 2*h, func(e edge) bool {
+		return e.left < c.Min.X && e.right > c.Max.X && !v.isText(e)
+	})
+}
+
+// mayFollowIndicator reports whether something before the caption is too tall for a bullet, and too short for the side of a pane.
+func (v survey) mayFollowIndicator() bool {
+	c, h := v.caption, v.caption.Dy()
+	ground, x := v.luma(c.Min.X-2, c.Min.Y-1), c.Min.X
+	// An indicator that was read as a letter reaches above the caption.
+	if !v.isBare(image.Rect(x, c.Min.Y-2, x+h, c.Min.Y-1), ground) && !v.isBare(image.Rect(x, c.Max.Y-h/4, x+h/2, c.Max.Y), ground) {
+		return true
+	}
+	before := func(top, bottom int) bool { return !v.isBare(image.Rect(x-5*h/2, top, x-1, bottom), ground) }
+	return before(c.Min.Y-h/4, c.Min.Y+h/6) && before(c.Max.Y-h/3, c.Max.Y) && !v.isEven(image.Rect(x-5*h/2, c.Min.Y-h/4, x-1, c.Max.Y))
 }
 
 // glanceBeyond finds the gadget that starts with a level edge after a caption or just below it.
-func (s *Screen) glanceBeyond(caption image.Rectangle) (p piece, found bool) {
-	h, reach := caption.Dy(), 0
+func (v survey) glanceBeyond() (p piece, found bool) {
+	c, h, reach := v.caption, v.caption.Dy(), 0
 	look := func(e edge, middle float64) bool {
-		for _, p = range s.pieces(newBand(e.left-glance*h, e.left+(glance+2)*h, middle, float64(h))) {
+		for _, p = range v.pieces(newBand(e.left-(glance-1)*h, e.left+(glance+2)*h, middle, float64(h))) {
 			if found = !p.is(others) && geom.Abs(p.rect.Min.X-e.left) <= 2*h; found {
 				break
 			}
 		}
 		return true
 	}
-	s.hasEdge(image.Rect(caption.Max.X, caption.Min.Y-3*h/2, s.picture.Rect.Max.X, caption.Max.Y+3*h/2), h, func(e edge) bool {
-		if e.left <= caption.Max.X {
+	v.hasEdge(image.Rect(c.Max.X, c.Min.Y-3*h/2, v.picture.Rect.Max.X, c.Max.Y+3*h/2), h, func(e edge) bool {
+		if e.left <= c.Max.X || reach != 0 && e.left > reach+h || v.isText(e) {
 			return false
 		}
 		if reach == 0 {
-			reach = s.clearAfter(caption)
+			reach = v.clearAfter(c)
 		}
-		return e.left <= reach+h && look(e, middleOf(caption))
+		return e.left <= reach+h && look(e, middleOf(c))
 	})
 	if found {
-		return p, !p.is(indicators) || !s.hasWordsBehind(p.rect, caption)
+		return p, !p.is(indicators) || !v.hasWordsBehind(p.rect, c)
 	}
-	s.hasEdge(image.Rect(caption.Min.X, caption.Max.Y+1, caption.Min.X+3*h, caption.Max.Y+2*h), 4*h, func(e edge) bool {
-		return geom.Abs(e.left-caption.Min.X) <= h && look(e, float64(e.y+2*h/3))
+	v.hasEdge(image.Rect(c.Min.X, c.Max.Y+1, c.Min.X+3*h, c.Max.Y+2*h), 4*h, func(e edge) bool {
+		return geom.Abs(e.left-c.Min.X) <= h && !v.isText(e) && look(e, float64(e.y+2*h/3))
 	})
 	return p, found && !p.is(indicators)
 }
@@ -75,36 +112,27 @@ func (s *Screen) named(p piece, caption image.Rectangle) (Gadget, bool) {
 	case p.is(indicators):
 		g := s.asIndicator(p.rect, p.opinion)
 		return g, !g.Unsure && g.State != Unclear
+	case p.rect == caption && p.of(button) > 0.5:
+		frame, framed := s.Around(caption)
+		return Gadget{Role: Button, Rect: frame}, framed
 	case p.rect == caption:
-		// What a button or a tab is shows only from further off.
-		own := s.glanceAt(caption, h, 2*glance)
-		if own.of(button) > 0.5 {
-			frame, framed := s.Around(caption)
-			return Gadget{Role: Button, Rect: frame}, framed
-		}
-		if own.of(tab) < 0.9 {
-			return Gadget{}, false
-		}
-		// Which is in front would be misread where tabs hang under their page.
-		b := newBand(caption.Min.X-2*glance*h, caption.Max.X+2*glance*h, middleOf(caption), float64(h))
-		b.flipped = true
-		if hanging := mean(within(s.read(b), caption)); hanging.of(tab) > own.of(tab) {
-			own = hanging
-		}
-		return Gadget{Role: Tab, Rect: caption, State: own.state()}, true
+		return Gadget{Role: Tab, Rect: caption, State: p.state()}, p.of(tab, columnTab) > 0.8
 	case p.is(tracks):
 		track, found := s.Track(caption)
-		if !found {
-			return Gadget{}, false
+		if p.of(sliderTrack, knob) > p.of(emptyBar, filledBar) {
+			return Gadget{Role: Slider, Rect: track}, found
 		}
-		if _, slides := s.Knob(track); slides {
-			return Gadget{Role: Slider, Rect: track}, true
-		}
-		_, sure := s.Filled(track)
-		return Gadget{Role: ProgressBar, Rect: track}, sure
+		return Gadget{Role: ProgressBar, Rect: track}, found && p.of(tracks...) > 0.8
 	}
-	box, found := s.Field(caption)
-	if !found || !box.Overlaps(p.rect) {
+	trace, ask := s.fieldAfter, s.learntAfter
+	if p.rect.Min.X < caption.Max.X {
+		trace, ask = s.fieldBelow, s.learntBelow
+	}
+	box := trace(caption)
+	if box.Empty() && p.of(boxes...) > 0.8 {
+		box = ask(caption)
+	}
+	if !box.Overlaps(p.rect) {
 		return Gadget{}, false
 	}
 	if box.Dy() > 5*h {
@@ -136,6 +164,18 @@ func (s *Screen) isBare(area image.Rectangle, level int) bool {
 	for y := area.Min.Y; y < area.Max.Y; y += 2 {
 		for x := area.Min.X; x < area.Max.X; x++ {
 			if geom.Abs(s.luma(x, y)-level) >= 2*faintest {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isEven reports whether all rows of an area are alike.
+func (s *Screen) isEven(area image.Rectangle) bool {
+	for y := area.Min.Y + 2; y < area.Max.Y; y += 2 {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			if geom.Abs(s.luma(x, y)-s.luma(x, area.Min.Y)) >= 2*faintest {
 				return false
 			}
 		}

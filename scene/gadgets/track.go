@@ -14,12 +14,12 @@ var contrasts = [...]int{5, 9, 16, 28, 50}
 func (s *Screen) Track(caption image.Rectangle) (track image.Rectangle, found bool) {
 	h, y, ground := caption.Dy(), geom.Centre(caption).Y, s.groundOf(caption)
 	end, reach := s.picture.Rect.Max.X, s.clearAfter(caption)
-	for e := range s.edges(image.Rect(caption.Max.X, y-h, reach+2*h, y+h), 2*h) {
+	for e := range s.edges(image.Rect(caption.Max.X, y-h, reach+2*h, y+3*h/2), 2*h) {
 		if e.left <= caption.Max.X {
 			continue
 		}
-		area := image.Rect(caption.Max.X+h/2, y-2*h, end, y+2*h)
-		if track, found = s.trackAt(e, area, ground, h); found && geom.Abs(geom.Centre(track).Y-y) <= h*2/3 {
+		area := image.Rect(caption.Max.X+h/2, y-2*h, end, y+5*h/2)
+		if track, found = s.trackAt(e, area, ground, h); found && isLevel(geom.Centre(track).Y-y, h) {
 			return track, true
 		}
 	}
@@ -28,6 +28,9 @@ func (s *Screen) Track(caption image.Rectangle) (track image.Rectangle, found bo
 	}
 	return image.Rectangle{}, false
 }
+
+// isLevel lets a track lie somewhat lower than its caption, as a bar does under its percentage.
+func isLevel(down, h int) bool { return down >= -h*2/3 && down <= h*5/4 }
 
 // trackAt takes the longest outline, since the empty part of a track is faint, at the contrast at which it is sharpest.
 func (s *Screen) trackAt(e edge, area image.Rectangle, ground colour, h int) (track image.Rectangle, found bool) {
@@ -54,9 +57,9 @@ func (s *Screen) groundAround(r image.Rectangle) colour {
 }
 
 // Knob returns the one stretch of a slider that is thicker than its track.
-func (s *Screen) Knob(track image.Rectangle) (knob image.Rectangle, found bool) {
+func (s *Screen) Knob(track image.Rectangle) (area image.Rectangle, found bool) {
 	if s.goesOn(track) {
-		return knob, false
+		return area, false
 	}
 	ground := s.groundAround(track)
 	for _, contrast := range slices.Backward(contrasts[:3]) {
@@ -73,20 +76,21 @@ func (s *Screen) Knob(track image.Rectangle) (knob image.Rectangle, found bool) 
 		thick := func(height int) bool { return 3*height > 2*usual+tallest }
 		left := slices.IndexFunc(heights, thick)
 		slices.Reverse(heights)
-		knob = image.Rect(track.Min.X+left, track.Min.Y, track.Max.X-slices.IndexFunc(heights, thick), track.Max.Y)
-		if 2*tallest >= 3*usual && 4*tallest >= 3*track.Dy() && 4*knob.Dx() >= knob.Dy() && knob.Dx() <= 2*knob.Dy() {
-			return knob, true
+		area = image.Rect(track.Min.X+left, track.Min.Y, track.Max.X-slices.IndexFunc(heights, thick), track.Max.Y)
+		if 2*tallest >= 3*usual && 4*tallest >= 3*track.Dy() && 4*area.Dx() >= area.Dy() && area.Dx() <= 2*area.Dy() {
+			return area, true
 		}
 	}
-	return s.learntKnob(track)
+	return s.learntPart(track, knob)
 }
 
-// Filled returns the part of a progress bar that is in a strong colour. It is not sure of a bar that has none, but is not plain.
+// Filled returns the part of a progress bar that is in a strong colour, or else the one that the network sees.
 func (s *Screen) Filled(track image.Rectangle) (filled image.Rectangle, sure bool) {
+	const smear = 3 // pixels, over which compression spreads a colour
 	if s.goesOn(track) {
 		return filled, false
 	}
-	ground, rim := s.groundAround(track), track.Dy()/4
+	ground, rim := s.groundAround(track.Inset(-smear)), track.Dy()/4
 	end, coloured := track.Min.X, 0
 	column := func(x int) colour { return s.ground(image.Rect(x, track.Min.Y+rim, x+1, track.Max.Y-rim)) }
 	var shades []int
@@ -99,7 +103,10 @@ func (s *Screen) Filled(track image.Rectangle) (filled image.Rectangle, sure boo
 	}
 	if coloured == 0 {
 		low, high := quantile(shades, 4), quantile(shades, 96)
-		return filled, high-low < ink/2 && geom.Abs(low-ground.y) < 2*ink
+		if high-low < ink/2 {
+			return filled, geom.Abs(low-ground.y) < 2*ink
+		}
+		return s.learntFilled(track)
 	}
 	// A bar that is busy with no known end has its colour anywhere.
 	return image.Rect(track.Min.X, track.Min.Y, end, track.Max.Y), 3*coloured >= 2*(end-track.Min.X-2*rim)

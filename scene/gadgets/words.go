@@ -3,9 +3,17 @@ package gadgets
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/lootrig/lootrig/internal/geom"
 )
+
+// nearestFirst sorts captions by how far above or below another they are.
+func nearestFirst(caption image.Rectangle, others []image.Rectangle) []image.Rectangle {
+	return slices.SortedStableFunc(slices.Values(others), func(a, b image.Rectangle) int {
+		return geom.Abs(a.Min.Y-caption.Min.Y) - geom.Abs(b.Min.Y-caption.Min.Y)
+	})
+}
 
 // Inked is an area without its margin of ground.
 func (s *Screen) Inked(area image.Rectangle) (inked image.Rectangle) {

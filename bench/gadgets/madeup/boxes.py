@@ -22,6 +22,9 @@ def button(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
     r = c.centred(x, middle, c.width(g.caption) + icon + c.cap * choice([uniform(1.2, 4), uniform(1.2, 9)]), height_of(c))
     radius, plain = habit.choice([look.radius] * 5 + [r[3]]), habit.choice([(look.face, look.line)] * 3 + [(look.well, None)])
     fill, line, ink = choice([(plain[0], plain[1], look.ink)] * 5 + [(look.accent, None, opposite(look.accent))] * 2 + [(look.ground, look.accent, look.accent)])
+    if random() < .08:  # a dark grey one
+        fill, line = mix(look.ground, look.ink, uniform(.55, .9)), None
+        ink = opposite(fill)
     if not g.enabled and not look.fades:
         (fill, line), ink = plain, look.ink
     c.panel(r, fill, line, radius, True)

@@ -18,10 +18,11 @@ def inset(r: Rect, by: float) -> Rect:
 
 
 @cache
-def icons() -> list[Path]:
-    """Those of the Adwaita and Tango themes, without the ones that show a tick box or a radio button."""
-    return sorted(path for theme in ("Adwaita", "Tango") for size in (16, 24, 32) for path in Path(f"/usr/share/icons/{theme}/{size}x{size}").rglob("*.png")
-                  if not re.search("check|radio|select|record|stop|emblem-(ok|default)", path.name))
+def icons(symbolic: bool) -> list[Path]:
+    """Those of some themes, without the ones that show a tick box or a radio button."""
+    folders = [f"{theme}/{size}x{size}" for theme in ("Adwaita", "Tango", "gnome") for size in (16, 24, 32)] + ["silk/16x16"]
+    return sorted(path for folder in folders for path in Path("/usr/share/icons", folder).rglob("*.png")
+                  if not re.search("check|radio|select|tick|accept|emblem-(ok|default)", path.name) and not path.is_symlink() and symbolic == ("symbolic" in path.name))
 
 
 class Canvas:
@@ -108,7 +109,7 @@ class Canvas:
         return x + self.width(words)
 
     def icon(self, x: float, middle: float, size: float, ink: Colour) -> float:
-        path = choice(icons())
+        path = choice(icons(random() < .5))
         picture = cairo.ImageSurface.create_from_png(str(path))
         self.pen.save()
         self.pen.translate(round(x), round(middle - size / 2))

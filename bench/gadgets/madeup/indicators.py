@@ -22,17 +22,19 @@ def dash(c: Canvas, r: Rect, colour: Colour, habit: Random) -> None:
 def ground(c: Canvas, g: Gadget, x: float, middle: float, round_: bool) -> tuple[Rect, Colour, bool]:
     """Draws the box or circle, and gives the colour of its mark and whether it is filled with the accent."""
     look, habit = c.look, c.look.habits("indicator")
-    side = c.cap * habit.choice([habit.uniform(1.15, 1.7), habit.uniform(1.05, 2.1)])
-    r, pen = c.centred(x, middle + habit.uniform(-.2, .15) * c.cap, side, side), look.pen * habit.choice([1, 1, 1, 2])
+    side = c.cap * habit.choice([habit.uniform(1.15, 1.7), habit.uniform(.9, 2.1)])
+    r, pen = c.centred(x, middle + habit.uniform(-.3, .15) * c.cap, side, side), look.pen * habit.choice([1, 1, 1, 2])
     radius = side if round_ else min(look.radius, side * .28)
     fills, accented = habit.random() < .55 and not look.bevel, habit.random() < .4
     fill, line = habit.choice([(look.base, look.line)] * 6 + [(look.face, look.line), (look.ground, look.ink), (mix(look.well, look.ink, .08), None), (look.base, look.accent)])
+    if abs(brightness(fill) - brightness(look.ground)) > .08 and habit.random() < .25:  # its fill is enough to show it
+        line = habit.choice([None, mix(look.ground, look.line, .4)])
     ink = look.accent if accented else look.ink
-    if habit.random() < .22 and look.dark and (g.enabled or look.fades):
+    if habit.random() < .3 and look.dark and (g.enabled or look.fades):
         fill, ink = WHITE, habit.choice([BLACK, look.accent]) if brightness(look.accent) < .6 else BLACK
     if random() < .1 and g.enabled:  # under the pointer
         fill, line = mix(fill, look.accent, habit.uniform(0, .2)), habit.choice([look.accent, look.ink])
-        if habit.random() < .25:
+        if habit.random() < .4:
             c.box(inset(r, -side * .4), mix(look.ground, ink, .1), radius=2 * side)
     if fills and g.state != "off" and (g.state == "on" or habit.random() < .75):
         c.panel(r, look.accent, habit.choice([None, mix(look.accent, BLACK, .25)]), radius, True)
@@ -51,7 +53,7 @@ def tickbox(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
         r = c.centred(x, middle, 1.4 * c.cap, 1.4 * c.cap)
         tick(c, r, c.look.ink, habit)
         return r
-    r, ink, filled = ground(c, g, x, middle, False)
+    r, ink, filled = ground(c, g, x, middle, habit.random() < .06)
     inner = inset(r, round(r[2] * margin))
     # A coloured block is on in some themes and mixed in others, so the network must learn to doubt it.
     block = not filled and ink == c.look.accent and on < .25 if g.state == "on" else .6 < mixed < .88
@@ -64,6 +66,10 @@ def tickbox(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
             c.shape(inner, list(stroke), ink, max(1, r[2] * (on - .17)))
     elif g.state == "on":
         tick(c, r, ink, habit)
+    elif mixed < .05:
+        c.pen.set_dash([r[2] * .2, r[2] * .12])
+        tick(c, r, ink, habit)
+        c.pen.set_dash([])
     elif mixed > .97:
         c.shape(inner, [0, 1, 1, 0, *habit.choice([(0, 0), (1, 1)])], ink)
     elif mixed > .88 and not filled:
@@ -85,7 +91,7 @@ def radio(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
         dash(c, r, ink, habit)
     elif g.state == "on" and kind < .06:
         tick(c, inset(r, r[2] * .1), ink, habit)
-    elif g.state == "on" and not (filled and kind > .92):
+    elif g.state == "on":
         c.box(inset(r, r[2] * margin), ink, radius=r[2], gradient=c.look.gradient * 2)
     return r
 
@@ -100,13 +106,16 @@ def switch(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
     knob = inset((r[0] + on * (r[2] - width), r[1], width, r[3]), margin)
     light = habit.choice([WHITE, WHITE, look.face, mix(look.ground, WHITE, .75)])
     light = light if g.enabled or look.fades else mix(look.face, light, .3)
-    fill, line = mix(look.well, look.ink, habit.uniform(0, .35)), habit.choice([None, look.line])
-    shade, marked = habit.uniform(.3, .6), habit.random() < .25
-    if on:
+    faint = mix(look.ground, look.ink, habit.uniform(.02, .15))
+    fill, line = habit.choice([mix(look.well, look.ink, habit.uniform(0, .35))] * 2 + [faint]), habit.choice([None, look.line])
+    if thin and habit.random() < .3 or look.dark and habit.random() < .15:
+        light = mix(look.ground, look.ink, habit.uniform(.2, .8) if thin else habit.uniform(0, .1))
+    shade, marked = habit.uniform(.2, .6), habit.random() < .3
+    if on and (thin or not marked or habit.random() < .6):  # or else only the mark and the knob's place tell
         fill, light = (mix(look.ground, look.accent, shade), look.accent) if thin else (look.accent, light)
-    elif hollow and not thin:
+    elif hollow and not thin and not on:
         fill, line, light = look.base, mix(look.line, look.ink, .3), mix(look.line, look.ink, .4)
-    c.box(inset(r, round(height * .18)) if thin else r, fill, None if thin else line, radius)
+    c.box(inset(r, round(height * habit.uniform(.12, .3))) if thin else r, fill, None if thin else line, radius)
     if marked and not thin:
         words = ("ON" if on else "OFF") if r[2] - width > c.width("OFF") + 2 else "I" if on else "o"
         c.text(words, r[0] + (not on) * width + (r[2] - width - c.width(words)) / 2, middle, opposite(fill) if g.enabled else look.ink)

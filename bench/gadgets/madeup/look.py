@@ -51,18 +51,19 @@ class Look:
         self.radius = 0 if self.bevel else choice([0, 2, 3, 4, 6, uniform(0, 9)]) * self.scale
         self.gradient, self.shadow = choice([0, 0, 0, uniform(0, .14), uniform(0, .25)]), random() < .2
         # A disabled gadget either fades as a whole, or has colours of its own.
-        self.fades, self.fade = random() < .55, uniform(.3, .62)
+        self.fades, self.fade = random() < .55, uniform(.24, .66)
 
     def habits(self, gadget: str) -> Random:
         """Gives the same choices for each gadget of one kind."""
         return Random(f"{self.seed}{gadget}")
 
-    def greyed(self) -> "Look":
+    def greyed(self, box_only: bool) -> "Look":
         look, habit = copy.copy(self), self.habits("greyed")
-        look.ink, look.line = mix(self.ground, self.ink, self.fade), mix(self.ground, self.line, habit.uniform(.45, 1))
+        look.ink, look.line = mix(self.ground, self.ink, self.fade), mix(self.ground, self.line, habit.uniform(.4, .7 if box_only else 1))
         look.accent = habit.choice([mix(self.ground, self.ink, habit.uniform(.2, .4)), mix(self.ground, self.accent, self.fade)])
         look.base = look.face = habit.choice([self.ground, mix(self.ground, self.well, .4), mix(self.ground, self.base, .4)])
-        if habit.random() < .35:  # only the ink changes
+        look.well = mix(self.ground, self.well, habit.uniform(.4, 1))
+        if habit.random() < .35 and not box_only:  # only the ink changes
             look.base, look.face, look.line = self.base, self.face, self.line
         else:
             look.gradient, look.shadow = 0, False

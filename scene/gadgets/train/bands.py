@@ -38,7 +38,7 @@ def pieces(luma: Bytes, g: dict[str, Any]) -> list[tuple[str, Edges]]:
     if role in ("tickbox", "radio", "switch"):
         return [(role, visible(luma, edges))]
     if role not in ("slider", "progressbar"):
-        return [(role, edges)]
+        return [("columntab" if g["in_column"] else role, edges)]
     left, (_, top, _, bottom), right = edges[0], visible(luma, edges), edges[2]
     if role == "progressbar":
         end = left + (right - left) * g["percent"] / 100
@@ -113,8 +113,10 @@ def bands_of(path: Path, count: int) -> list[tuple[Bytes, Floats]]:
         g["pieces"] = pieces(luma, g)
     for g in choices(gadgets, k=count):
         # A caption's height is that of its capitals, or a third more with descenders.
-        height, edges = g["cap"] * uniform(.92, 1.48), g["pieces"][0][1]
-        scale, middle = height / TEXT, (edges[1] + edges[3]) / 2 + height * choice([gauss(.05, .1)] * 5 + [uniform(-.8, .8), uniform(-2.5, 2.5)])
+        # Those also lower its middle, and a web page sets an indicator high.
+        height, edges = g["cap"] * uniform(.88, 1.62), g["pieces"][0][1]
+        off = choice([gauss(.05, .1)] * 3 + [gauss(.15, .2)] * 3 + [uniform(-.8, .8), uniform(-2.5, 2.5)])
+        scale, middle = height / TEXT, (edges[1] + edges[3]) / 2 + height * off
         left = choice([edges[0], edges[2]]) - scale * COLUMNS * uniform(.05, .7)
         left = max(min(left, image.width - scale * COLUMNS * .8), -scale * COLUMNS * .2)
         bands.append((cut(picture, left, middle, scale, COLUMNS), answers(gadgets, left, middle, scale)))

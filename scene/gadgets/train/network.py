@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from layers import Layer, Network
 
 ROWS, TEXT, FRAME = 48, 11, 4  # a band's height, that of a caption in it, and the columns that one answer covers
-ROLES = ["", "button", "field", "dropdown", "tickbox", "radio", "switch", "tab", "slider", "knob", "progressbar", "filled"]
+ROLES = ["", "button", "field", "dropdown", "tickbox", "radio", "switch", "tab", "slider", "knob", "progressbar", "filled", "columntab"]
 STATES = ["off", "on", "mixed"]
 # An answer is the logits of the roles, of the states and of being disabled, and the way to the left, top, right and bottom edge.
 PARTS = [len(ROLES), len(STATES), 1, 4]

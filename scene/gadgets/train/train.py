@@ -1,5 +1,9 @@
-"""Trains the network. Usage: train.py FOLDER STEPS, where the folder has the sets training and tuning. It writes checkpoint.pt there."""
+"""Trains the network. Usage: train.py FOLDER MINUTES, where the folder has the sets training and tuning. It writes checkpoint.pt there.
 
+The minutes are the CPU's.
+"""
+
+import itertools
 import random
 import sys
 import time
@@ -37,11 +41,11 @@ def losses(network: Reader, bands: Tensor, right: Tensor) -> Tensor:
     return torch.stack([
         (F.cross_entropy(roles, role, reduction="none", ignore_index=UNKNOWN, label_smoothing=.001) * WEIGHTS[role].sqrt() * whole).mean(),
         (F.cross_entropy(states, right[:, 1].long(), reduction="none", ignore_index=UNKNOWN, label_smoothing=.001) * weight).mean() * 2,
-        (F.binary_cross_entropy_with_logits(disabled[:, 0], right[:, 2].clamp(.0005, .9995), reduction="none") * weight).mean(),
+        (F.binary_cross_entropy_with_logits(disabled[:, 0], right[:, 2].clamp(.0005, .9995), reduction="none") * weight).mean() * 2,
         (F.smooth_l1_loss(ways, right[:, 3:], reduction="none", beta=.05).sum(1) * weight).mean() * .4])
 
 
-def main(folder: Path, steps: int) -> None:
+def main(folder: Path, minutes: float) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
@@ -51,22 +55,25 @@ def main(folder: Path, steps: int) -> None:
     tuning = stacked([band for path in sorted(folder.glob("tuning/*.png")) for band in bands_of(path, 8)])
     network = Reader().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser, pool, mean = Muon(network), deque[tuple[Bytes, Floats]](maxlen=20000), torch.zeros(4)
-    for step in range(-100, steps):
-        pool.extend(bands_of(random.choice(real), 16) if step % 5 == 0 else bands_of(made_up[step % len(made_up)], 11))
+    for step in itertools.count(-100):
+        pool.extend(bands_of(random.choice(real), 16) if step % 4 == 0 else bands_of(random.choice(made_up), 11))
         if step < 0:
             continue
         # A narrow band must do as well as a wide one, and is quicker to learn from.
         width = random.choice([24, 24, 32, 40, 64])
         first = random.randint(0, (COLUMNS // FRAME - width) * 2 // 3)
         parts = losses(network, *stacked(random.choices(pool, k=BATCH), slice(first, first + width)))
-        optimiser.step(parts.sum(), min((step + 1) / 50, 1, max(.01, (1 - step / steps) / .8)))
+        left = 1 - time.process_time() / 60 / minutes
+        optimiser.step(parts.sum(), min((step + 1) / 50, 1, max(.01, left / .8)))
         mean.lerp_(parts.detach(), .01)
-        if step % 1000 == 999 or step == steps - 1:
+        if step % 2000 == 1999 or left <= 0:
             with torch.no_grad():
                 unseen = losses(network.eval(), *tuning)
             print(f"step {step}, {time.process_time():.0f} s: losses {mean.numpy().round(3)}, in other themes {unseen.numpy().round(3)}", flush=True)
             torch.save(network.train().state_dict(), folder / "checkpoint.pt")
+        if left <= 0:
+            return
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    main(Path(sys.argv[1]), float(sys.argv[2]))
