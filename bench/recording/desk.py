@@ -39,7 +39,9 @@ class Desk:
             self.env |= {"GDK_SCALE": "2"}
         alias = '<match><test name="family" qual="any"><string>{}</string></test><edit name="family" mode="assign" binding="strong"><string>{}</string></edit></match>'
         aliases = "".join(alias.format(name, look.font) for name in ("sans-serif", "Sans", "Sans Serif", "Arial", "Helvetica")) + alias.format("monospace", look.mono)
-        self.write("fonts.conf", f"<fontconfig>{aliases}<include>/etc/fonts/fonts.conf</include></fontconfig>")
+        self.write("fonts.conf", f"<fontconfig>{aliases}<include>{os.environ.get('FONTCONFIG_FILE', '/etc/fonts/fonts.conf')}</include></fontconfig>")
+        if not self.run("fc-list", look.font):
+            raise FileNotFoundError(f"the font {look.font} is not installed")
         for version in "3", "4":
             self.write(f".config/gtk-{version}.0/settings.ini", f"[Settings]\ngtk-font-name={look.font} 10\ngtk-theme-name={theme}\ngtk-icon-theme-name=Adwaita\n"
                        f"gtk-xft-dpi={1024 * (96 if look.scale == 2 else dpi)}\ngtk-application-prefer-dark-theme={int(look.dark)}\n")

@@ -101,13 +101,14 @@ func (s *session) onSign(c click, on *cut.Screen) (target, bool) {
 
 // besideIcon is for an icon that has no likeness. It goes by the next in its row, as a tool bar grows with its icons.
 func (s *session) besideIcon(c click, on *cut.Screen) (target, bool) {
-	const farthest = 2 // heights of the neighbour
+	const reach = 6 // text heights
 	h := textHeight(on)
-	for away := h; away <= 3*farthest*h && !s.Exact; away += h / 2 {
+	for away := h; away <= reach*h && !s.Exact; away += h / 2 {
 		for _, x := range []int{c.at.X - away, c.at.X + away} {
 			for _, icon := range first(s.iconsAt(image.Pt(x, c.at.Y), on), 1) {
 				gap := geom.Distance(c.at, icon)
-				if gap.Y > 0 || gap.X == 0 || gap.X > farthest*icon.Dy() {
+				// The drift of that distance must stay within half an icon.
+				if gap.Y > 0 || gap.X == 0 || 2*gap.X > drift*icon.Dy() {
 					continue
 				}
 				if t, found := s.byIcon(on, icon); found && !t.anchor.isExact() {
@@ -127,8 +128,10 @@ func (s *session) pinnedIcon(p phrase, on *cut.Screen, icon image.Rectangle) (ph
 	if len(twins) == 0 || s.Exact {
 		return s.pinned(p, on, icon)
 	}
-	inRow := slices.ContainsFunc(twins, func(twin image.Rectangle) bool { return geom.Distance(geom.Centre(icon), twin).Y <= icon.Dy() })
 	for _, label := range first(keep(s.nearest(on, icon.Min), func(c caption) bool { return leftOf(c.rect, icon) && !c.isScrap() }), 3) {
+		inRow := slices.ContainsFunc(twins, func(twin image.Rectangle) bool {
+			return twin.Max.X > label.rect.Min.X && geom.Distance(geom.Centre(icon), twin).Y <= icon.Dy()
+		})
 		if anchor := s.quote(label); !inRow && !anchor.isZero() && s.together(on, label.rect, icon) && s.isOnlyAt(p.rightOf(anchor), on, icon) {
 			return p.rightOf(anchor), true
 		}

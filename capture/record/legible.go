@@ -13,8 +13,14 @@ import (
 	"github.com/lootrig/lootrig/scene/text"
 )
 
-// echo finds the row along which changes advanced while a run was typed, and counts the advances.
-func (s *session) echo(g *gesture, until time.Time) (row image.Rectangle, advances int) {
+// echoRow is a row along which changes advanced while a run was typed, and how often they did.
+type echoRow struct {
+	image.Rectangle
+	advances int
+}
+
+// echoRows lists those of a run, from the one that advanced most. A spinner elsewhere may outdo the real echo.
+func (s *session) echoRows(g *gesture, until time.Time) (rows []echoRow) {
 	const startsTried, tallestRow = 32, 3.5 // the second in text heights
 	start := g.start.Add(-time.Nanosecond)
 	changes, reach := s.film.between(start, until), int(tallestRow*float64(textHeight(s.view(start))))
@@ -29,11 +35,20 @@ func (s *session) echo(g *gesture, until time.Time) (row image.Rectangle, advanc
 			}
 			area = area.Union(c.Rectangle)
 		}
-		if first.Dy() <= reach && count > advances {
-			row, advances = area, count
+		if first.Dy() <= reach {
+			rows = append(rows, echoRow{area, count})
 		}
 	}
-	return row, advances
+	slices.SortStableFunc(rows, func(a, b echoRow) int { return b.advances - a.advances })
+	return rows
+}
+
+// echo is the row that advanced most, and is zero if none did.
+func (s *session) echo(g *gesture, until time.Time) (row image.Rectangle, advances int) {
+	if rows := s.echoRows(g, until); len(rows) > 0 {
+		return rows[0].Rectangle, rows[0].advances
+	}
+	return row, 0
 }
 
 // echoed reports whether the screen plainly showed a run: as many characters as
@@ -85,9 +100,11 @@ func (s *session) legible(g *gesture, later []*gesture) bool {
 	}
 	// They may have been typed onto the end of a line, or have been completed.
 	typed := strings.Join(strings.Fields(string(g.text)), " ")
+	keptPace := keep(s.echoRows(g, until), func(r echoRow) bool { return r.advances > max(len(g.text)/2, 2) })
 	count := func(on *cut.Screen) int {
 		return len(keep(s.lines(on), func(line text.Line) bool {
-			return line.Rect().Overlaps(row) && (strings.HasSuffix(line.String(), typed) || strings.HasPrefix(line.String(), typed))
+			inRow := line.Rect().Overlaps(row) || slices.ContainsFunc(keptPace, func(r echoRow) bool { return r.Overlaps(line.Rect()) })
+			return inRow && (strings.HasSuffix(line.String(), typed) || strings.HasPrefix(line.String(), typed))
 		}))
 	}
 	return count(after) > count(before)

@@ -29,7 +29,7 @@ func (s *session) besideWordsIn(c click, on *cut.Screen, own, room image.Rectang
 	all := s.nearest(on, c.at)
 	inBox := keep(all, func(near caption) bool { return near.rect.In(room) })
 	for _, near := range slices.Concat(first(inBox, captionsTried), first(all, 2*captionsTried)) {
-		if len(near.words()) <= shortestPart && digits(near) == 0 || near.isSingle() || !near.rect.In(room) && !s.together(on, near.rect, own) || s.ticks(near.rect, c.seen) {
+		if len(near.words()) <= shortestPart && digits(near) == 0 || near.isSingle() || !near.rect.In(room) && !s.together(on, near.rect, own) || digits(near) > 0 && s.ticks(near.rect, c.seen) {
 			continue
 		}
 		spot, fits := safeSpot(c.at, near.rect, room)

@@ -57,12 +57,21 @@ func (s *session) aim(c click) target {
 	if c.wheel || !s.isOnDrawing(c.at, screen) {
 		ways = append(ways, s.afterWords, s.inField, s.inCell, s.besideWords)
 	}
+	var exact []target
 	for _, way := range append(ways, s.onSign, s.besideIcon, s.onIconByWords, s.byCounting) {
 		for _, on := range screens {
-			if t, found := way(c, on); found && s.staysAlone(t, screen) && s.staysAlone(t, s.view(c.pressed)) {
+			t, found := way(c, on)
+			if !found || !s.staysAlone(t, screen) || !s.staysAlone(t, s.view(c.pressed)) {
+				continue
+			}
+			if s.Exact || !t.anchor.isExact() {
 				return t
 			}
+			exact = append(exact, t)
 		}
+	}
+	if exact != nil {
+		return exact[0]
 	}
 	return s.onPicture(c, screen)
 }
