@@ -23,6 +23,8 @@ type Screen struct {
 	Lines []shapes.Line
 	// Masks are left out of every cut: the pointer, carets and secrets.
 	Masks []image.Rectangle
+	// Beneath, if set, is the screen from before a menu opened on this one.
+	Beneath *Screen
 
 	page    *shapes.Page
 	windows map[image.Rectangle]image.Rectangle

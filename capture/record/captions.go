@@ -54,13 +54,13 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 		if !s.mayQuote(line) {
 			continue
 		}
-		line = withoutSigns(line)
+		line = withoutSigns(s.confirmed(line, on))
 		run := longestRun(line, func(w text.Word) bool { return w.Sure && !isHidden(on, w.Rect) })
 		whole := len(run) == len(line)
 		// Another font breaks a paragraph elsewhere, so only its first words and its numbers stay together.
-		if slices.ContainsFunc(lines[:i], func(above text.Line) bool { return wraps(above, line) }) {
+		if slices.ContainsFunc(lines[:i], func(above text.Line) bool { return wraps(on, above, line) }) {
 			run, whole = longestRun(run, hasDigit), false
-		} else if slices.ContainsFunc(lines[i+1:], func(next text.Line) bool { return wraps(line, next) }) {
+		} else if slices.ContainsFunc(lines[i+1:], func(next text.Line) bool { return wraps(on, line, next) }) {
 			run, whole = run[:(len(run)+1)/2], false
 		}
 		// A scrap of a line may be read otherwise in the next font.
@@ -73,6 +73,26 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 	s.read[on] = all
 	return all
 }
+
+// asLetters spells the digits of a word as the letters that look like them.
+var asLetters = strings.NewReplacer("0", "O", "1", "l")
+
+// confirmed makes sure the words of a line that a search finds. A search weighs only their rivals, so it can be sure where a reading is not.
+func (s *session) confirmed(line text.Line, on *cut.Screen) text.Line {
+	line = slices.Clone(line)
+	for i, w := range line {
+		if w.Sure || utf8.RuneCountInString(w.Text) < 2 || !plainWord.MatchString(w.Text) {
+			continue
+		}
+		if spelt := asLetters.Replace(w.Text); s.isAt(phrase{locator: words(spelt).orGreyed().locator.In(w.Rect.Inset(-w.Rect.Dy()))}, on, w.Rect) {
+			line[i].Text, line[i].Sure = spelt, true
+		}
+	}
+	return line
+}
+
+// plainWord matches letters, of which the first may have been read as a digit.
+var plainWord = regexp.MustCompile(`^[01]?\pL+$`)
 
 func (s *session) mayQuote(line text.Line) bool {
 	return !passing.MatchString(line.String()) && !s.givesAway(line.String())
@@ -93,8 +113,8 @@ func isHidden(on *cut.Screen, area image.Rectangle) bool {
 	return slices.ContainsFunc(on.Masks, func(mask image.Rectangle) bool { return 3*mask.Dx() > mask.Dy() && mask.Overlaps(area) })
 }
 
-// wraps reports whether a line carries on the sentence of another.
-func wraps(line, next text.Line) bool {
+// wraps reports whether the next line carries on the sentence of one. It does not if there was room for as much again.
+func wraps(on *cut.Screen, line, next text.Line) bool {
 	if len(line) < mostWordsInName || len(next) == 0 {
 		return false
 	}
@@ -102,7 +122,8 @@ func wraps(line, next text.Line) bool {
 	h := a.Dy()
 	aligned := geom.Abs(a.Min.X-b.Min.X) <= h/2 || geom.Abs(a.Min.X+a.Max.X-b.Min.X-b.Max.X) <= h
 	first, _ := utf8.DecodeRuneInString(next[0].Text)
-	return aligned && b.Min.Y > a.Min.Y+h/2 && b.Min.Y-a.Max.Y < h && unicode.IsLower(first)
+	follows := aligned && b.Min.Y > a.Min.Y+h/2 && b.Min.Y-a.Max.Y < h && unicode.IsLower(first)
+	return follows && on.Room(image.Pt(a.Max.X+2*h, geom.Centre(a).Y)).Max.X-a.Max.X < a.Dx()
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -169,6 +190,14 @@ func (c caption) plainness() (points int) {
 
 func byPlainness(a, b caption) int { return b.plainness() - a.plainness() }
 
+// isCrowded reports whether a sign or a key's name is so near in its row that another look may join the two.
+func (s *session) isCrowded(c caption) bool {
+	row := cut.Grow(c.rect, image.Pt(3*c.height()/2, -c.height()/3))
+	return slices.ContainsFunc(slices.Concat(s.lines(c.on)...), func(w text.Word) bool {
+		return w.Rect.Overlaps(row) && !w.Rect.Overlaps(c.rect) && isOdd(w)
+	})
+}
+
 // isDim reports whether another theme might take it for greyed out.
 func (c caption) isDim() bool {
 	const strong, distinct = 70, 128 // percent of the way to black or white, and levels
@@ -178,7 +207,7 @@ func (c caption) isDim() bool {
 
 // isOdd is true of a word that is only a sign, or has quotes, brackets or a caret. Fonts draw those too much alike.
 func isOdd(w text.Word) bool {
-	return !strings.ContainsFunc(w.Text, isAlphanumeric) || strings.ContainsAny(w.Text, "\"“”`[]<>|^")
+	return !strings.ContainsFunc(w.Text, isAlphanumeric) || strings.ContainsAny(w.Text, "\"“”`[]<>|^") || strings.Trim(w.Text, "'‘’") != w.Text
 }
 
 // plainPart is its longest run of words that are not odd.

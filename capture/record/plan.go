@@ -26,6 +26,8 @@ type action struct {
 	selects bool
 	// rests is set if nothing on the screen changes by itself.
 	rests bool
+	// lull is the longest that the program paused while it drew the result.
+	lull time.Duration
 	// closes is set if its target went with the click, as a menu's item or a form's OK does.
 	closes bool
 	// isNew is set if the target did not show before the previous gesture.
@@ -61,6 +63,9 @@ func (s *session) plan(end time.Time) (actions []*action) {
 		case g.kind == checking:
 			a.target = s.aim(s.clickAt(g.from, free, g.start, t.until))
 		default:
+			if before := s.view(t.start); before != nil && a.choosesFrom(earlier) {
+				before.Beneath = s.view(earlier.start.Add(-time.Nanosecond))
+			}
 			a.result = s.resultOf(t, mouseNext)
 			if g.points() {
 				s.planMouse(a, earlier, t, free, i+1 < len(s.gestures) && s.gestures[i+1].kind == typing)
@@ -71,12 +76,34 @@ func (s *session) plan(end time.Time) (actions []*action) {
 			// A screen with something ticking on it is never still.
 			a.rests = !slices.ContainsFunc(s.film.between(t.start.Add(-time.Second), t.until), func(c change) bool { return !c.bar && c.mayTick() && s.ticks(c.Rectangle, c.at) })
 		}
-		a.stirred = a.stirred && a.rests
+		a.stirred, a.lull = a.stirred && a.rests, s.lull(g.end, s.trail.leaves(g.end, t.until))
 		s.remember(s.view(t.start))
 		a.via.on, a.target.on, a.drop.on = nil, nil, nil // or a long session would keep a picture for each
 		actions, free, rest, earlier = append(actions, a), g.end, t.rest, a
 	}
 	return actions
+}
+
+// choosesFrom reports whether an action is a click in the menu that the one before has opened.
+func (a *action) choosesFrom(earlier *action) bool {
+	return a.kind == clicking && earlier.gesture != nil && (a.from.In(earlier.menu) || earlier.buttons == hid.RightButton)
+}
+
+// lull is the longest pause between the drawings that followed a gesture. What comes after a long one, such as a tooltip, is no part of its result.
+func (s *session) lull(from, until time.Time) (longest time.Duration) {
+	const longestPause = 400 * time.Millisecond
+	h, last := textHeight(s.view(until)), from
+	for i, c := range keep(s.film.between(from, until), func(c change) bool { return !c.bar && c.Dx()*c.Dy() > 4*h*h }) {
+		pause := c.at.Sub(last)
+		if pause > longestPause && i > 0 {
+			break
+		}
+		if pause <= longestPause {
+			longest = max(longest, pause)
+		}
+		last = c.at
+	}
+	return longest
 }
 
 func (g *gesture) points() bool {

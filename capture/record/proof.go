@@ -45,9 +45,11 @@ func (s *session) isOnlyAt(p phrase, on *cut.Screen, place image.Rectangle) bool
 	return one && coincide(found.Rect, place)
 }
 
-// isAbsent reports whether a wait for a phrase would surely go on. What is greyed out does not end one.
+// isAbsent reports whether a wait for a phrase would surely go on. What is greyed out does not end one,
+// but what a menu covers does, as the menu closes before its item has any effect.
 func (s *session) isAbsent(p phrase, on *cut.Screen) bool {
-	return !slices.ContainsFunc(s.places(p, on), func(found locate.Place) bool { return found.Verdict != locate.Refused })
+	shows := slices.ContainsFunc(s.places(p, on), func(found locate.Place) bool { return found.Verdict != locate.Refused })
+	return !shows && (on == nil || on.Beneath == nil || s.isAbsent(p, on.Beneath))
 }
 
 // isGone reports whether a wait for a phrase to go would end. One that passes over doubts proves nothing.

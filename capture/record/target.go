@@ -132,6 +132,9 @@ func isButton(c caption) bool {
 
 // byCaption aims at the middle of a caption.
 func (s *session) byCaption(c caption) (target, bool) {
+	if s.isCrowded(c) && !c.isScrap() && !c.isLabel() {
+		c.whole = false
+	}
 	quoted := s.quote(c)
 	p, found := s.pinned(quoted, c.on, c.rect)
 	// Other words that are in doubt of being the caption would spoil a click. No neighbour may tell them apart, or the doubt may come only in another font.
