@@ -10,7 +10,7 @@ import (
 
 // stayed reports whether another screen has a caption in the same place.
 func (s *session) stayed(c caption, other *cut.Screen) bool {
-	return slices.ContainsFunc(s.captions(other), func(old caption) bool { return !apart(old.rect.Min, c.rect.Min) && old.words() == c.words() })
+	return slices.ContainsFunc(s.captions(other), func(old caption) bool { return !apart(old.rect.Min, c.rect.Min) && old.readsAs(c) })
 }
 
 // reworded leaves out the lines that have the same words on both screens, and are only lit, dimmed or selected.

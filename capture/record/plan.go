@@ -192,7 +192,7 @@ func (s *session) scrolledIn(before, after *cut.Screen, a *action) (check, bool)
 		return check{}, false
 	}
 	came := keep(changed, func(c caption) bool {
-		return c.whole && !c.isSingle() && !slices.ContainsFunc(s.captions(before), func(old caption) bool { return old.words() == c.words() })
+		return c.whole && !c.isSingle() && !slices.ContainsFunc(s.captions(before), c.readsAs)
 	})
 	for _, c := range slices.Concat(came[len(came)/2:], came[:len(came)/2]) {
 		if p := s.quote(c); !p.isZero() && s.isAbsent(p, before) {

@@ -135,6 +135,10 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	if gone.inWords() && (closed || !shapes.Alike(t.before.Window(gone.checks[0].rect), t.after.Window(gone.checks[0].rect.Intersect(t.after.Bounds())))) {
 		came = s.unseen(t, came, t.before.Window(gone.checks[0].rect))
 	}
+	removed := s.removal(t)
+	if removed.sure && !closed {
+		gone, came = removed, s.outsideList(t, came)
+	}
 	if came = s.steady(t, came); len(came) > 0 {
 		fresh = s.news(t, came)
 	}
@@ -168,7 +172,7 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	if gone.inWords() && fresh.sure && gone.checks[0].isNarrowed() && !s.inNewWindow(t.before, t.after, gone.checks[0].rect) {
 		closed = false // those words have only moved
 	}
-	if gone.sure && (closed || !fresh.sure && len(states) == 0) {
+	if gone.sure && (closed || removed.sure || !fresh.sure && len(states) == 0) {
 		r.went, r.took = gone.checks, max(r.took, gone.at.Sub(t.start))
 		if len(r.came) == 0 && gone.inWords() && s.inNewWindow(t.before, t.after, r.went[0].rect) {
 			r.came = s.uncovered(t, t.before.Window(r.went[0].rect))
