@@ -216,6 +216,25 @@ func (c caption) plainPart() caption {
 	return caption{line, line.Rect(), c.on, c.whole && len(line) == len(c.line)}
 }
 
+// plainPartAt is the run of words that are not odd at a point, or within a space of it. It has none if there is no such run.
+func (c caption) plainPartAt(point image.Point) caption {
+	h := c.height()
+	at := slices.IndexFunc(c.line, func(w text.Word) bool { return !isOdd(w) && point.In(cut.Grow(w.Rect, image.Pt(h, h/2))) })
+	if at < 0 {
+		return caption{}
+	}
+	from, to := at, at+1
+	for from > 0 && !isOdd(c.line[from-1]) {
+		from--
+	}
+	for to < len(c.line) && !isOdd(c.line[to]) {
+		to++
+	}
+	return c.part(from, to)
+}
+
+func isBracket(w text.Word) bool { return strings.ContainsAny(w.Text, "[]<>|") }
+
 // part is some of its words.
 func (c caption) part(from, to int) caption {
 	line := c.line[max(from, 0):min(to, len(c.line))]

@@ -2,8 +2,8 @@ package record
 
 import (
 	"image"
+	"regexp"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/internal/geom"
@@ -83,10 +83,13 @@ func (s *session) byIcon(on *cut.Screen, icon image.Rectangle) (target, bool) {
 	return at(p, on, picture.Rect), found && (s.Exact || entry.HasLikeness())
 }
 
+// buttonSign matches the characters that are drawn on buttons. Any small mark can read as a full stop.
+var buttonSign = regexp.MustCompile(`^[\pL\pN+×?-]$`)
+
 // onSign is for an icon that reads as a letter or a sign, such as the B of bold or a plus.
 func (s *session) onSign(c click, on *cut.Screen) (target, bool) {
 	for _, w := range slices.Concat(s.lines(on)...) {
-		if s.Exact || utf8.RuneCountInString(w.Text) > 1 || !c.at.In(w.Rect.Inset(-textHeight(on)/2)) || isHidden(on, w.Rect) {
+		if s.Exact || !buttonSign.MatchString(w.Text) || !c.at.In(w.Rect.Inset(-textHeight(on)/2)) || isHidden(on, w.Rect) {
 			continue
 		}
 		sign := words(w.Text).orGreyed()

@@ -3,18 +3,16 @@ package record_test
 import (
 	"image"
 	"image/color"
-	"image/draw"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	. "github.com/lootrig/lootrig/capture/capturetest" //nolint:revive // the tests read as what a person does
-	"github.com/lootrig/lootrig/capture/record"
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/patterns/screentest"
 )
 
 // Each icon tells whether a pixel of its square of 16 is ink.
@@ -27,31 +25,19 @@ var (
 
 // clickOnToolBar records one click on a row of icons, 22 pixels apart from 100,100 on. The ninth has a darker ground.
 func clickOnToolBar(t *testing.T, at image.Point, icons ...func(x, y int) bool) (r recording, screen *frame.Frame) {
-	picture := image.NewRGBA(image.Rect(0, 0, 640, 480))
-	draw.Draw(picture, picture.Rect, image.NewUniform(color.Gray{Y: 240}), image.Point{}, draw.Src)
-	draw.Draw(picture, image.Rect(265, 90, 303, 126), image.NewUniform(color.Gray{Y: 200}), image.Point{}, draw.Src)
+	d := newDrawn(t)
+	d.Fill(d.Rect, screentest.Grey(240))
+	d.Fill(image.Rect(265, 90, 303, 126), screentest.Grey(200))
 	for i, inked := range icons {
 		for n := range 16 * 16 {
 			if inked(n%16, n/16) {
-				picture.Set(100+22*i+n%16, 100+n/16, color.Black)
+				d.Set(100+22*i+n%16, 100+n/16, color.Black)
 			}
 		}
 	}
-	recorder, began := record.New(record.Options{}), time.Now().Add(-time.Minute)
-	screen = frame.Of(frame.FromImage(picture), began)
-	Must(t, recorder.Frame(screen))
-	for i, buttons := range []hid.Buttons{0, hid.LeftButton, 0} {
-		report := hid.Report{Kind: hid.AbsolutePointer, X: hid.ToAbsolute(at.X, 640), Y: hid.ToAbsolute(at.Y, 480), Buttons: buttons}
-		recorder.Touch(report, began.Add(time.Second+time.Duration(i)*100*time.Millisecond))
-	}
-	var err error
-	r.Summary, err = recorder.Save(t.Context(), filepath.Join(t.TempDir(), "session.loot"))
-	Must(t, err)
-	text, err := os.ReadFile(r.Path)
-	Must(t, err)
-	r.script = string(text)
-	t.Log(r.script)
-	return r, screen
+	d.show(time.Second)
+	d.click(at, hid.LeftButton)
+	return d.save(), frame.Of(frame.FromImage(d.RGBA), time.Time{})
 }
 
 func TestAClickOnAToolBarTakesItsOwnIconAlone(t *testing.T) {

@@ -136,7 +136,7 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 		came = s.unseen(t, came, t.before.Window(gone.checks[0].rect))
 	}
 	removed := s.removal(t)
-	if removed.sure && !closed {
+	if removed.sure {
 		gone, came = removed, s.outsideList(t, came)
 	}
 	if came = s.steady(t, came); len(came) > 0 {

@@ -89,18 +89,19 @@ func position(at image.Point) target {
 // onWords is for a click on a caption, or on the button around one.
 func (s *session) onWords(c click, on *cut.Screen) (target, bool) {
 	for _, near := range first(s.nearest(on, c.at), 2) {
+		// Brackets part the buttons of a console, which read as one line.
+		if item := near.plainPartAt(c.at); !c.precise && len(item.line) > 0 && len(item.line) < len(near.line) && len(item.line) <= mostWordsInName && !item.isSingle() {
+			if t, found := s.byCaption(item); found {
+				return t, true
+			}
+		}
 		h := near.height()
 		frame, framed := on.Scene().Gadgets().Around(near.rect)
 		switch touches := c.at.In(cut.Grow(near.rect, image.Pt(h/3, h/2))); {
 		case near.isLetter() || near.isShortcut() || s.isParted(c, near):
-		case touches && (c.precise || len(near.line) > mostWordsInName) && !isButton(near):
+		case touches && (c.precise || len(near.line) > mostWordsInName || slices.ContainsFunc(near.line, isBracket)) && !isButton(near):
 			return s.withinWords(c, near)
 		case touches || framed && c.at.In(frame) && isButton(near):
-			if plain := near.plainPart(); len(plain.line) < len(near.line) && !plain.isScrap() {
-				if t, found := s.byCaption(plain); found {
-					return t, true
-				}
-			}
 			return s.byCaption(near)
 		}
 	}

@@ -1,0 +1,176 @@
+package record_test
+
+import (
+	"image"
+	"image/color"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/lootrig/lootrig/capture/capturetest" //nolint:revive // the tests read as what a person does
+	"github.com/lootrig/lootrig/capture/record"
+	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/patterns/screentest"
+)
+
+// drawn is a session whose screens the test paints.
+type drawn struct {
+	*screentest.Canvas
+	t        *testing.T
+	recorder *record.Recorder
+	now      time.Time
+}
+
+func newDrawn(t *testing.T) *drawn {
+	return &drawn{screentest.NewCanvas(image.Pt(640, 480), 1, color.White), t, record.New(record.Options{}), time.Now().Add(-time.Minute)}
+}
+
+// show films the canvas, and lets some time pass.
+func (d *drawn) show(lasting time.Duration) {
+	Must(d.t, d.recorder.Frame(frame.Of(frame.FromImage(d.RGBA), d.now)))
+	d.now = d.now.Add(lasting)
+}
+
+func (d *drawn) send(reports ...hid.Report) {
+	for _, report := range reports {
+		d.recorder.Touch(report, d.now)
+		d.now = d.now.Add(40 * time.Millisecond)
+	}
+}
+
+func (d *drawn) press(key hid.Key) { d.send(hid.Report{Keys: [6]hid.Key{key}}, hid.Report{}) }
+
+func (d *drawn) click(at image.Point, buttons hid.Buttons) {
+	up := hid.Report{Kind: hid.AbsolutePointer, X: hid.ToAbsolute(at.X, d.Rect.Dx()), Y: hid.ToAbsolute(at.Y, d.Rect.Dy())}
+	down := up
+	down.Buttons = buttons
+	d.send(up, down, up)
+}
+
+// list clears the screen, and writes some lines from 40,40 down, 24 pixels apart.
+func (d *drawn) list(lines ...string) {
+	d.Fill(d.Rect, color.White)
+	for i, line := range lines {
+		d.Text(image.Pt(40, 40+24*i), line, color.Black)
+	}
+}
+
+func (d *drawn) save() (r recording) {
+	var err error
+	r.Summary, err = d.recorder.Save(d.t.Context(), filepath.Join(d.t.TempDir(), "session.loot"))
+	Must(d.t, err)
+	text, err := os.ReadFile(r.Path)
+	Must(d.t, err)
+	r.script = string(text)
+	d.t.Log(r.script)
+	return r
+}
+
+func (r recording) lacks(t *testing.T, statement string) {
+	t.Helper()
+	if strings.Contains(r.script, statement) {
+		t.Errorf("the script has %s", statement)
+	}
+}
+
+const look = 2 * time.Second
+
+func TestAButtonInBracketsIsNotTakenForTheOneBeforeIt(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("[ Delete ] [ Keep ]")
+	d.show(look)
+	d.click(image.Pt(120, 48), hid.LeftButton)
+	d.list("Nothing was changed")
+	d.show(look)
+	d.save().has(t, `Mouse.Click(Text("Keep")`)
+}
+
+func TestADeletedRowIsCheckedAndNotTheOneThatFollowsIntoView(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Apples", "Bread", "Carrots", "Dates", "Flour")
+	d.show(look)
+	d.press(hid.KeyDelete)
+	d.list("Apples", "Carrots", "Dates", "Flour", "Garlic")
+	d.show(look)
+	r := d.save()
+	r.has(t, `WaitGone(Text("Bread")`)
+	r.lacks(t, "Garlic")
+}
+
+func TestALineThatScrollsInIsChecked(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Apples", "Bread", "Carrots", "Dates", "Flour")
+	d.show(look)
+	d.press(hid.KeyEnter)
+	d.list("Bread", "Carrots", "Dates", "Flour", "Garlic")
+	d.show(look)
+	d.save().has(t, `Wait(Text("Garlic")`)
+}
+
+func TestWhatAMenuCoveredIsNoCheckOfItsItem(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Apples", "Bread", "Carrots")
+	d.show(look)
+	d.click(image.Pt(44, 48), hid.RightButton)
+	d.Box(image.Rect(30, 58, 200, 180), color.Black, screentest.Grey(230))
+	d.Text(image.Pt(60, 120), "Properties", color.Black)
+	d.Text(image.Pt(60, 150), "Remember", color.Black)
+	d.show(look)
+	d.click(image.Pt(80, 158), hid.LeftButton)
+	d.list("Apples", "Bread", "Carrots")
+	d.Text(image.Pt(400, 300), "Bread", color.Black)
+	d.Text(image.Pt(400, 324), "was noted", color.Black)
+	d.show(look)
+	r := d.save()
+	r.has(t, "was noted")
+	r.lacks(t, `"Bread"`)
+}
+
+func TestInputWaitsWhileAProgramPausesBetweenDrawings(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Ready")
+	d.show(look)
+	d.press(hid.KeyEnter)
+	d.list("The entry was added")
+	d.Fill(image.Rect(0, 200, 640, 280), screentest.Grey(128))
+	d.show(200 * time.Millisecond)
+	d.Fill(image.Rect(0, 400, 640, 480), screentest.Grey(128))
+	d.show(look)
+	d.press(hid.KeyEsc)
+	d.save().has(t, "Screen.WaitStill(1000ms, 30s)")
+}
+
+func TestTypingBesideASpinnerIsNoSecret(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Title")
+	d.show(look)
+	for i, key := range []hid.Key{hid.KeyB, hid.KeyE, hid.KeyA, hid.KeyN, hid.KeyS} {
+		d.press(key)
+		d.list("Title", "beans"[:i+1])
+		for _, level := range []uint8{0, 160, 40, 200} {
+			d.Fill(image.Rect(500, 300, 516, 316), screentest.Grey(level))
+			d.show(30 * time.Millisecond)
+		}
+	}
+	d.save().has(t, `Keyboard.Type("beans")`)
+}
+
+func TestALineWithRoomAfterItIsCheckedWhole(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("sweep the hall", "paint the porch")
+	d.show(look)
+	d.press(hid.KeyEnter)
+	d.list("sweep the hall and the stairs", "paint the porch")
+	d.show(look)
+	d.save().has(t, `Text("sweep the hall and the stairs").Caption()`)
+}
