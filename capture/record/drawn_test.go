@@ -129,7 +129,7 @@ func TestWhatAMenuCoveredIsNoCheckOfItsItem(t *testing.T) {
 	d.Text(image.Pt(400, 324), "was noted", color.Black)
 	d.show(look)
 	r := d.save()
-	r.has(t, "was noted")
+	r.has(t, `ClickItem(Text("Remember")`, "was noted")
 	r.lacks(t, `"Bread"`)
 }
 

@@ -30,6 +30,8 @@ type action struct {
 	lull time.Duration
 	// closes is set if its target went with the click, as a menu's item or a form's OK does.
 	closes bool
+	// inMenu is set for a click in the menu that the gesture before has opened.
+	inMenu bool
 	// isNew is set if the target did not show before the previous gesture.
 	isNew bool
 	// menu is the frame of the menu that it opened, and scrolled is set if it moved what was there.
@@ -63,7 +65,8 @@ func (s *session) plan(end time.Time) (actions []*action) {
 		case g.kind == checking:
 			a.target = s.aim(s.clickAt(g.from, free, g.start, t.until))
 		default:
-			if before := s.view(t.start); before != nil && a.choosesFrom(earlier) {
+			a.inMenu = a.choosesFrom(earlier)
+			if before := s.view(t.start); before != nil && a.inMenu {
 				before.Beneath = s.view(earlier.start.Add(-time.Nanosecond))
 			}
 			a.result = s.resultOf(t, mouseNext)
@@ -84,9 +87,9 @@ func (s *session) plan(end time.Time) (actions []*action) {
 	return actions
 }
 
-// choosesFrom reports whether an action is a click in the menu that the one before has opened.
 func (a *action) choosesFrom(earlier *action) bool {
-	return a.kind == clicking && earlier.gesture != nil && (a.from.In(earlier.menu) || earlier.buttons == hid.RightButton)
+	// A context menu's frame may not have been found.
+	return a.isPlainClick() && earlier.gesture != nil && (a.from.In(earlier.menu) || earlier.buttons == hid.RightButton)
 }
 
 // lull is the longest pause between the drawings that followed a gesture. What comes after a long one, such as a tooltip, is no part of its result.

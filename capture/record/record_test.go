@@ -99,7 +99,8 @@ func (r recording) has(t *testing.T, statements ...string) {
 
 // clicksBefore counts the clicks above a line of the script.
 func (r recording) clicksBefore(line int) int {
-	return strings.Count(strings.Join(strings.Split(r.script, "\n")[:line-1], "\n"), ".Click(")
+	above := strings.Join(strings.Split(r.script, "\n")[:line-1], "\n")
+	return strings.Count(above, ".Click(") + strings.Count(above, "ClickItem(")
 }
 
 func TestATourReplaysUnedited(t *testing.T) {
@@ -131,6 +132,30 @@ func TestATourReplaysUnedited(t *testing.T) {
 			}
 			if line := result.Stack[len(result.Stack)-1].Line; r.clicksBefore(line) != click || r.clicksBefore(line+1) != click {
 				t.Errorf("it failed at %v, want a check after click %d", result.Stack, click)
+			}
+		})
+	}
+}
+
+// TestEveryBugThatATourMeetsInEveryLook plants each of the simulator's bugs in turn, which takes some minutes.
+func TestEveryBugThatATourMeetsInEveryLook(t *testing.T) {
+	if os.Getenv("LOOT_ROUNDS") == "" {
+		t.Skip("set LOOT_ROUNDS to run it")
+	}
+	r := recordOn(t, "hover=on", record.Options{}, Tour)
+	for bug := range agenda.Bugs() {
+		t.Run(bug, func(t *testing.T) {
+			own, state := r.replay(t, "bug="+bug)
+			if own.Verdict == trace.Passed {
+				t.Log("not caught; it struck:", len(state.Struck) > 0)
+				r.expect(t, own, state)
+				return
+			}
+			line := own.Stack[len(own.Stack)-1].Line
+			for _, look := range []string{"theme=dark", "font=medium", "scale=1.25", "scale=2"} {
+				if other, _ := r.replay(t, "bug="+bug+"&"+look); other.Verdict != trace.Failed || other.Stack[len(other.Stack)-1].Line != line {
+					t.Errorf("it is caught in line %d, but with %s the run is %s at %v", line, look, other.Verdict, other.Stack)
+				}
 			}
 		})
 	}

@@ -185,6 +185,8 @@ func (s *session) mouse(a *action) {
 	case a.selects:
 		s.say("ClickToSelect(%v)", a.target)
 		a.stirred = false
+	case a.inMenu:
+		s.say("ClickItem(%v)", a.target)
 	case a.member.format != "" && a.buttons != hid.MiddleButton && a.count < 3:
 		s.say("%v.%s()", a.member, verb)
 	default:
