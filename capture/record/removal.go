@@ -37,10 +37,10 @@ func (c caption) precedes(next caption) bool {
 	return (above || leftOf(c.rect, next.rect)) && c.on.Window(c.rect) == c.on.Window(next.rect)
 }
 
-// moved lists the captions at the end of a stretch that were elsewhere at its start.
+// moved lists the captions at the end of a stretch that have come from another place. A copy has not.
 func (s *session) moved(t stretch) []caption {
 	return keep(s.captions(t.after), func(c caption) bool {
-		return !s.stayed(c, t.before) && slices.ContainsFunc(s.captions(t.before), c.readsAs)
+		return !s.stayed(c, t.before) && slices.ContainsFunc(s.captions(t.before), func(old caption) bool { return old.readsAs(c) && !s.stayed(old, t.after) })
 	})
 }
 
