@@ -145,7 +145,7 @@ func TestInputWaitsWhileAProgramPausesBetweenDrawings(t *testing.T) {
 	d.Fill(image.Rect(0, 400, 640, 480), screentest.Grey(128))
 	d.show(look)
 	d.press(hid.KeyEsc)
-	d.save().has(t, "Screen.WaitStill(1000ms, 30s)")
+	d.save().has(t, "Settle(1000ms)")
 }
 
 func TestTypingBesideASpinnerIsNoSecret(t *testing.T) {

@@ -70,23 +70,25 @@ func (s *session) step(a, next *action) {
 		s.keyboard(a)
 	}
 	s.await(a.result)
-	if quiet := a.quiet(); quiet > 0 && next.number > 0 {
-		s.say("Screen.WaitStill(%dms, 30s)", quiet.Milliseconds())
+	if next.number > 0 {
+		s.settle(a)
 	}
 }
 
-// quiet is how long the screen must rest before the next input, and zero if that need not wait. A program may lose input
-// that comes the moment that its menu or dialog has gone, or while it pauses between two drawings, as when it saves.
-func (a *action) quiet() time.Duration {
+// settle holds back the next input. A program may lose input that comes the moment that its menu
+// or dialog has gone, or while it pauses between two drawings, as when it saves.
+func (s *session) settle(a *action) {
 	const (
-		shortest, unit = 300 * time.Millisecond, 100 * time.Millisecond
-		slowdown       = 5 // of a busy machine
+		shortestLull = 100 * time.Millisecond
+		slowdown     = 5 // of a busy machine
 	)
-	paused := (slowdown * a.lull).Round(unit)
-	if !a.rests || a.lull < unit && !a.closes && (len(a.went) == 0 || len(a.came) > 0) {
-		return 0
+	switch {
+	case !a.rests:
+	case a.lull >= shortestLull:
+		s.say("Settle(%dms)", (slowdown * a.lull).Round(shortestLull).Milliseconds())
+	case a.closes || len(a.went) > 0 && len(a.came) == 0:
+		s.say("Screen.WaitStill(300ms, 30s)")
 	}
-	return max(paused, shortest)
 }
 
 // awaitLook notes the look of the caption that an action redraws, and makes another look its check.
