@@ -1,5 +1,6 @@
 """How each application is started, and what its own files say after a session."""
 
+import gzip
 import re
 import sqlite3
 import time
@@ -205,6 +206,29 @@ def geany_outcome(desk: Desk) -> str:
     return "\n".join(line for line in desk.read(".config/geany/geany.conf").splitlines() if not re.search("position|geometry|socket", line))
 
 
+def start_gnumeric(desk: Desk) -> None:
+    trips = [("Lisbon", 4, 310), ("Vienna", 2, 145), ("Krakow", 6, 280), ("Dublin", 3, 420), ("Geneva", 5, 515)]
+    desk.write("trips.csv", "City,Nights,Cost\n" + "".join(f"{city},{nights},{cost}\n" for city, nights, cost in trips))
+    desk.run("ssconvert", "trips.csv", "trips.gnumeric")
+    desk.start("gnumeric", "--no-splash", "trips.gnumeric")
+    maximise(desk, "trips.gnumeric")
+
+
+def gnumeric_outcome(desk: Desk) -> str:
+    book = gzip.decompress((desk.home / "trips.gnumeric").read_bytes()).decode()
+    return "\n".join(re.findall(r'<gnm:Cell .*|<gnm:Name>.*|<gnm:StyleRegion[^>]*>|Bold="1"|Italic="1"|HAlign="\w+"', book))
+
+
+def start_manager(desk: Desk) -> None:
+    for name in "almanac ballad catalogue dossier epilogue fable gazette handbook".split():
+        desk.write(f"papers/{name}.txt", f"This is the {name}.\n")
+    desk.write("papers/Shelved/readme.txt", "Keep this.\n")
+    desk.write(".config/pcmanfm-qt/default/settings.conf", "[System]\nFallbackIconThemeName=Adwaita\n")
+    desk.env["QT_STYLE_OVERRIDE"] = "adwaita-dark" if desk.look.dark else "adwaita"
+    desk.start("dbus-run-session", "pcmanfm-qt", "papers")
+    maximise(desk, "papers")
+
+
 SESSIONS = {
     "keepass": Session(start_keepass, sessions.keepass, keepass_outcome),
     "editor": Session(start_editor, sessions.editor, editor_outcome),
@@ -218,4 +242,6 @@ SESSIONS = {
     "wiki": Session(start_wiki, sessions.wiki, wiki_outcome),
     "nano": Session(start_nano, sessions.nano, files_outcome),
     "geany": Session(start_geany, sessions.geany, geany_outcome),
+    "gnumeric": Session(start_gnumeric, sessions.gnumeric, gnumeric_outcome),
+    "manager": Session(start_manager, sessions.manager, files_outcome),
 }

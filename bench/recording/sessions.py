@@ -309,3 +309,49 @@ def geany(p: Person) -> None:
     p.press("Esc")
     p.drag(800, 158, 760, 118)
     p.click(950, 685, wait=2.5)
+
+
+def gnumeric(p: Person) -> None:
+    p.click(339, 245)  # an empty cell
+    p.type("Rate\n")
+    p.type("=C2/B2\n")
+    p.drag(80, 245, 339, 245)
+    p.click(125, 123)  # the Bold icon
+    p.click(303, 123)  # the Centre icon
+    p.click(90, 298, RIGHT)
+    p.click(172, 465)  # Clear Contents
+    p.click(85, 316, RIGHT)
+    p.click(135, 357)  # Copy
+    p.click(95, 370, RIGHT)
+    p.click(145, 436)  # Paste
+    p.press("Esc")
+    p.scroll(600, 500, -3)
+    p.click(177, 406)
+    p.type("booked\n")
+    p.scroll(600, 500, 5)
+    p.click(85, 263)
+    p.type("Porto\n")
+    p.click(97, 87, wait=2.5)  # the Save icon
+
+
+def manager(p: Person) -> None:
+    p.click(292, 160, RIGHT)
+    p.click(372, 327)  # Rename
+    p.type("yearbook\n")
+    p.drag(292, 163, 203, 163)  # a file into a folder
+    p.click(340, 178)  # Copy here
+    p.click(468, 160, RIGHT)
+    p.click(538, 267)  # Copy
+    p.click(203, 163, times=2)
+    p.click(900, 400, RIGHT)
+    p.click(972, 478)  # Paste
+    p.click(135, 70)  # the Up icon
+    p.click(333, 70)  # the List icon
+    p.click(230, 230)
+    p.press("Delete")
+    p.click(230, 296)
+    p.press("Ctrl+Shift+N")
+    p.type("Drafts\n")
+    p.click(230, 252)
+    p.press("F2")
+    p.type("legend\n")
