@@ -102,6 +102,18 @@ func TestADeletedRowIsCheckedAndNotTheOneThatFollowsIntoView(t *testing.T) {
 	r.lacks(t, "Garlic")
 }
 
+func TestAClickAtTheEdgeOfARowTakesTheRowThatItSelects(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Apples", "", "Bread", "", "Carrots")
+	d.show(look)
+	d.click(image.Pt(200, 78), hid.LeftButton)
+	d.Fill(image.Rect(20, 78, 400, 112), screentest.Grey(200))
+	d.Text(image.Pt(40, 88), "Bread", color.Black)
+	d.show(look)
+	d.save().has(t, `ClickToSelect(Text("Bread")`)
+}
+
 func TestALineThatScrollsInIsChecked(t *testing.T) {
 	t.Parallel()
 	d := newDrawn(t)
@@ -113,9 +125,8 @@ func TestALineThatScrollsInIsChecked(t *testing.T) {
 	d.save().has(t, `Wait(Text("Garlic")`)
 }
 
-func TestWhatAMenuCoveredIsNoCheckOfItsItem(t *testing.T) {
-	t.Parallel()
-	d := newDrawn(t)
+// chooseForApples clicks Remember in the context menu of a list's first line.
+func (d *drawn) chooseForApples() {
 	d.list("Apples", "Bread", "Carrots")
 	d.show(look)
 	d.click(image.Pt(44, 48), hid.RightButton)
@@ -124,6 +135,21 @@ func TestWhatAMenuCoveredIsNoCheckOfItsItem(t *testing.T) {
 	d.Text(image.Pt(60, 150), "Remember", color.Black)
 	d.show(look)
 	d.click(image.Pt(80, 158), hid.LeftButton)
+}
+
+func TestWhatAContextMenuRemovesIsChecked(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.chooseForApples()
+	d.list("", "Bread", "Carrots")
+	d.show(look)
+	d.save().has(t, `WaitGone(Text("Apples")`)
+}
+
+func TestWhatAMenuCoveredIsNoCheckOfItsItem(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.chooseForApples()
 	d.list("Apples", "Bread", "Carrots")
 	d.Text(image.Pt(400, 300), "Bread", color.Black)
 	d.Text(image.Pt(400, 324), "was noted", color.Black)

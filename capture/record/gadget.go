@@ -79,6 +79,11 @@ func (s *session) inField(c click, on *cut.Screen) (target, bool) {
 		if !has || framed || far || !c.at.In(box) || near.isSingle() || !on.IsBlank(box.Inset(near.height()/2)) {
 			continue
 		}
+		// A row of cells with faint rules may pass for one box.
+		h := near.height()
+		if middle := image.Pt(geom.Centre(box).X, c.at.Y); on.Parted(c.at, cut.Grow(image.Rectangle{middle, middle}, image.Pt(h, h/2))) {
+			continue
+		}
 		t, found := s.byCaption(near)
 		field := at(t.anchor.field(), on, box)
 		if box.Dy() <= tallestLine*near.height() && s.showsCaret(box, c) {

@@ -24,7 +24,12 @@ func (s *session) echoRows(g *gesture, until time.Time) (rows []echoRow) {
 	const startsTried, tallestRow = 32, 3.5 // the second in text heights
 	start := g.start.Add(-time.Nanosecond)
 	changes, reach := s.film.between(start, until), int(tallestRow*float64(textHeight(s.view(start))))
-	for i, first := range changes[:min(len(changes), startsTried)] {
+	// The first key may redraw much else, as when it greys a tool bar.
+	second := len(s.film.between(start, g.keyed[min(1, len(g.keyed)-1)]))
+	for i, first := range changes {
+		if i >= startsTried && (i < second || i >= second+startsTried) {
+			continue
+		}
 		area, count, moment := first.Rectangle, 1, first.at
 		for _, c := range changes[i+1:] {
 			if !c.Overlaps(cut.Grow(area, image.Pt(reach, 0))) || area.Union(c.Rectangle).Dy() > reach {

@@ -148,6 +148,9 @@ func (s *session) planMouse(a, earlier *action, t stretch, free time.Time, types
 	case before == nil || after == nil:
 	case a.kind == dragging:
 		s.planDrag(a, c, s.view(t.until))
+		if len(a.came) > 0 {
+			a.menu = s.menuAt(before, after, a) // a drop may ask whether to copy or to move
+		}
 	case a.kind == scrolling:
 		if c, scrolled := s.scrolledIn(before, after, a); scrolled {
 			a.result, a.scrolled = result{came: []check{c}}, true
@@ -167,6 +170,10 @@ func (s *session) planMouse(a, earlier *action, t stretch, free time.Time, types
 	// The target has been seen, which saves a wait for other words of the menu that goes with it.
 	if len(a.went) > 0 && a.closes && s.isGone(a.target.anchor, s.view(t.until)) && !s.isTitle(before, a.went[0].rect) {
 		a.went = []check{{phrase: a.target.anchor, rect: a.target.rect}}
+	}
+	// That a context menu has closed does not show that its item has removed what it was opened on.
+	if of := earlier.target.anchor; a.inMenu && len(a.went) > 0 && of.locator.HasWords() && earlier.buttons == hid.RightButton && s.isGone(of, s.view(t.until)) {
+		a.went = append(a.went, check{phrase: of, rect: earlier.target.rect})
 	}
 	if a.buttons != hid.RightButton {
 		a.member = s.gadgetOf(a.target)

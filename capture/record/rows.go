@@ -33,6 +33,8 @@ func (s *session) reactsWith(c click, near caption, moment time.Time) bool {
 	if s.painted {
 		spot = spot.Sub(image.Pt(h, 0)) // the pointer lies right of its tip
 	}
+	// A click at the very edge of a row has the next one on its other side.
+	spot.Min.Y, spot.Max.Y = max(spot.Min.Y, min(c.at.Y, near.rect.Min.Y)), min(spot.Max.Y, max(c.at.Y+1, near.rect.Max.Y))
 	spot = spot.Intersect(near.on.Bounds())
 	shift := func(area image.Rectangle) int {
 		before, after := s.film.crop(c.seen, area), s.film.crop(moment, area)
@@ -79,7 +81,7 @@ func (s *session) lightsUp(c click, on *cut.Screen) bool {
 func (s *session) rowOf(c click, on *cut.Screen) []caption {
 	return keep(s.nearest(on, c.at), func(near caption) bool {
 		h := near.height()
-		return !near.isLetter() && !near.isShortcut() && geom.Distance(c.at, near.rect).Y <= h && !s.isParted(c, near)
+		return !near.isLetter() && !near.isShortcut() && 2*geom.Distance(c.at, near.rect).Y <= 3*h && !s.isParted(c, near)
 	})
 }
 

@@ -65,14 +65,14 @@ func (s *session) together(on *cut.Screen, a, b image.Rectangle) bool {
 	return shapes.Alike(one, other) || !oneTitled && !otherTitled
 }
 
-// menuAt is the frame that a click opened next to its target, if that has no title bar.
+// menuAt is the frame that a gesture opened next to where it ended, if that has no title bar.
 func (s *session) menuAt(before, after *cut.Screen, a *action) image.Rectangle {
 	const reach = 3 // text heights
 	item := a.came[0].rect
 	frame := after.Window(item)
 	_, titled := s.titleOf(after, frame)
-	away := geom.Distance(a.from, frame)
-	if titled || frame == after.Bounds() || shapes.Alike(frame, before.Window(item)) || max(away.X, away.Y) > reach*item.Dy() || a.from.In(frame.Inset(reach*item.Dy())) {
+	away := geom.Distance(a.to, frame)
+	if titled || frame == after.Bounds() || shapes.Alike(frame, before.Window(item)) || max(away.X, away.Y) > reach*item.Dy() || a.to.In(frame.Inset(reach*item.Dy())) {
 		return image.Rectangle{}
 	}
 	return frame
