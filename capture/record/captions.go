@@ -10,6 +10,7 @@ import (
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/internal/geom"
+	"github.com/lootrig/lootrig/scene/shapes"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
@@ -180,7 +181,7 @@ func (c caption) isScrap() bool { return utf8.RuneCountInString(c.words()) < sho
 
 // plainness is higher for words that read the same in any font: whole ones, of several letters, none of which is an I or a digit.
 func (c caption) plainness() (points int) {
-	for _, plain := range []bool{c.whole && !c.isDim(), len(c.words()) > 3, !strings.Contains(c.words(), "I"), !slices.ContainsFunc(c.line, isOdd), digits(c) == 0} {
+	for _, plain := range []bool{c.whole && !c.isDim() && !c.mayBeBroken(), len(c.words()) > 3, !strings.Contains(c.words(), "I"), !slices.ContainsFunc(c.line, isOdd), digits(c) == 0} {
 		if plain {
 			points++
 		}
@@ -195,6 +196,14 @@ func (s *session) isCrowded(c caption) bool {
 	row := cut.Grow(c.rect, image.Pt(3*c.height()/2, -c.height()/3))
 	return slices.ContainsFunc(slices.Concat(s.lines(c.on)...), func(w text.Word) bool {
 		return w.Rect.Overlaps(row) && !w.Rect.Overlaps(c.rect) && isOdd(w)
+	})
+}
+
+// mayBeBroken reports whether a letter or two stand under its middle, as the end of a file's name does that was too long for its line.
+func (c caption) mayBeBroken() bool {
+	foot := image.Pt(geom.Centre(c.rect).X, c.rect.Max.Y+c.height()/2)
+	return slices.ContainsFunc(c.on.Lines, func(l shapes.Line) bool {
+		return l.Rect.Dx() < 2*c.height() && l.Rect.Min.Y >= c.rect.Max.Y-1 && foot.In(l.Rect.Inset(-2))
 	})
 }
 

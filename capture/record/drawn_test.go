@@ -111,7 +111,7 @@ func TestAClickAtTheEdgeOfARowTakesTheRowThatItSelects(t *testing.T) {
 	d.Fill(image.Rect(20, 78, 400, 112), screentest.Grey(200))
 	d.Text(image.Pt(40, 88), "Bread", color.Black)
 	d.show(look)
-	d.save().has(t, `ClickToSelect(Text("Bread")`)
+	d.save().has(t, `Mouse.Click(Text("Bread")`)
 }
 
 func TestALineThatScrollsInIsChecked(t *testing.T) {

@@ -28,7 +28,11 @@ func (s *session) besideWordsIn(c click, on *cut.Screen, own, room image.Rectang
 	// Words on the same ground keep their distance best.
 	all := s.nearest(on, c.at)
 	inBox := keep(all, func(near caption) bool { return near.rect.In(room) })
-	for _, near := range slices.Concat(first(inBox, captionsTried), first(all, 2*captionsTried)) {
+	anchors := slices.Concat(first(inBox, captionsTried), first(all, 2*captionsTried))
+	if c.wheel {
+		slices.SortStableFunc(anchors, byPlainness) // it has room to spare
+	}
+	for _, near := range anchors {
 		if len(near.words()) <= shortestPart && digits(near) == 0 || near.isSingle() || !near.rect.In(room) && !s.together(on, near.rect, own) || digits(near) > 0 && s.ticks(near.rect, c.seen) {
 			continue
 		}

@@ -53,8 +53,10 @@ func (s *session) aim(c click) target {
 		screens = []*cut.Screen{later, screen}
 	}
 	ways := []func(click, *cut.Screen) (target, bool){s.onWords, s.onIndicator, s.onIcon, s.inRow}
-	// A button within a box is not that box.
-	if c.wheel || !s.isOnDrawing(c.at, screen) {
+	// The wheel turns all the cells of a table alike, and a button within a box is not that box.
+	if c.wheel {
+		ways = append(ways, s.afterWords, s.inField, s.besideWords)
+	} else if !s.isOnDrawing(c.at, screen) {
 		ways = append(ways, s.afterWords, s.inField, s.inCell, s.besideWords)
 	}
 	var exact []target
