@@ -88,7 +88,7 @@ func (s *session) inWords(screen, uncovered, other *cut.Screen, lines []dated, w
 	// Words that also showed before count by their neighbours. Where there is other evidence, only the values of a new window are worth that.
 	most := 1
 	switch {
-	case !whole && !all[0].whole, e.sure && !(isSmall && all[0].whole):
+	case !whole && !all[0].whole, e.sure && (!isSmall || !all[0].whole):
 		return e
 	case e.sure:
 		old = keep(old, func(c caption) bool {

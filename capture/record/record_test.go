@@ -146,10 +146,12 @@ func TestEveryBugThatATourMeetsInEveryLook(t *testing.T) {
 	for bug := range agenda.Bugs() {
 		t.Run(bug, func(t *testing.T) {
 			own, state := r.replay(t, "bug="+bug)
-			if own.Verdict == trace.Passed {
-				t.Log("not caught; it struck:", len(state.Struck) > 0)
+			if len(state.Struck) == 0 {
 				r.expect(t, own, state)
 				return
+			}
+			if own.Verdict != trace.Failed {
+				t.Fatal(own.Verdict)
 			}
 			line := own.Stack[len(own.Stack)-1].Line
 			for _, look := range []string{"theme=dark", "font=medium", "scale=1.25", "scale=2"} {

@@ -153,17 +153,19 @@ func (s *session) byCaption(c caption) (target, bool) {
 
 // byCounting is for a caption that no neighbour tells from its likes.
 func (s *session) byCounting(c click, on *cut.Screen) (target, bool) {
-	for _, near := range first(s.nearest(on, c.at), 1) {
-		p := s.quote(near)
-		if p.isZero() || !c.at.In(near.rect.Inset(-near.height()/2)) {
-			break
-		}
-		p = p.nth(1 + slices.IndexFunc(s.places(p, on), func(found locate.Place) bool { return coincide(found.Rect, near.rect) }))
-		t := at(p, on, near.rect)
-		t.doubt = counting
-		return t, s.isOnlyAt(p, on, near.rect)
+	nearest := s.nearest(on, c.at)
+	if len(nearest) == 0 {
+		return target{}, false
 	}
-	return target{}, false
+	near := nearest[0]
+	p := s.quote(near)
+	if p.isZero() || !c.at.In(near.rect.Inset(-near.height()/2)) {
+		return target{}, false
+	}
+	p = p.nth(1 + slices.IndexFunc(s.places(p, on), func(found locate.Place) bool { return coincide(found.Rect, near.rect) }))
+	t := at(p, on, near.rect)
+	t.doubt = counting
+	return t, s.isOnlyAt(p, on, near.rect)
 }
 
 const counting = "its target is in several places, and is told from the others only by counting"
