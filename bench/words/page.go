@@ -102,6 +102,18 @@ func (a *author) code() string {
 	return string(code)
 }
 
+// mistype now and then puts a twin in a code, as in ethO, so that a reader cannot gain by trusting the usual spelling.
+func (a *author) mistype(code string) string {
+	chars := []rune(code)
+	at := a.IntN(len(chars))
+	for _, twins := range []string{"0O", "1lI"} {
+		if strings.ContainsRune(twins, chars[at]) && a.IntN(2) == 0 {
+			chars[at] = one(a, []rune(twins))
+		}
+	}
+	return string(chars)
+}
+
 // page fills rows of cells, each in its own font and colours.
 func (a *author) page(rows int, codes float64) (cells []cell) {
 	for i := range columns * rows {
@@ -113,7 +125,7 @@ func (a *author) page(rows int, codes float64) (cells []cell) {
 		}
 		switch {
 		case a.Float64() < codes:
-			c.Kind, c.Text, c.Font = code, a.code(), one(a, a.fonts["en"])
+			c.Kind, c.Text, c.Font = code, a.mistype(a.code()), one(a, a.fonts["en"])
 		case a.IntN(10) == 0 && theme[2] != "":
 			c.Kind, c.Ink = greyed, theme[2]
 		}

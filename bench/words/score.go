@@ -19,7 +19,8 @@ import (
 )
 
 // tally counts the cells that were shown, and the look-alikes of their text that were asked for.
-type tally struct{ shown, found, denied, asked, accepted, undecided int }
+// read counts those that a free reading spells rightly, and misread those that it spells wrongly and is sure of.
+type tally struct{ shown, found, denied, read, misread, asked, accepted, undecided int }
 
 // jpegQuality is that of a common HDMI dongle's MJPEG.
 const jpegQuality = 83
@@ -80,6 +81,12 @@ func (t *tally) add(ctx context.Context, page *text.Page, c cell) (faults []stri
 	lines, err := page.Lines(ctx, inside)
 	read := text.Join(lines)
 	t.shown++
+	if read == c.Text {
+		t.read++
+	} else if read != "" && !slices.ContainsFunc(slices.Concat(lines...), func(w text.Word) bool { return !w.Sure }) {
+		t.misread++
+		faults = append(faults, fmt.Sprintf("misread %q as %q", c.Text, read))
+	}
 	switch sure, listed := find(c.Text); {
 	case sure:
 		t.found++

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math"
 	"slices"
 	"unicode"
 )
@@ -30,9 +31,9 @@ func (r *reading) check(q *query) (found []finding) {
 		for o := range r.slots[s] {
 			for g, first := range r.slots[s][o].glyphs {
 				if !isGap(first.char) && (q.letters[0].takes(first.char) || slices.Contains(q.letters[0].twins, first.char)) {
-					f := r.checkFrom(q, position{s, o, g}, (*letter).plausibility)
+					f := r.checkFrom(q, position{s, o, g}, (*letter).plausibility, product)
 					if f.chance >= negligible {
-						f.wary = r.checkFrom(q, position{s, o, g}, (*letter).suspicion).chance
+						f.wary = r.checkFrom(q, position{s, o, g}, (*letter).suspicion, math.Min).chance
 					}
 					found = gather(found, f)
 				}
@@ -41,6 +42,8 @@ func (r *reading) check(q *query) (found []finding) {
 	}
 	return found
 }
+
+func product(a, b float64) float64 { return a * b }
 
 // gather adds a finding, or its chance to that of another way to read the same place.
 func gather(found []finding, f finding) []finding {
@@ -65,7 +68,8 @@ type progress struct {
 	chance  float64
 }
 
-func (r *reading) checkFrom(q *query, start position, weight weighing) finding {
+// checkFrom joins the chances of the slots by their product, or takes the least: slight doubts about many characters make none of them wrong.
+func (r *reading) checkFrom(q *query, start position, weight weighing, join func(a, b float64) float64) finding {
 	f := finding{sure: q.sure, possible: q.possible}
 	f.left = r.slots[start.slot][start.option].glyphs[start.glyph].left
 	var next []progress
@@ -103,7 +107,7 @@ func (r *reading) checkFrom(q *query, start position, weight weighing) finding {
 		case wanted.takes(char) && (!wanted.any || !isGap(char)):
 			follow(after, progress{p.letters + 1, p.chance})
 		case slices.Contains(wanted.twins, char):
-			twin := rival{char, wanted.knownWith(option.glyphs[at.glyph:after.glyph], 1)}
+			twin := rival{char, wanted.senseWith(option.glyphs[at.glyph:after.glyph], 1)}
 			follow(after, progress{p.letters + 1, p.chance * wanted.twinShare / max(weight(wanted, twin), 1)})
 		case isGap(char) && p.letters > 0 && q.text[p.letters-1] == ' ':
 			follow(after, p)
@@ -117,7 +121,7 @@ func (r *reading) checkFrom(q *query, start position, weight weighing) finding {
 		for _, p := range current {
 			chances = weigh(q.letters[p.letters:], r.slots[s], 0, weight, chances[:0])
 			for o, chance := range chances {
-				follow(position{s, o, 0}, progress{p.letters, p.chance * chance})
+				follow(position{s, o, 0}, progress{p.letters, join(p.chance, chance)})
 			}
 		}
 	}
@@ -156,12 +160,17 @@ func (r *reading) apartAt(q *query, at position, direction int) float64 {
 		}
 		return joined
 	}
-	extend := func(beyond side, glyphs []glyph) side {
-		more := side(spell(glyphs))
+	glyphs := r.slots[at.slot][at.option].glyphs
+	end := glyphs[max(at.glyph-(direction+1)/2, 0)]
+	extend := func(beyond side, more []glyph) side {
 		if direction < 0 {
+			more = slices.Clone(more)
 			slices.Reverse(more)
 		}
-		return slices.Concat(beyond, more)
+		if len(beyond) == 0 && len(more) > 0 && r.areDistant(end, more[0]) {
+			beyond = side{' '}
+		}
+		return slices.Concat(beyond, side(spell(more)))
 	}
 	var outwards func(slot int, beyond side, chance float64) float64
 	outwards = func(slot int, beyond side, chance float64) (sum float64) {
@@ -178,7 +187,6 @@ func (r *reading) apartAt(q *query, at position, direction int) float64 {
 		}
 		return sum
 	}
-	glyphs := r.slots[at.slot][at.option].glyphs
 	if direction > 0 {
 		return outwards(at.slot+1, extend(nil, glyphs[at.glyph:]), 1)
 	}

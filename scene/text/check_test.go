@@ -71,7 +71,9 @@ func unsure(text string) *reading {
 			slots = append(slots, slot{{glyphs(string(char)), 1}})
 		}
 	}
-	return newReading(slots, span{0, 100})
+	r := newReading(slots, span{0, 100})
+	r.cap = 10
+	return r
 }
 
 func TestAPhraseHasTheChanceOfAllReadingsThatShowIt(t *testing.T) {
@@ -85,8 +87,8 @@ func TestAPhraseHasTheChanceOfAllReadingsThatShowIt(t *testing.T) {
 		{"eth/1|l/", Phrase{Words: "ethl"}, 0.4}, {"/l|I/nstall", Phrase{Words: "Install"}, 0.96}, {"/l|I/nstall", Phrase{Words: "lnstall"}, 0.6},
 		{"Re/ļ|l/oad", Phrase{Words: "Reload"}, 0.87}, {"fran/ç|c/ais", Phrase{Words: "francais"}, 0.4},
 		{"a/l|I/7", Phrase{Words: "aI7"}, 0.46}, {"A/l|I/", Phrase{Words: "A1"}, 0.1}, {"/c|e/", Phrase{Words: "C"}, 0.06}, {"/S|s/ave", Phrase{Words: "save", AnyCase: true}, 1},
-		{"4/8|3/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 1}, {"4/B|8/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 0.73},
-		{"for/u|/m", Phrase{Words: "form"}, 0.4}, {"Sav/c|e/", Phrase{Words: "Save"}, 0.82}, {"S/e|a/nd", Phrase{Words: "Sand"}, 0.4}, {"20/O|0/7", Phrase{Words: "2007"}, 0.79},
+		{"4/8|3/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 1}, {"4/B|8/ ms", Phrase{Words: `\d+ ms`, Regexp: true}, 0.77},
+		{"for/u|/m", Phrase{Words: "form"}, 0.4}, {"Sav/c|e/", Phrase{Words: "Save"}, 0.82}, {"S/e|a/nd", Phrase{Words: "Sand"}, 0.4}, {"20/O|0/7", Phrase{Words: "2007"}, 0.77},
 	} {
 		q, err := newQuery(c.phrase)
 		if err != nil {
@@ -106,11 +108,21 @@ func TestLookAlikesCountForMoreWhenAPhraseIsToBeSure(t *testing.T) {
 		{"Sav/e|c/", "Save", true}, {"Sav/e|c/ 12", "Save 12", true}, {"eth/l|1/", "ethl", false}, {"D/i|í/as", "Dias", false},
 		{"0x/6|ó/f", "0x6f", true}, {"0/×|×/6f", "0x6f", true}, {"1/8|3/", "18", false}, {"terms/ |_/of", "terms of", true}, {"/Y|У/чт", "Yчт", false},
 		{"Sav/e|c/ - CSV", "Save - CSV", true}, {"Save /S|8/QLite", "Save SQLite", false}, {"/B|B/ыŭmu", "Выйти", false},
-		{"Sett/l|i/ngs", "Settlngs", false}, {"Sett/l|i/ngs", "Settings", true}, {"7/O|0/", "70", false},
+		{"Sett/l|i/ngs", "Settlngs", false}, {"Sett/l|i/ngs", "Settings", true}, {"7/O|0/", "70", false}, {"Libre/0|O/ffice", "LibreOffice", true}, {"/I|l/'eau", "l'eau", true},
 	} {
 		q := literalQuery(Phrase{Words: c.words}, false)
 		if found := unsure(c.line).check(q); len(found) != 1 || found[0].wary >= found[0].sure-1e-9 != c.sure {
 			t.Errorf("%q in %q: %+v", c.words, c.line, found)
+		}
+	}
+}
+
+func TestAGlyphThatStandsFarOffIsNoPartOfAWord(t *testing.T) {
+	for distance, want := range map[float32]int{3: 0, 8: 1} {
+		r := unsure("gSet")
+		r.slots[0][0].glyphs[0].right -= distance
+		if found := r.check(literalQuery(Phrase{Words: "Set"}, false)); len(found) != want {
+			t.Errorf("at a distance of %v: %+v", distance, found)
 		}
 	}
 }

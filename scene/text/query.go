@@ -55,8 +55,6 @@ type letter struct {
 	spelling
 	// inCode is set for a character of a code or a number in ASCII.
 	inCode bool
-	// digits is the length of the letter's number, if its word is one.
-	digits int
 	// ease is the odds that its word needs, as a share of those that its phrase does.
 	ease float64
 	// betweenWords is set for a space after a letter and before an ordinary word.
@@ -104,15 +102,15 @@ func literalQuery(phrase Phrase, exact bool) *query {
 		if ordinary {
 			needed = sureOfWords
 		}
-		spelt := spellings(chars)
+		own := sense(chars)
 		for at, char := range chars {
 			l := q.letterFor(char, word, exact)
-			l.spelling, l.inCode, l.ease = spelt[at], inCode, oddsOf(needed)/oddsOf(q.sure)
-			if unicode.IsDigit(char) && number.MatchString(word) {
-				l.digits = significant(word)
-			}
+			l.spelling, l.inCode, l.ease = spelling{chars, at, own}, inCode, oddsOf(needed)/oddsOf(q.sure)
 			if ordinary && unicode.IsLetter(char) && (len(chars) > 2 || len(words) > 1 || word == "OK") {
-				l.alphabet, l.first, l.last = alphabetOf(char), at == 0 || !isWordy(chars[at-1]), !isWordy(chars.at(at+1))
+				l.alphabet = alphabetOf(char)
+				if elided := char == 'l' && chars.is(at+1, "'"); !elided { // the l of l'eau is no word of its own
+					l.first, l.last = at == 0 || !isWordy(chars[at-1]), !isWordy(chars.at(at+1))
+				}
 			}
 			q.text, q.letters = append(q.text, l.chars[0]), append(q.letters, l)
 		}

@@ -4,7 +4,6 @@ import (
 	"image"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -88,21 +87,6 @@ func newReading(slots []slot, own span) *reading {
 	return r
 }
 
-// chance is that of some glyphs of a caption being as they were read.
-func (r *reading) chance(c caption, from, to int) float64 {
-	chance := 1.0
-	for _, i := range slices.Compact(slices.Clone(c.slots[from:to])) {
-		best, same := strings.TrimFunc(spell(r.slots[i][0].glyphs), isGap), 0.0
-		for _, o := range r.slots[i] {
-			if strings.TrimFunc(spell(o.glyphs), isGap) == best {
-				same += o.chance
-			}
-		}
-		chance *= same
-	}
-	return chance
-}
-
 // rectOf is the place of some text in a segment.
 func (s *segment) rectOf(columns span, text string) image.Rectangle {
 	const ascent, descent = 0.55, 0.28
@@ -131,13 +115,20 @@ var hexLigature = regexp.MustCompile(`^0×([[:xdigit:]]{2})`)
 func (s *segment) lines(r *reading) (lines []Line) {
 	for _, c := range r.captions {
 		var line Line
+		var chances []float64
 		text := []rune(c.String())
+		words := runs(len(text), 1, func(i int) bool { return text[i] != ' ' })
+		for from, to := range words {
+			best := r.bestGuess(c, from, to)
+			copy(text[from:], best.text)
+			chances = append(chances, best.chance)
+		}
 		if !r.exact {
 			text = restoreScripts(text)
 		}
-		for from, to := range runs(len(text), 1, func(i int) bool { return text[i] != ' ' }) {
+		for from, to := range words {
 			word := hexLigature.ReplaceAllString(string(text[from:to]), "0x$1")
-			line = append(line, Word{word, s.rectOf(span{c.glyphs[from].left, c.glyphs[to-1].right}, word), r.chance(c, from, to) >= sureOfReading})
+			line = append(line, Word{word, s.rectOf(span{c.glyphs[from].left, c.glyphs[to-1].right}, word), chances[len(line)] >= sureOfReading})
 		}
 		lines = append(lines, line)
 	}

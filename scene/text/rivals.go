@@ -9,8 +9,8 @@ import (
 // rival is a character that is read in a letter's place, and is not the letter.
 type rival struct {
 	char rune
-	// known is set if it makes the letter's word into one that the lexicon has.
-	known bool
+	// sense is above 1 if the word makes more sense with it than with the letter, and below 1 if less.
+	sense float64
 }
 
 // weighing gives the weight of a rival.
@@ -22,18 +22,16 @@ var underlined = map[rune]string{'l': "ļ", 'i': "į", 'I': "Į", 't': "ţț"}
 // plausibility is how much likelier a character is on a screen than the recogniser was taught. Within an ordinary
 // word, one of another alphabet, case or kind is far less so, and so is one that makes nonsense of a real word or a number.
 func (l *letter) plausibility(r rival) float64 {
-	const unlikely, hooked, nonsense, inShortNumber = 0.03, 0.1, 0.15, 0.4
+	// oddCode leaves a doubt where a font draws two characters of a code alike.
+	const hooked, oddCode = 0.1, 0.2
 	wanted, char := l.chars[0], r.char
-	otherCase := unicode.IsLetter(char) && unicode.IsUpper(char) != unicode.IsUpper(wanted)
 	switch {
 	case isGap(char):
 		return 1
 	case l.inCode && char > unicode.MaxASCII && unicode.IsLetter(char):
 		return unlikely
-	case l.digits > 0 && unicode.IsLetter(char):
-		return nonsense + inShortNumber/float64(l.digits*l.digits)
-	case l.alphabet == nil && l.known && otherCase && !r.known:
-		return unlikely
+	case l.alphabet == nil && r.sense < 1:
+		return oddCode
 	case l.alphabet == nil:
 		return 1
 	case strings.ContainsRune(underlined[wanted], char):
@@ -42,22 +40,22 @@ func (l *letter) plausibility(r rival) float64 {
 		return 1
 	case !unicode.IsLetter(char) || l.alphabet.strangers([]rune{char}) > 0:
 		return unlikely
-	case otherCase && (!l.first || wanted == 'I' && char == 'l'):
+	case unicode.IsUpper(char) != unicode.IsUpper(wanted) && (!l.first || wanted == 'I' && char == 'l'):
 		return unlikely
-	case l.known && !r.known:
+	case r.sense < 1 && len(l.word) > 2:
 		return nonsense
 	}
 	return 1
 }
 
-// The weights of a letter's nearest look-alikes. They are set on fonts that training does not use.
+// How much more some rivals count when a phrase is to be sure.
 const (
 	// Among ordinary words: a 1 for a last l, as in eth1, and an accent on a plain vowel.
 	finalOne, addedAccent = 40.0, 6.0
 	// In a word that the lexicon lacks: a letter that makes one that it has, and a digit.
 	realWord, digitInName = 200.0, 4.0
-	// In a code: a letter for a 0 or a 1, the reverse, and an I for an l or an l for an I.
-	letterForDigit, digitForLetter, barForBar = 1.0, 20.0, 50.0
+	// In a code: a 0 or a 1 for a letter, and an I for an l or an l for an I.
+	digitForLetter, barForBar = 3.0, 10.0
 )
 
 // suspicion is plausibility, but higher for the characters that many fonts draw almost as the letter. The recogniser may take
@@ -67,16 +65,14 @@ func (l *letter) suspicion(r rival) float64 {
 	switch {
 	case isGap(char):
 		return 1
-	case !l.known && len(l.word) > 3 && r.known:
-		weight = realWord
-	case l.alphabet == nil && !areTwins(wanted, char):
-	case l.alphabet == nil && unicode.IsDigit(wanted):
-		weight *= letterForDigit
+	case l.alphabet == nil && (r.sense < 1 || unicode.IsDigit(wanted) || !areTwins(wanted, char)):
 	case l.alphabet == nil && unicode.IsDigit(char):
 		weight = digitForLetter
 	case l.alphabet == nil:
-		weight *= barForBar
-	case l.word != nil && !l.known && unicode.IsDigit(char):
+		weight = barForBar
+	case r.sense > 1 && len(l.word) > 3 && unicode.IsLetter(char):
+		weight = realWord
+	case l.sense < 1 && unicode.IsDigit(char):
 		weight = digitInName
 	case l.last && wanted == 'l' && char == '1':
 		weight = finalOne
@@ -116,11 +112,13 @@ func weigh(letters []letter, options slot, from int, weight weighing, chances []
 	for _, o := range options {
 		if i, rest := o.agreement(letters, from); len(rest) > 0 {
 			// An option that agrees with the letters shows how many of them the rest stands for, as rn does for one m.
-			known := slices.ContainsFunc(options, func(other option) bool {
-				n, differing := other.agreement(letters, from)
-				return len(differing) == 0 && letters[i].knownWith(rest, max(n-i, 0))
-			})
-			o.chance *= weight(&letters[i], rival{rest[0].char, known})
+			r := rival{char: rest[0].char}
+			for _, other := range options {
+				if n, differing := other.agreement(letters, from); len(differing) == 0 {
+					r.sense = max(r.sense, letters[i].senseWith(rest, max(n-i, 0)))
+				}
+			}
+			o.chance *= weight(&letters[i], r)
 		}
 		if letters[0].betweenWords && !slices.ContainsFunc(o.glyphs, func(g glyph) bool { return isGap(g.char) }) && partsWords(options) {
 			o.chance *= runTogether

@@ -15,9 +15,6 @@ var (
 	oddEnd       = regexp.MustCompile(`^(l[b-df-hj-np-tv-xz]|I[aeiou]|.l$)|\p{Lu}[OI]$|^.?[B-DF-HJ-NP-TV-XZ]{3}$`)
 )
 
-// number has no letters, or is hexadecimal.
-var number = regexp.MustCompile(`^(\PL+|0x[[:xdigit:]]+\PL*)$`)
-
 // ordinaryInPhrase would be odd alone: the word I, and an acronym of consonants, such as CSV.
 var ordinaryInPhrase = regexp.MustCompile(`^(I|[B-DF-HJ-NP-TV-Z]{3,})$`)
 

@@ -18,6 +18,8 @@ LANGUAGES = ("de de de fr fr fr es es es pt it nl pl pl cs cs cs sk hu ro tr tr 
              "ru ru ru ru uk uk bg sr be mk el el el el").split()
 LOOK_ALIKES = ["1lI|i!jtT7", "0OoQD", "5Ss", "8B36", "2Zz", "9gq", "6bG", "ce", "ao", "uvy", "nh", "ft", "Cc", "Vv", "Ww", "Xx", "Uu", "Pp", "Kk", "EF",
                ("rn", "m"), ("cl", "d"), ("vv", "w"), ".,", ":;", "-_~=", "([{", ")]}"]
+# Characters that many fonts draw almost alike.
+TWINS = ["0O", "1lI"]
 # Letters that differ by a small mark.
 MARKED = ["iííîïìı", "iíî", "uüúùû", "lłt", "eéèêëě", "aáàâäã", "oóöôő", "nñńň", "zżźž", "IİÍÎ", "UÚÜ", "AÀÁÄ", "ГҐ", "ЗЭ", "ий", "шщ", "φψ", "ιί", "αά"]
 PRINTABLE = string.ascii_letters + string.digits + string.punctuation
@@ -123,6 +125,11 @@ def misspell(text: str, groups: Sequence[Sequence[str]]) -> str:
     return text[:at] + choice(group) + text[at + len(old):]
 
 
+def swap_twins(text: str) -> str:
+    """A network that never sees a letter among digits reads 7O as 70, and is sure of it."""
+    return "".join(choice(next((group for group in TWINS if char in group), char)) for char in text)
+
+
 def excerpt(language: str) -> str:
     words = choice(captions(language)).split()
     count = choice([1, 1, 2, 2, 3, 4, 6])
@@ -135,17 +142,25 @@ def other_script(language: str) -> str:
     return join_arabic(text) if language in ("ar", "fa") else text
 
 
+def unspelt() -> str:
+    kind = chance()
+    if kind < .11:
+        return choice([some(string.digits, 1, 1), some(string.digits, 1, 2), some(string.digits, 1, 3), some(string.ascii_letters, 1, 2)])
+    if kind < .31:
+        return number()
+    if kind < .43:
+        return some(string.digits + "0001111", 2, 5)
+    return " ".join(code() for _ in range(choice([1, 1, 2])))
+
+
 def caption() -> str:
     kind = chance()
-    if kind < .05:
-        return choice([some(string.digits, 1, 1), some(string.digits, 1, 2), some(string.digits, 1, 3), some(string.ascii_letters, 1, 2)])
-    if kind < .16:
-        return number()
-    if kind < .44:
-        return " ".join(code() for _ in range(choice([1, 1, 2])))
-    if kind < .60:
+    if kind < .48:
+        spoil = chance()
+        return swap_twins(unspelt()) if spoil < .3 else misspell(unspelt(), LOOK_ALIKES[:6]) if spoil < .36 else unspelt()
+    if kind < .62:
         text = excerpt("en")
-    elif kind < .66:
+    elif kind < .67:
         text = " ".join(random.choices(dictionary(), k=randint(1, 3)))
     elif kind < .91:
         text = excerpt(choice(LANGUAGES))
@@ -156,6 +171,8 @@ def caption() -> str:
         text = text.upper() if chance() < .3 else text
     if chance() < .25:
         text = choice([str.upper, str.title, str.title, str.capitalize])(text)
+    if chance() < .06:
+        text = swap_twins(text)
     if chance() < .06:
         text = misspell(text, LOOK_ALIKES)
     if not text.isascii() and chance() < .3:

@@ -1,0 +1,19 @@
+package text
+
+import "testing"
+
+func TestSpellingDecidesWhatIsReadUnasked(t *testing.T) {
+	for _, c := range []struct {
+		line, want string
+		sure       bool
+	}{
+		{"/l|I/nstall", "Install", true}, {"Sa/w|v/e", "Save", true}, {"20/l|1/7", "2017", true}, {"hel/I|l/o", "hello", true},
+		{"1/8|3/", "18", false}, {"S/e|a/nd", "Send", false}, {"mode/rn|m/", "modern", false},
+	} {
+		r := unsure(c.line)
+		best := r.bestGuess(r.captions[0], 0, len(r.captions[0].glyphs))
+		if string(best.text) != c.want || best.chance >= sureOfReading != c.sure {
+			t.Errorf("%s: got %s with a chance of %.2f", c.line, string(best.text), best.chance)
+		}
+	}
+}
