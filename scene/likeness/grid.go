@@ -52,6 +52,15 @@ func correlation(a, b *grid) float64 {
 	return (ab - sumA*sumB/n) / math.Sqrt((aa-sumA*sumA/n)*(bb-sumB*sumB/n))
 }
 
+// gain is how many times as strong another grid is.
+func (g *grid) gain(other *grid) float64 {
+	var own, others float64
+	for i := range g {
+		own, others = own+g[i]*g[i], others+other[i]*other[i]
+	}
+	return math.Sqrt(others / own)
+}
+
 // remove takes from a grid as much of another as fits it best.
 func (g *grid) remove(part *grid) {
 	// A part that is next to nothing must not be blown up to fit.

@@ -30,8 +30,8 @@ func newMeaning(alike patterns.Alike) *meaning {
 		draw.Draw(around, around.Rect, m.Picture, around.Rect.Min, draw.Over)
 		picture, place := frame.FromImage(around), icon.Rect.Sub(around.Rect.Min)
 		m.shapes = append(m.shapes, newShape(picture, place, toneOf(icon.Ground), m.Picture.Rect.Sub(around.Rect.Min)))
-		if len(m.Captions) > 0 {
-			// The words say what it is, so its icon need only not be another.
+		if len(m.Captions) > 0 && icon.Roles == nil {
+			// The words say what it is, so its icon need only not be another. A tick box is all state.
 			const leeway = 0.08
 			for i := range gridSize * gridSize {
 				m.shapes[len(m.shapes)-1].leeway[i] = leeway

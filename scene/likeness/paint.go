@@ -111,6 +111,20 @@ func (p *paint) on(other *drawing) []*shape {
 func (p *paint) moved(ground tone) *shape {
 	// A guess may be wrong by this share of the change of ground. More leeway than mostLeeway would hide another outline.
 	const mostError, mostLeeway = 0.4, 0.1
+	// What vanishes on the new ground may be all that tells the icon from another.
+	const mostLost = 0.08
+	var opaque, lost float64
+	for i, t := range p.tones {
+		if p.through[i] == 0 {
+			opaque++
+			if t.distance(ground) < faintestEdge {
+				lost++
+			}
+		}
+	}
+	if lost > mostLost*opaque {
+		return nil
+	}
 	s := p.shapeOn(ground, func(i int) tone {
 		t, through := p.tones[i], p.through[i]
 		return tone{t.y + through*(ground.y-p.ground.y), t.cb + through*(ground.cb-p.ground.cb), t.cr + through*(ground.cr-p.ground.cr)}

@@ -157,12 +157,16 @@ func (s *shape) asStrongly(other *drawing) (score float64, alike bool) {
 	if !s.inProportion(other.rect) || !s.roughly(other) {
 		return 0, false
 	}
-	flipped := s.ground.dark() != other.ground.dark()
-	// A theme leaves a lamp its colour, and so changes its contrast.
-	if (flipped || s.step*other.step > 0) && (flipped && s.isColoured || contrasts(s.step, s.ground, other.step, other.ground) >= leastContrast) {
+	if (s.ground.dark() != other.ground.dark() || s.step*other.step > 0) && !s.faded(other, other.step, leastContrast) {
 		return s.fits(other)
 	}
 	return 0, false
+}
+
+// faded reports whether one of two icons has under some share of the other's contrast. step is the other's.
+func (s *shape) faded(other *drawing, step, least float64) bool {
+	// A theme leaves a lamp its colour, and so changes its contrast.
+	return (s.ground.dark() == other.ground.dark() || !s.isColoured) && contrasts(s.step, s.ground, step, other.ground) < least
 }
 
 // fits compares the ink and the colours.
@@ -172,6 +176,11 @@ func (s *shape) fits(other *drawing) (score float64, alike bool) {
 	const leastCorrelation, mostUnexplained, ofALamp = 0.9, 0.09, 0.22
 	at, soft, score := s.align(other)
 	if score < leastCorrelation || !s.isThin() && max(at.paceX/at.paceY, at.paceY/at.paceX) > widestStretch {
+		return 0, false
+	}
+	// Compression overshoots, so the strongest pixel of a greyed icon may pass. All of its ink is fainter than a thinner line makes it.
+	const leastInk = 0.6
+	if s.faded(other, other.step*s.soft.gain(&soft), leastInk) {
 		return 0, false
 	}
 	// Blurred by about a pixel, a stroke that has moved by a fraction of one leaves little, and one that is missing still shows.
@@ -191,7 +200,8 @@ func (s *shape) fits(other *drawing) (score float64, alike bool) {
 			return 0, false
 		}
 	}
-	if s.isColoured && min(level, otherLevel) > 0.5 && max(rough, otherRough) < drawnOn {
+	const largestLamp = 16 // pixels; a larger one keeps its outline
+	if s.isColoured && min(side(s.rect), side(other.rect)) <= largestLamp && min(level, otherLevel) > 0.5 && max(rough, otherRough) < drawnOn {
 		limit = ofALamp
 	}
 	return score, unexplained(&own, &others, &s.leeway) <= limit && s.sameColours(other, at)

@@ -30,8 +30,12 @@ func (s *Screen) noteTickBox(l *patterns.Likeness, shown func(image.Point) bool)
 		l.Icons = append(l.Icons, patterns.Element{Rect: box.Rect})
 	}
 	for i, icon := range l.Icons {
-		if geom.SamePlace(box.Rect, icon.Rect) && box.State != gadgets.Unclear {
-			l.Icons[i].Roles, l.Icons[i].State = []string{string(box.Role)}, string(box.State)
+		if !geom.SamePlace(box.Rect, icon.Rect) {
+			continue
+		}
+		l.Icons[i].Roles = []string{string(box.Role)}
+		if box.State != gadgets.Unclear {
+			l.Icons[i].State = string(box.State)
 		}
 	}
 }
