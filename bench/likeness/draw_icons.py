@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import gi
-from PIL import Image, ImageChops, ImageDraw, ImageFont
-
 import sheet
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 gi.require_version("GdkPixbuf", "2.0")
 from gi.repository import GdkPixbuf  # noqa: E402
@@ -43,7 +42,7 @@ def distinct(paths: list[Path], size: int) -> list[Path]:
     for path in paths:
         icon = render(path, 2 * size, False)
         flat = Image.alpha_composite(Image.new("RGBA", icon.size, LIGHT), icon).crop(icon.getbbox()).convert("RGB").resize((size, size))
-        if icon.getbbox() and all(max(high for _, high in ImageChops.difference(flat, other).getextrema()) > 32 for other in kept.values()):
+        if icon.getbbox() and all(max(ImageChops.difference(flat, other).tobytes()) > 32 for other in kept.values()):
             kept[path] = flat
         if len(kept) == MOST:
             break

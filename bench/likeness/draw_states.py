@@ -70,7 +70,7 @@ def gtk() -> None:
         while Gtk.events_pending():
             Gtk.main_iteration()
         time.sleep(.05)
-    ImageGrab.grab((0, 0, SIZE[0] * scale, SIZE[1] * scale)).save(f"{stem}.png")
+    ImageGrab.grab((0, 0, int(SIZE[0] * scale), int(SIZE[1] * scale))).save(f"{stem}.png")
 
 
 def qt() -> None:
@@ -121,9 +121,9 @@ def qt() -> None:
 def web() -> None:
     def element(role: str, state: str) -> str:
         on, greyed = state.startswith("on"), " disabled" * ("greyed" in state)
-        active = " active" * on
+        active, held = " active" * on, "filter:brightness(.8)" * (on and theme == "native")
         box = f'<input class="form-check-input {state}" type={role.replace("tick", "check")}{" checked" * on}{greyed}>'
-        return {"button": f'<button class="btn btn-default btn-outline-secondary{active}" style="{"filter:brightness(.8)" * (on and theme == "native")}"{greyed}>{CAPTION}</button>',
+        return {"button": f'<button class="btn btn-default btn-outline-secondary{active}" style="{held}"{greyed}>{CAPTION}</button>',
                 "label": f'<span style="{"opacity:.45" * bool(greyed)}">{CAPTION}</span>',
                 "field": f'<input class=form-control style="width:140px" value={CAPTION}{greyed}>',
                 "row": f'<select size=3 style="width:140px"><option>{OTHERS[0]}<option{" selected" * on}>{CAPTION}<option>{OTHERS[1]}</select>',
