@@ -29,7 +29,8 @@ class Style:
     def __init__(self, c: Canvas, page_side: str, kinds: list[str]) -> None:
         look = c.look
         self.c, self.page_side, self.kind = c, page_side, choice(kinds)
-        self.pad, self.gap, self.thick, self.lower = c.cap * choice([uniform(.7, 2.6)] * 4 + [uniform(2.5, 9)]), choice([0, 0, 2, 4]) * look.pen, look.pen * randint(2, 4), choice([0, 2]) * look.pen
+        self.pad = c.cap * choice([uniform(.7, 2.6)] * 4 + [uniform(2.5, 9)])
+        self.gap, self.thick, self.lower = choice([0, 0, 2, 4]) * look.pen, look.pen * randint(2, 4), choice([0, 2]) * look.pen
         self.framed, self.bold, self.marked, self.closes, self.icons, self.focused = (random() < share for share in (.65, .2, .3, .12, .2, .3))
         self.stacked = False  # whether each caption has a large icon above it
         self.dim, self.ink = choice([1, 1, uniform(.5, .9)]), choice([look.ink, look.ink, look.accent])
