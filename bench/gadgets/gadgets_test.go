@@ -27,3 +27,15 @@ func TestGadgetsInUnseenThemesAreFoundAndNeverMisread(t *testing.T) {
 		t.Errorf("%v are %q", *all, outcomeNames)
 	}
 }
+
+func TestChromiumsChosenRadioButtonIsReadOnLargeScreens(t *testing.T) {
+	counts := tally{}
+	for _, path := range []string{"testdata/radios/web_1.25.png", "testdata/radios/web_2.png"} {
+		if err := counts.score(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if all := *counts["all"]; all != [outcomes]int{right: 4} {
+		t.Errorf("%v are %q", all, outcomeNames)
+	}
+}
