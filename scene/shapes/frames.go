@@ -285,7 +285,9 @@ func hasTitleBar(picture *image.YCbCr, frame image.Rectangle) bool {
 		return slices.ContainsFunc(blobs(picture, corner, 1, nil), func(b blob) bool {
 			side := min(b.rect.Dx(), b.rect.Dy())
 			square := max(b.rect.Dx(), b.rect.Dy()) <= side+max(2, side/5)
-			return square && side >= max(smallestMark, bar/7) && geom.Abs(geom.Centre(b.rect).Y-(y-bar/2)) <= bar/4
+			// The last letter of a row of tabs is further from the end.
+			centre := geom.Centre(b.rect)
+			return square && side >= max(smallestMark, bar/7) && geom.Abs(centre.Y-(y-bar/2)) <= bar/4 && frame.Max.X-centre.X < bar
 		})
 	}
 	return false

@@ -214,6 +214,8 @@ func TestADialogCoversItsWindowAtAnyScale(t *testing.T) {
 			fill(60, 60, 340, 96, 150)
 			if closeBox {
 				fill(316, 73, 326, 83, 20)
+			} else {
+				fill(294, 73, 304, 83, 20) // a tab's last letter
 			}
 			if got := shapes.Covered(frame.FromImage(picture), window, fill(100, 150, 140, 160, 200)); got != closeBox {
 				t.Errorf("at %d00%%, with a close box: %v, it is covered: %v", scale, closeBox, got)
