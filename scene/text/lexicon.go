@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// lexicon is a Bloom filter of the words of 34 languages' programs, after a line with its version. train/lexicon.py writes it.
+// lexicon is a Bloom filter of the words of 33 languages' programs, after a line with its version. train/lexicon.py writes it.
 //
 //go:embed lexicon.bin
 var lexicon string
