@@ -66,9 +66,18 @@ func (d *Detector) scan(picture *image.YCbCr, area image.Rectangle) {
 	for tile := range Tiles(area.Intersect(picture.Rect)) {
 		tile = tile.Intersect(picture.Rect)
 		if spot := compare(d.calm, picture, tile); !spot.Rect.Empty() {
-			d.tiles = append(d.tiles, tile)
+			d.addTile(tile)
 			d.add(spot)
 		}
+	}
+}
+
+// addTile joins a tile to the one on its left, as the mirror copies long rows far faster.
+func (d *Detector) addTile(tile image.Rectangle) {
+	if last := len(d.tiles) - 1; last >= 0 && d.tiles[last].Max == image.Pt(tile.Min.X, tile.Max.Y) {
+		d.tiles[last].Max = tile.Max
+	} else {
+		d.tiles = append(d.tiles, tile)
 	}
 }
 
