@@ -16,12 +16,15 @@ type Guess struct {
 func (s *Screen) Guess(words image.Rectangle) Guess {
 	// What a button or a tab is shows only from far off.
 	const reach = 10
+	// Anything taller is a portrait or an icon.
+	const tallestIndicator = 2.3
 	h := words.Dy()
-	frames := s.read(newBand(words.Min.X-reach*h, words.Max.X+reach*h, middleOf(words), float64(h)))
-	o := mean(within(frames, words))
-	if p, found := s.before(words, frames); found {
-		o = p.opinion
+	area, around := words, reach
+	p, found := s.before(words, s.read(newBand(words.Min.X-reach*h, words.Max.X+reach*h, middleOf(words), float64(h))))
+	if found && float64(p.rect.Dy()) <= tallestIndicator*float64(h) {
+		area, around = p.rect, context+1
 	}
+	o := s.judge(area, h, around)
 	g := Guess{States: map[State]float64{}, Disabled: o.disabled, Roles: map[Role]float64{
 		Plain: o.of(nothing), Button: o.of(button), Tab: o.of(others...) - o.of(button), Field: o.of(boxes...),
 		TickBox: o.of(tickBox), Radio: o.of(radio), Switch: o.of(toggle),

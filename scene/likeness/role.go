@@ -67,7 +67,8 @@ func (s *Screen) roles(words image.Rectangle, guess gadgets.Guess, withIcon bool
 	const mayBeTab, isTab = 0.7, 0.95
 	chances := maps.Clone(guess.Roles)
 	_, framed := s.Gadgets().Around(words)
-	if chances[gadgets.Tab] < isTab && (!framed || chances[gadgets.Tab] > chances[gadgets.Button]) {
+	// The items of a menu look like a column of tabs.
+	if (chances[gadgets.Tab] < isTab || s.isListed(words)) && (!framed || chances[gadgets.Tab] > chances[gadgets.Button]) {
 		chances[gadgets.Plain] += chances[gadgets.Tab]
 	}
 	if chances[gadgets.Tab] < mayBeTab {

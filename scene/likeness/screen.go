@@ -65,7 +65,7 @@ func (s *Screen) prepare(ctx context.Context) error {
 	}
 	var heights []int
 	for _, line := range lines {
-		if caption := withoutSymbols(line); len(caption) > 0 {
+		if caption := withoutSymbols(s.withoutIcon(ctx, line)); len(caption) > 0 {
 			s.captions, heights = append(s.captions, caption), append(heights, caption.Rect().Dy())
 		}
 	}
@@ -79,6 +79,19 @@ func (s *Screen) prepare(ctx context.Context) error {
 	})
 	s.lines, s.read = lines, true
 	return nil
+}
+
+// withoutIcon parts a line's first word from an icon that was read as an unknown letter of it.
+func (s *Screen) withoutIcon(ctx context.Context, line text.Line) text.Line {
+	word, joined := strings.CutPrefix(line[0].Text, string(utf8.RuneError))
+	if !joined || utf8.RuneCountInString(word) < 2 || strings.ContainsRune(word, utf8.RuneError) {
+		return line
+	}
+	places, _ := s.page.Find(ctx, text.Phrase{Words: word}, line[0].Rect) // without one, the line stays as it is
+	if len(places) != 1 || places[0].Doubt != "" {
+		return line
+	}
+	return append(text.Line{{Text: word, Rect: places[0].Rect, Sure: true}}, line[1:]...)
 }
 
 // withoutSymbols takes from the ends of a line what is better known by its shape: a sign, or a letter that may be a tick or a ring.
@@ -111,7 +124,8 @@ func (s *Screen) neighbours(words image.Rectangle) (follows, precedes bool) {
 		for _, w := range line {
 			before, after := geom.Centre(w.Rect).X < words.Min.X, geom.Centre(w.Rect).X >= words.Max.X
 			// A title is often several captions, such as a document's and its program's, with a dash between them.
-			isDash := w.Text != "-" && strings.Trim(w.Text, "-–—") == ""
+			// The reader may give a long dash as a hyphen.
+			isDash := (w.Text != "-" || 10*w.Rect.Dx() > 9*line.Rect().Dy()) && strings.Trim(w.Text, "-–—") == ""
 			if isDash && after {
 				break
 			}
