@@ -125,7 +125,7 @@ func (s *Screen) neighbours(words image.Rectangle) (follows, precedes bool) {
 			before, after := geom.Centre(w.Rect).X < words.Min.X, geom.Centre(w.Rect).X >= words.Max.X
 			// A title is often several captions, such as a document's and its program's, with a dash between them.
 			// The reader may give a long dash as a hyphen.
-			isDash := (w.Text != "-" || 10*w.Rect.Dx() > 9*line.Rect().Dy()) && strings.Trim(w.Text, "-–—") == ""
+			isDash := (w.Text != "-" || 4*w.Rect.Dx() >= 3*line.Rect().Dy()) && strings.Trim(w.Text, "-–—") == ""
 			if isDash && after {
 				break
 			}
