@@ -174,6 +174,19 @@ func TestInputWaitsWhileAProgramPausesBetweenDrawings(t *testing.T) {
 	d.save().has(t, "Settle(1000ms)")
 }
 
+func TestALastStepWithoutACheckIsGivenTimeToFinish(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Ready")
+	d.show(look)
+	d.press(hid.KeyEnter)
+	d.Fill(image.Rect(0, 400, 640, 480), screentest.Grey(128))
+	d.show(200 * time.Millisecond)
+	d.list("Ready")
+	d.show(look)
+	d.save().has(t, "Settle(1s)")
+}
+
 func TestTypingBesideASpinnerIsNoSecret(t *testing.T) {
 	t.Parallel()
 	d := newDrawn(t)

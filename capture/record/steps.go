@@ -72,6 +72,8 @@ func (s *session) step(a, next *action) {
 	s.await(a.result)
 	if next.number > 0 {
 		s.settle(a)
+	} else if len(a.came)+len(a.went) == 0 && a.lull > 0 {
+		s.say("Settle(1s)") // or the test would end while the program still works, as after a click on Save
 	}
 }
 
