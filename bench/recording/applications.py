@@ -149,7 +149,8 @@ def start_database(desk: Desk) -> None:
     with closing(sqlite3.connect(desk.home / "club.db")) as database, database:
         database.execute("CREATE TABLE members (name TEXT, town TEXT, fee INTEGER)")
         names, towns = "Alma Boris Carla Dmitri Elena Farid Greta Hugo Karin Lars Marta Nils".split(), "Bergen Porto Graz Turku".split()
-        database.executemany("INSERT INTO members VALUES (?, ?, ?)", [(f"{name} {family}", towns[i % 4], 20 + 3 * i) for family in ("Berg", "Novak", "Weber") for i, name in enumerate(names)])
+        members = [(f"{name} {family}", towns[i % 4], 20 + 3 * i) for family in ("Berg", "Novak", "Weber") for i, name in enumerate(names)]
+        database.executemany("INSERT INTO members VALUES (?, ?, ?)", members)
     desk.write(".config/sqlitebrowser/sqlitebrowser.conf", f"[%General]\nappStyle={int(desk.look.dark)}\n[checkversion]\nenabled=false\n")
     desk.start("sqlitebrowser", "club.db")
     maximise(desk, "club.db")
@@ -177,8 +178,8 @@ def writer_outcome(desk: Desk) -> str:
 
 def start_wiki(desk: Desk) -> None:
     desk.run("tiddlywiki", "wiki", "--init", "server")
-    for title, text in {"$:/palette": "$:/palettes/" + ("CupertinoDark" if desk.look.dark else "Vanilla"), "$:/DefaultTiddlers": "Roses Tulips Compost", "$:/SiteTitle": "Allotment",
-                        "Roses": "Prune in March.", "Tulips": "Plant in October.", "Compost": "Turn every month.", "Hedges": "Trim twice a year."}.items():
+    for title, text in {"$:/palette": "$:/palettes/" + ("CupertinoDark" if desk.look.dark else "Vanilla"), "$:/DefaultTiddlers": "Roses Tulips Compost",
+                        "$:/SiteTitle": "Allotment", "Roses": "Prune in March.", "Tulips": "Plant in October.", "Compost": "Turn every month.", "Hedges": "Trim twice a year."}.items():
         desk.write(f"wiki/tiddlers/{title.strip('$:/')}.tid", f"title: {title}\n\n{text}")
     desk.start("tiddlywiki", "wiki", "--listen", "host=127.0.0.1", f"port={desk.port + 2}")
     start_browser(desk, "Allotment")
