@@ -166,7 +166,8 @@ func (s *search) clearOfMarks(caption image.Rectangle) (left, right int, has boo
 		return min(g.Rect.Max.X+1, caption.Min.X), right, true
 	}
 	before, own, _ := s.around(caption)
-	if before == nil && own != nil && own.Rect().Min.X >= caption.Min.X-Slack && s.Gadgets().FollowsIcon(caption) {
+	// Beside an icon, a short caption may not have been read as a line at all.
+	if before == nil && (own == nil || own.Rect().Min.X >= caption.Min.X-Slack) && s.Gadgets().FollowsIcon(caption) {
 		return caption.Min.X - 1, right, true
 	}
 	return left, right, has
