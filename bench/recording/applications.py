@@ -179,7 +179,8 @@ def writer_outcome(desk: Desk) -> str:
 def start_wiki(desk: Desk) -> None:
     desk.run("tiddlywiki", "wiki", "--init", "server")
     for title, text in {"$:/palette": "$:/palettes/" + ("CupertinoDark" if desk.look.dark else "Vanilla"), "$:/DefaultTiddlers": "Roses Tulips Compost",
-                        "$:/SiteTitle": "Allotment", "Roses": "Prune in March.", "Tulips": "Plant in October.", "Compost": "Turn every month.", "Hedges": "Trim twice a year."}.items():
+                        "$:/SiteTitle": "Allotment", "Roses": "Prune in March.", "Tulips": "Plant in October.", "Compost": "Turn every month.",
+                        "Hedges": "Trim twice a year."}.items():
         desk.write(f"wiki/tiddlers/{title.strip('$:/')}.tid", f"title: {title}\n\n{text}")
     desk.start("tiddlywiki", "wiki", "--listen", "host=127.0.0.1", f"port={desk.port + 2}")
     start_browser(desk, "Allotment")
