@@ -17,7 +17,10 @@ import (
 )
 
 // Whoever reads a screen that never rests should take one part in RestShare of a core, and pause for LongestRest at most.
-const RestShare, LongestRest = 6, 250 * time.Millisecond
+const (
+	RestShare   = 6
+	LongestRest = 250 * time.Millisecond
+)
 
 // reader serves every scene, since what one machine shows the others mostly show too.
 var reader text.Reader
