@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // family is the classes that the frames of one gadget may have.
@@ -44,17 +46,9 @@ func newPiece(frames []verdict) piece {
 
 // runs lists the stretches of frames that are probably of a family, from the left.
 func runs(frames []verdict, f family) (found []piece) {
-	in := func(i int) bool { return i < len(frames) && frames[i].of(f...) > 0.5 }
-	for i := 0; i < len(frames); i++ {
-		if !in(i) {
-			continue
-		}
-		first := i
-		for in(i + 1) {
-			i++
-		}
-		if i > first {
-			found = append(found, newPiece(frames[first:i+1]))
+	for from, to := range geom.Runs(len(frames), 1, func(i int) bool { return frames[i].of(f...) > 0.5 }) {
+		if to-from > 1 {
+			found = append(found, newPiece(frames[from:to]))
 		}
 	}
 	return found

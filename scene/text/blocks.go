@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/scene/convnet"
 )
 
@@ -84,14 +85,14 @@ func (b blocks) areas(margin image.Point) (areas []image.Rectangle) {
 	cut = func(r image.Rectangle) {
 		columns := make([]bool, r.Dx())
 		rowOf := func(y int) []bool { return b.has[(r.Min.Y+y)*b.across:][r.Min.X:r.Max.X] }
-		for top, bottom := range runs(r.Dy(), gap.Y, func(y int) bool { return slices.Contains(rowOf(y), true) }) {
+		for top, bottom := range geom.Runs(r.Dy(), gap.Y, func(y int) bool { return slices.Contains(rowOf(y), true) }) {
 			clear(columns)
 			for y := top; y < bottom; y++ {
 				for x, has := range rowOf(y) {
 					columns[x] = columns[x] || has
 				}
 			}
-			for left, right := range runs(r.Dx(), gap.X, func(x int) bool { return columns[x] }) {
+			for left, right := range geom.Runs(r.Dx(), gap.X, func(x int) bool { return columns[x] }) {
 				if part := image.Rect(left, top, right, bottom).Add(r.Min); part == r {
 					areas = append(areas, b.pixels(r))
 				} else {
@@ -102,25 +103,4 @@ func (b blocks) areas(margin image.Point) (areas []image.Rectangle) {
 	}
 	cut(image.Rect(0, 0, b.across, b.down()))
 	return areas
-}
-
-// runs yields the start and end of each stretch of numbers below count that are in, and bridges small gaps.
-func runs(count, gap int, in func(int) bool) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for start := 0; start < count; start++ {
-			if !in(start) {
-				continue
-			}
-			end := start + 1
-			for i := end; i < min(count, end+gap); i++ {
-				if in(i) {
-					end = i + 1
-				}
-			}
-			if !yield(start, end) {
-				return
-			}
-			start = end
-		}
-	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // checkExpression tries a regular expression on the likeliest reading and on those that differ from it
@@ -49,7 +51,7 @@ func (r *reading) matches(q *query, changed, option int) (found []finding) {
 		}
 		glyphs = append(glyphs, options[0].glyphs...)
 	}
-	for from, to := range runs(len(glyphs), 1, func(i int) bool { return glyphs[i].char != captionBreak }) {
+	for from, to := range geom.Runs(len(glyphs), 1, func(i int) bool { return glyphs[i].char != captionBreak }) {
 		caption := glyphs[from:to]
 		for len(caption) > 0 && caption[0].char == ' ' {
 			caption = caption[1:]

@@ -110,7 +110,9 @@ func (p *Page) findings(s *segment, q *query) []finding {
 		asked = literalQuery(q.Phrase, true)
 	}
 	found = known.first.check(asked)
-	if slices.ContainsFunc(found, func(f finding) bool { return min(f.chance, f.wary) < decisive && f.chance > worthALook }) {
+	isOpen := func(f finding) bool { return min(f.chance, f.wary) < decisive && f.chance > worthALook }
+	// A bad look may have lost the right reading altogether, so it proves no absence.
+	if slices.ContainsFunc(found, isOpen) || found == nil && s.isBadlyRead() {
 		looks := p.allLocked(s)
 		found = nil
 		for _, r := range looks {

@@ -202,3 +202,13 @@ func TestABlueLinkInADarkBoxIsNotGreyed(t *testing.T) {
 		t.Error(places)
 	}
 }
+
+func TestABadFirstLookProvesNoAbsence(t *testing.T) {
+	screen, err := frame.Load("testdata/ok-beside-icon.png")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if sure, doubts := find(t, new(Reader), "OK", screen); len(sure)+len(doubts) != 1 {
+		t.Error(sure, doubts)
+	}
+}

@@ -21,7 +21,7 @@ func brightness(picture *image.YCbCr) (luma *image.Gray, byHue blocks) {
 	luma, byHue = &image.Gray{Pix: picture.Y, Stride: picture.YStride, Rect: picture.Rect}, drawnInHue(picture)
 	cloned := false
 	for y := range byHue.down() {
-		for left, right := range runs(byHue.across, 2, func(x int) bool { return byHue.has[y*byHue.across+x] }) {
+		for left, right := range geom.Runs(byHue.across, 2, func(x int) bool { return byHue.has[y*byHue.across+x] }) {
 			if !cloned {
 				luma.Pix, cloned = bytes.Clone(luma.Pix), true
 			}

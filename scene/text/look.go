@@ -87,16 +87,22 @@ func (p *Page) allLocked(s *segment) []*reading {
 	return slices.Concat([]*reading{known.first}, known.closer)
 }
 
-// likeliest is the first look or, if that is unsure of a character, the look whose text has most support among all.
-func (p *Page) likeliest(s *segment) *reading {
+// isBadlyRead reports whether the first look at a short line is unsure of a character.
+func (s *segment) isBadlyRead() bool {
 	// A long line has context enough, and would be dear to read five times.
 	const unsure, short = 0.8, 12
-	known := p.read(s)
+	first := s.read.Load().first
 	doubts := func(c caption) bool {
 		// What has no known letter or digit is most likely an icon.
-		return significant(strings.ReplaceAll(c.String(), string(unknown), "")) > 0 && slices.ContainsFunc(c.slots, func(i int) bool { return known.first.slots[i][0].chance < unsure })
+		return significant(strings.ReplaceAll(c.String(), string(unknown), "")) > 0 && slices.ContainsFunc(c.slots, func(i int) bool { return first.slots[i][0].chance < unsure })
 	}
-	if float64(s.right-s.left) > short*s.cap || !slices.ContainsFunc(known.first.captions, doubts) {
+	return float64(s.right-s.left) <= short*s.cap && slices.ContainsFunc(first.captions, doubts)
+}
+
+// likeliest is the first look or, if that is badly read, the look whose text has most support among all.
+func (p *Page) likeliest(s *segment) *reading {
+	known := p.read(s)
+	if !s.isBadlyRead() {
 		return known.first
 	}
 	known.mu.Lock()

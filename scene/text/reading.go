@@ -5,6 +5,8 @@ import (
 	"math"
 	"regexp"
 	"strings"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // reading is one look at a segment. Its columns count from the segment's left end, so it holds wherever that moves.
@@ -117,7 +119,7 @@ func (s *segment) lines(r *reading) (lines []Line) {
 		var line Line
 		var chances []float64
 		text := []rune(c.String())
-		words := runs(len(text), 1, func(i int) bool { return text[i] != ' ' })
+		words := geom.Runs(len(text), 1, func(i int) bool { return text[i] != ' ' })
 		for from, to := range words {
 			best := r.bestGuess(c, from, to)
 			copy(text[from:], best.text)

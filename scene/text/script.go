@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // fold gives the characters that the recogniser reads a character as.
@@ -60,7 +62,7 @@ func restoreScripts(line []rune) []rune {
 		return line
 	}
 	line = slices.Clone(line)
-	for from, to := range runs(len(line), 1, func(i int) bool { return unicode.IsLetter(line[i]) }) {
+	for from, to := range geom.Runs(len(line), 1, func(i int) bool { return unicode.IsLetter(line[i]) }) {
 		word := line[from:to]
 		cost := func(a alphabet) int { return a.strangers(word)*len(line) + a.strangers(line) }
 		best := slices.MinFunc(alphabets(), func(a, b alphabet) int { return cost(a) - cost(b) })
