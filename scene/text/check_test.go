@@ -118,11 +118,15 @@ func TestLookAlikesCountForMoreWhenAPhraseIsToBeSure(t *testing.T) {
 }
 
 func TestAGlyphThatStandsFarOffIsNoPartOfAWord(t *testing.T) {
-	for distance, want := range map[float32]int{3: 0, 8: 1} {
-		r := unsure("gSet")
-		r.slots[0][0].glyphs[0].right -= distance
-		if found := r.check(literalQuery(Phrase{Words: "Set"}, false)); len(found) != want {
-			t.Errorf("at a distance of %v: %+v", distance, found)
+	for _, c := range []struct {
+		line     string
+		distance float32
+		found    int
+	}{{"gSet", 3, 0}, {"gSet", 8, 1}, {"i3", 8, 1}, {"13", 8, 0}, {"-3", 8, 0}, {"gset", 8, 0}, {"gset", 11, 1}} {
+		r := unsure(c.line)
+		r.slots[0][0].glyphs[0].right -= c.distance
+		if found := r.check(literalQuery(Phrase{Words: c.line[1:]}, false)); len(found) != c.found {
+			t.Errorf("%s at a distance of %v: %+v", c.line, c.distance, found)
 		}
 	}
 }
