@@ -108,7 +108,7 @@ func TestLookAlikesCountForMoreWhenAPhraseIsToBeSure(t *testing.T) {
 		{"Sav/e|c/", "Save", true}, {"Sav/e|c/ 12", "Save 12", true}, {"eth/l|1/", "ethl", false}, {"D/i|í/as", "Dias", false},
 		{"0x/6|ó/f", "0x6f", true}, {"0/×|×/6f", "0x6f", true}, {"1/8|3/", "18", false}, {"terms/ |_/of", "terms of", true}, {"/Y|У/чт", "Yчт", false},
 		{"Sav/e|c/ - CSV", "Save - CSV", true}, {"Save /S|8/QLite", "Save SQLite", false}, {"/B|B/ыŭmu", "Выйти", false},
-		{"Sett/l|i/ngs", "Settlngs", false}, {"Sett/l|i/ngs", "Settings", true}, {"7/O|0/", "70", false}, {"Libre/0|O/ffice", "LibreOffice", true}, {"/I|l/'eau", "l'eau", true},
+		{"Sett/l|i/ngs", "Settlngs", false}, {"Sett/l|i/ngs", "Settings", true}, {"7/O|0/", "70", false}, {"Mo/u|и/sepad", "Mousepad", true}, {"Libre/0|O/ffice", "LibreOffice", true}, {"/I|l/'eau", "l'eau", true},
 	} {
 		q := literalQuery(Phrase{Words: c.words}, false)
 		if found := unsure(c.line).check(q); len(found) != 1 || found[0].wary >= found[0].sure-1e-9 != c.sure {

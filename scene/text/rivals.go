@@ -70,7 +70,7 @@ func (l *letter) suspicion(r rival) float64 {
 		weight = digitForLetter
 	case l.alphabet == nil:
 		weight = barForBar
-	case r.sense > 1 && len(l.word) > 3 && unicode.IsLetter(char):
+	case r.sense > 1 && len(l.word) > 3 && unicode.IsLetter(char) && weight == 1:
 		weight = realWord
 	case l.sense < 1 && unicode.IsDigit(char):
 		weight = digitInName

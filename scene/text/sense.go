@@ -29,7 +29,7 @@ func sense(word []rune) float64 {
 		stem := []rune(strings.TrimRightFunc(part, unicode.IsDigit))
 		switch {
 		case len(stem) == 0, len(part) == 1 && len(word) > 2:
-		case !name.MatchString(part):
+		case !name.MatchString(part), alphabetOf(stem[0]).mixedIn(part):
 			weight *= unlikely
 		case len(stem) < 2 || !isKnown(stem):
 			weight *= nonsense
