@@ -112,12 +112,10 @@ endtest
 	page.WaitText("#source .chosen", "Mouse.Click")
 	page.Shot("report-address")
 
-	// The click's ring stays in the film while the next step is under way.
-	page.Click("#steps .row:nth-of-type(3)")
-	page.WaitText("#source .chosen", `"Tab"`)
-	browser.Eval[bool](page, `document.querySelector("#scrub").dispatchEvent(new Event("input"))`)
+	// The click's ring stays in the film after its step.
+	browser.Eval[bool](page, `((scrub) => (scrub.valueAsNumber += 400, scrub.dispatchEvent(new Event("input"))))(document.querySelector("#scrub"))`)
 	harness.Eventually(t, "a ring around the click", func() bool { return image.Pt(600, 40).In(reds(page)) })
-	browser.Eval[bool](page, `history.go(-3) ?? true`)
+	browser.Eval[bool](page, `history.go(-2) ?? true`)
 	page.WaitText("#verdict h2", "first")
 }
 

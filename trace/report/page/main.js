@@ -44,7 +44,10 @@ function go(address) {
   followAddress();
 }
 
+let followed = "";
+
 function followAddress() {
+  followed = location.hash;
   const address = readAddress(run.tests);
   if (address.test !== test || steps.length === 0) chooseTest(address.test);
   play(false);
@@ -163,6 +166,6 @@ if (test) {
   byId("search").oninput = byId("only-problems").onchange = showTests;
   byId("scrub").oninput = () => seek(Number(byId("scrub").value));
   byId("play").onclick = () => play(!playing);
-  addEventListener("hashchange", followAddress);
+  addEventListener("hashchange", () => location.hash === followed || followAddress());
   followAddress();
 }
