@@ -84,7 +84,7 @@ func (e *encoder) pixels(img *image.RGBA) {
 	if e.stream == nil {
 		e.stream, _ = zlib.NewWriterLevel(&e.compressed, zlib.BestSpeed) // the level is valid
 	}
-	for tile := range zrleTiles(img.Rect) {
+	for tile := range tilesOf(img.Rect, zrleTile) {
 		e.tile = e.rows(append(e.tile[:0], zrleRaw), img, tile, p)
 		if pixels := e.tile[1:]; bytes.Equal(pixels[p.size:], pixels[:len(pixels)-p.size]) {
 			e.tile[0], e.tile = zrleSolid, e.tile[:1+p.size]

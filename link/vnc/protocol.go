@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"image"
 	"io"
+	"iter"
 
 	"github.com/lootrig/lootrig/hid"
 )
@@ -66,6 +67,19 @@ const (
 )
 
 var buttonMasks = map[hid.Buttons]uint8{hid.LeftButton: maskLeft, hid.MiddleButton: maskMiddle, hid.RightButton: maskRight}
+
+// tilesOf cuts an area into squares, row by row, as ZRLE and Hextile do.
+func tilesOf(area image.Rectangle, side int) iter.Seq[image.Rectangle] {
+	return func(yield func(image.Rectangle) bool) {
+		for y := area.Min.Y; y < area.Max.Y; y += side {
+			for x := area.Min.X; x < area.Max.X; x += side {
+				if !yield(image.Rect(x, y, x+side, y+side).Intersect(area)) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // wire reads the protocol's big-endian values. After its first error, which it
 // keeps, it reads zeros.

@@ -85,12 +85,15 @@ func (s *signIn) run(minor int) error {
 // choose gives the first of some types that is offered, and that we have what it takes for.
 func (s *signIn) choose(offered []security, preferred ...security) (security, bool) {
 	for _, kind := range preferred {
-		if slices.Contains(offered, kind) && s.lacks(kind) == "" && (!s.pinned || kind >= securityX509None) {
+		if slices.Contains(offered, kind) && s.lacks(kind) == "" && s.allows(kind) {
 			return kind, true
 		}
 	}
 	return 0, false
 }
+
+// allows is false of a type without a certificate, if one is pinned.
+func (s *signIn) allows(kind security) bool { return !s.pinned || kind >= securityX509None }
 
 // lacks says what the URL needs for a type, if anything.
 func (s *signIn) lacks(kind security) string {
@@ -106,7 +109,7 @@ func (s *signIn) lacks(kind security) string {
 func (s *signIn) refusal(offered []security) error {
 	names := make([]string, len(offered))
 	for i, kind := range offered {
-		if lack := s.lacks(kind); lack != "" && (!s.pinned || kind >= securityX509None) {
+		if lack := s.lacks(kind); lack != "" && s.allows(kind) {
 			return status.Wrong.Errorf("the server wants %s", lack)
 		}
 		names[i] = kind.String()

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"iter"
 	"math/bits"
 )
 
@@ -17,21 +16,9 @@ const (
 
 const zrleTile = 64
 
-func zrleTiles(area image.Rectangle) iter.Seq[image.Rectangle] {
-	return func(yield func(image.Rectangle) bool) {
-		for y := area.Min.Y; y < area.Max.Y; y += zrleTile {
-			for x := area.Min.X; x < area.Max.X; x += zrleTile {
-				if !yield(image.Rect(x, y, x+zrleTile, y+zrleTile).Intersect(area)) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func (s *screen) drawZRLE(in *wire, area image.Rectangle) {
 	s.zrle.inflate(in, int64(in.u32()), area, func(tiles *wire) {
-		for tile := range zrleTiles(area) {
+		for tile := range tilesOf(area, zrleTile) {
 			if s.drawTile(tiles, tile); tiles.err != nil {
 				return
 			}

@@ -21,9 +21,11 @@ func (r *reading) bestGuess(c caption, from, to int) guess {
 		if len(options) == 1 || len(options[0].text()) > 1 {
 			continue
 		}
+		first := options.chanceOf(options[0].text())
 		for _, char := range options.loneCharacters()[1:] {
+			ratio := options.chanceOf([]rune{char}) / first
 			for _, g := range before {
-				if g.chance *= options.chanceOf([]rune{char}) / options.chanceOf(options[0].text()); g.chance > leastChance {
+				if g.chance *= ratio; g.chance > leastChance {
 					g.text = slices.Clone(g.text)
 					g.text[at-from] = char
 					guesses = append(guesses, g)
