@@ -90,7 +90,6 @@ export function runPage({ signal, id, query }) {
     const fresh = feed.items.flatMap(({ result }) => (result?.metrics ? result : []));
     measured.push(...fresh);
     measured.splice(0, measured.length - mostKept);
-    if (fresh.length > 0) fill(plots, ...metricPlots(measured, (result) => new Date(result.started).toLocaleTimeString()));
     const news = JSON.stringify([feed.run, feed.running, feed.waiting]);
     if (news !== shown) {
       const [run, results] = await Promise.all([get(path, signal), get(`${path}/results?${query}`, signal)]);
@@ -98,6 +97,8 @@ export function runPage({ signal, id, query }) {
       patch(above, heading(run), summary(run, feed), resultsCard(run, results, query));
       patch(below, scripts(run));
     }
+    // After the heading, so that the page does not come in two jumps.
+    if (fresh.length > 0) fill(plots, ...metricPlots(measured, (result) => new Date(result.started).toLocaleTimeString()));
     read += feed.items.length;
     const more = feed.run.stage !== "done" || (after === 0 && read < mostKept);
     if (lines.childNodes.length === mostKept || (!more && after === 0)) fill(partial, "Only a part of it; each script's report has all of its own.");
