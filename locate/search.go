@@ -126,7 +126,9 @@ func (s *search) inCells(n *node, area image.Rectangle) (found []text.Place, uns
 	if err != nil || len(found) > 0 && found[0].Doubt == "" {
 		return found, "", err
 	}
-	foreign, err := s.InOtherFont(s.ctx, grid, area)
+	// Firmware starts with its maker's logo, whose few words the recogniser has just searched.
+	const inALogo = 64
+	foreign, err := s.InOtherFont(s.ctx, grid, area, inALogo)
 	if foreign {
 		unseen = InOtherFont
 	}

@@ -30,8 +30,8 @@ func (s *Scene) Grid(font *cells.Font, area image.Rectangle) *cells.Grid {
 	return s.grids[key]
 }
 
-// InOtherFont reports whether most of the text in an area is text that a grid of it could not read.
-func (s *Scene) InOtherFont(ctx context.Context, grid *cells.Grid, area image.Rectangle) (bool, error) {
+// InOtherFont reports whether most of the text in an area, and more than some characters, is text that a grid of it could not read.
+func (s *Scene) InOtherFont(ctx context.Context, grid *cells.Grid, area image.Rectangle, some int) (bool, error) {
 	if readInFull(grid) {
 		return false, nil
 	}
@@ -43,7 +43,7 @@ func (s *Scene) InOtherFont(ctx context.Context, grid *cells.Grid, area image.Re
 		}
 	}
 	read, _ := count(grid, area)
-	return unread > read, err
+	return unread > max(read, some), err
 }
 
 // FindInCells returns the places of a phrase in a grid of an area. Where the grid

@@ -14,27 +14,30 @@ import (
 )
 
 // labDisk makes the disk of the firmware example.
-func labDisk(t *testing.T) string {
+func labDisk(t *testing.T, menuSeconds int) string {
 	harness.Need(t, "busybox", "cpio")
 	disk := t.TempDir()
-	if out, err := exec.Command(harness.Root("examples", "firmware", "prepare.sh"), disk).CombinedOutput(); err != nil {
+	prepare := exec.Command(harness.Root("examples", "firmware", "prepare.sh"), disk)
+	prepare.Env = append(prepare.Environ(), fmt.Sprint("MENU_SECONDS=", menuSeconds))
+	if out, err := prepare.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	return disk
 }
 
 func TestTheFirmwareExampleGoesFromSetUpToAShell(t *testing.T) {
-	loot, disk := harness.Binary(t, "loot"), labDisk(t)
 	// Other tests drive firmware over VNC, so a single round goes only through the dongle.
-	links := []string{"dongle"}
+	// Its menus wait, so that a busy host cannot decide the verdict.
+	links, setUpSeconds, menuSeconds := []string{"dongle"}, 60, 60
 	if harness.Rounds(t) > 1 {
-		links = []string{"VNC", "dongle"}
+		links, setUpSeconds, menuSeconds = []string{"VNC", "dongle"}, 5, 1
 	}
+	loot, disk := harness.Binary(t, "loot"), labDisk(t, menuSeconds)
 	for _, link := range links {
 		for round := range harness.Rounds(t) {
 			// Not in parallel: a machine that is short of time misses GRUB's one second.
 			t.Run(fmt.Sprint(link, round+1), func(t *testing.T) {
-				vm := harness.StartQEMU(t, harness.OVMF, "-m", "512", "-drive", "if=virtio,format=raw,readonly=on,file=fat:"+disk)
+				vm := harness.StartQEMU(t, harness.OVMF, "-m", "512", "-boot", fmt.Sprint("splash-time=", 1000*setUpSeconds), "-drive", "if=virtio,format=raw,readonly=on,file=fat:"+disk)
 				run, node := []string{"run", "--out", t.ArtifactDir(), "--timeout", "1m", "--timeout-scale", "2", "boot.loot"}, "--node=vm="+vm.URL
 				args := slices.Concat(run, []string{node})
 				if link == "dongle" {
@@ -58,7 +61,7 @@ func TestTheFirmwareExampleGoesFromSetUpToAShell(t *testing.T) {
 func TestAShellsOutputIsTrueOrRefused(t *testing.T) {
 	t.Parallel()
 	harness.Binary(t, "loot")
-	disk := labDisk(t)
+	disk := labDisk(t, 1)
 	vm := harness.StartQEMU(t, harness.SeaBIOS, "-kernel", filepath.Join(disk, "linux"), "-initrd", filepath.Join(disk, "initrd"), "-append", "quiet", "-boot", "menu=off")
 	got := drive(t, vm, `
 		pc.Wait("built-in shell")

@@ -4,6 +4,7 @@
 set -eu
 disk=${1:-disk}
 kernel=${KERNEL:-/usr/lib/debian-installer/images/12/amd64/text/debian-installer/amd64/linux}
+seconds=${MENU_SECONDS:-1}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -11,13 +12,13 @@ mkdir -p "$disk/EFI/BOOT" "$work/bin" "$work/dev" "$work/proc" "$work/tmp"
 cp "$kernel" "$disk/linux"
 grub-mkimage -O x86_64-efi -p / -o "$disk/EFI/BOOT/BOOTX64.EFI" normal linux fat part_msdos halt echo font gfxterm efi_gop
 cp /usr/share/grub/euro.pf2 "$disk/"
-cat >"$disk/grub.cfg" <<'END'
+cat >"$disk/grub.cfg" <<END
 loadfont /euro.pf2
 set gfxmode=1024x768
 terminal_output gfxterm
 set menu_color_normal=cyan/blue
 set menu_color_highlight=white/blue
-set timeout=1
+set timeout=$seconds
 menuentry "Halt" { halt }
 menuentry "Lab Linux (recovery)" {
 	linux /linux quiet entry=recovery

@@ -2,6 +2,7 @@ package truth_test
 
 import (
 	"cmp"
+	"image"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -154,8 +155,20 @@ func blindnesses() map[string]blindness {
 		"the grabber's bars": ownPicture(dongle.Options{}), "the grabber's black": ownPicture(dongle.Options{Black: true}),
 		"the grabber's logo": ownPicture(dongle.Options{Black: true, Logo: true}),
 		"off the screen":     {begin: plainly, area: "Region(1000, 700, 320, 100)"},
-		"unreadable":         {begin: plainly, finder: "Font().Text"},
+		"unreadable":         {begin: showPage, finder: "Font().Text"},
 	}
+}
+
+// showPage shows Error among more words than a logo has.
+func showPage(b *bench) {
+	page := showing(button("Error", 0), button("Save", 1))
+	for row := range 3 {
+		line := button("The disk could not be read", 0)
+		line.Area = image.Rect(0, 0, 300, 28).Add(image.Pt(10, 90+32*row))
+		page.Buttons = append(page.Buttons, line)
+	}
+	b.Show(page)
+	time.Sleep(time.Second)
 }
 
 func (c claim) source(way blindness, finder string) string {
@@ -185,6 +198,15 @@ func try(t *testing.T, source string, link *simrig.Parts, way blindness) (err er
 		err = b.run(scripts[source], 0)
 	})
 	return err
+}
+
+func TestAFewWordsInAnotherFontCastDoubtOnlyOnThemselves(t *testing.T) {
+	logo := blindness{begin: func(b *bench) { b.hide(0, false) }}
+	for word, want := range map[string]status.Code{"Select Language": status.OK, "Error": status.Failed} {
+		if err := try(t, program(`Screen.WaitGone(Font().Text("`+word+`"))`), nil, logo); status.Of(err) != want {
+			t.Errorf("%s: %v", word, err)
+		}
+	}
 }
 
 func TestNoClaimPassesBlind(t *testing.T) {

@@ -88,7 +88,7 @@ func phraseOf(words string) (text.Phrase, error) {
 func onGrid(run func(c Call, grid *cells.Grid) (Value, error)) func(Call) (Value, error) {
 	return onScene(func(c Call, on *scene.Scene, area image.Rectangle) (Value, error) {
 		grid := on.Grid(c.Args[0].(*Font).Font, area)
-		foreign, err := on.InOtherFont(c.Ctx, grid, area)
+		foreign, err := on.InOtherFont(c.Ctx, grid, area, 0)
 		if err == nil && foreign {
 			err = c.Node.CannotTell(locate.InOtherFont)
 		}
