@@ -37,7 +37,7 @@ func (f filled) repeats(before filled) bool {
 	return f.stamp != 0 && f.stamp == before.stamp || f.sequence != 0 && f.sequence == before.sequence
 }
 
-func (c *card) start() (*ring, error) {
+func (c *card) start(l layout) (*ring, error) {
 	request := videodev.BufferRequest{Count: bufferCount, Type: c.bufferType, Memory: videodev.MemoryMapped}
 	if err := c.Ioctl(videodev.RequestBuffers, &request); err != nil {
 		return nil, fmt.Errorf("asking for buffers: %w", err)
@@ -49,16 +49,27 @@ func (c *card) start() (*ring, error) {
 		err = r.add(index)
 	}
 	if err == nil {
-		err = c.Ioctl(videodev.StreamOn, new(c.bufferType))
-	}
-	if errors.Is(err, syscall.ENOSPC) {
-		err = fmt.Errorf("%w: the USB controller has no bandwidth left; give each dongle a controller of its own, or a smaller size", err)
+		err = c.streamOn(l)
 	}
 	if err != nil {
 		r.stop()
 		return nil, fmt.Errorf("starting the capture: %w", err)
 	}
 	return r, nil
+}
+
+func (c *card) streamOn(l layout) error {
+	switch err := c.Ioctl(videodev.StreamOn, new(c.bufferType)); {
+	case errors.Is(err, syscall.EINVAL) && c.bridge: // as bcm2835-unicam.c answers
+		return tooFast{l.sensed}
+	case errors.Is(err, syscall.ENOSPC) && l.compressed():
+		// For MJPEG, uvcvideo reserves whatever the device asks for, which need not depend on the size.
+		return fmt.Errorf("%w: the USB controller has no bandwidth left; give each dongle a controller of its own", err)
+	case errors.Is(err, syscall.ENOSPC):
+		return fmt.Errorf("%w: the USB controller has no bandwidth left; give each dongle a controller of its own, or a smaller size or fps", err)
+	default:
+		return err
+	}
 }
 
 func (r *ring) add(index uint32) error {

@@ -15,6 +15,16 @@ var (
 	errOutOfRange = fmt.Errorf("%w that the bridge can take", errNoSignal)
 )
 
+// tooFast is a mode that a bridge takes, but cannot pass on to the board.
+type tooFast struct{ size image.Point }
+
+func (e tooFast) Error() string {
+	return fmt.Sprintf("the machine's mode, %dx%d, needs more lanes than join the bridge to this board, so there is no picture; "+
+		"set the machine to a lower rate or size (two lanes carry 1080p at 50 Hz, but not at 60)", e.size.X, e.size.Y)
+}
+
+func (tooFast) Unwrap() error { return errOutOfRange }
+
 // card is a device from its opening until it is closed or unplugged.
 type card struct {
 	videodev.Device
@@ -49,6 +59,8 @@ func (c *card) identify() error {
 	switch can := capability.DeviceCaps; {
 	case can&videodev.CanStream == 0, can&(videodev.CanCapture|videodev.CanCapturePlanes) == 0:
 		return status.Wrong.Errorf("this node captures no video; of a dongle's two nodes, take the one that ends in index0")
+	case can&videodev.NeedsMediaGraph != 0:
+		return status.Wrong.Errorf("this device is set up through the media controller, as on a Raspberry Pi 5, and the driver cannot do that; use a USB dongle, or a Raspberry Pi 4 with the tc358743 overlay")
 	case can&videodev.CanCapture != 0:
 		c.bufferType = videodev.Capture
 	default:

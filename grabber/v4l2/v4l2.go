@@ -97,8 +97,14 @@ func (g *Grabber) Stream(ctx context.Context, deliver func(*frame.Frame)) error 
 		deliver(f)
 		g.alive = time.Now()
 	}
+	var refused tooFast
 	for {
 		err := g.capture(ctx, show)
+		mode, isTooFast := errors.AsType[tooFast](err)
+		if isTooFast && mode != refused {
+			zerolog.Ctx(ctx).Warn().Msg(mode.Error())
+		}
+		refused = mode
 		switch {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
@@ -118,7 +124,11 @@ func (g *Grabber) Stream(ctx context.Context, deliver func(*frame.Frame)) error 
 			g.interrupted = true
 			g.Close()
 		}
-		if err := pause.For(ctx, senseGap); err != nil {
+		gap := senseGap
+		if isTooFast {
+			gap = checkGap // each try costs buffers, and a line in the kernel's log
+		}
+		if err := pause.For(ctx, gap); err != nil {
 			return err
 		}
 	}
@@ -135,7 +145,7 @@ func (g *Grabber) capture(ctx context.Context, show func(*frame.Frame)) (err err
 	if err != nil {
 		return err
 	}
-	r, err := g.card.start()
+	r, err := g.card.start(l)
 	if err != nil {
 		return err
 	}

@@ -226,3 +226,44 @@ func TestOpenSaysWhatIsWrong(t *testing.T) {
 		}
 	})
 }
+
+func TestAModeBeyondABridgesLanesIsNoSignalUntilItChanges(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		machine, hardware := plugIn(t, dongle.Options{Bridge: true, MostPixels: small.X * small.Y})
+		film := record(t, hardware.Open, v4l2.Options{}, nil)
+		machine.Show(grey(small.Mul(2), 200))
+		film.after(time.Second)
+		shots := film.after(3 * v4l2.Patience)
+		if len(shots) == 0 || slices.ContainsFunc(shots, func(s shot) bool { return s.Signal || s.Skipped == 0 }) {
+			t.Errorf("a mode that goes unseen gave %d frames, of which some have a signal or count as watched", len(shots))
+		}
+		machine.Show(grey(small, 200))
+		if shots = film.after(time.Second); len(shots) == 0 || shots[len(shots)-1].Size != small {
+			t.Errorf("the picture did not come back: %d frames", len(shots))
+		}
+	})
+}
+
+// behindAGraph is a capture node like those of rp1-cfe.
+type behindAGraph struct{ videodev.Device }
+
+func (d behindAGraph) Ioctl(request videodev.Request, arg any) error {
+	err := d.Device.Ioctl(request, arg)
+	if capability, asked := arg.(*videodev.Capability); asked {
+		capability.DeviceCaps |= videodev.NeedsMediaGraph
+	}
+	return err
+}
+
+func TestANodeOfAMediaGraphIsNotTakenForADongle(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, hardware := plugIn(t, dongle.Options{})
+		_, err := v4l2.Open(t.Context(), func() (videodev.Device, error) {
+			device, err := hardware.Open()
+			return behindAGraph{device}, err
+		}, v4l2.Options{})
+		if err == nil || !strings.Contains(err.Error(), "media controller") {
+			t.Errorf("got %v", err)
+		}
+	})
+}

@@ -28,6 +28,8 @@ const (
 	// busyPoll is the same between keys. The chip may accept reports that no
 	// machine takes, so only asking shows that USB has gone.
 	busyPoll = 300 * time.Millisecond
+	// A chip is reset once it has failed for wedged, and then after each resetGap, which is time enough to restart.
+	wedged, resetGap = 2 * time.Second, 10 * time.Second
 )
 
 var errClosed = errors.New("the device is closed")
@@ -67,6 +69,8 @@ type Device struct {
 	// dropped is why held keys were released behind the caller's back.
 	dropped      error
 	probed, used time.Time
+	// resetDue is when a chip that goes on failing is next reset, or zero while it works.
+	resetDue time.Time
 }
 
 // Open connects and releases all keys. It succeeds whether or not the machine takes USB input.

@@ -333,3 +333,23 @@ func TestWrongURLs(t *testing.T) {
 		}
 	}
 }
+
+func TestAWedgedChipIsResetAndRTSStaysLow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		resets := 0
+		r := plug(t, ch9329.Config{}, chip.Options{}, func(packet []byte) bool {
+			if string(packet) == "\x57\xAB\x00\x0F\x00\x11" {
+				resets++
+			}
+			return false
+		})
+		time.Sleep(time.Minute)
+		r.chip.Wedge()
+		time.Sleep(time.Minute)
+		must(t, typeText(t, r, "ok"))
+		r.expect(t, "ok")
+		if resets != 1 || r.chip.RTS() {
+			t.Errorf("%d resets, and RTS is %v", resets, r.chip.RTS())
+		}
+	})
+}

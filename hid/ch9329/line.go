@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"runtime"
 	"time"
 
 	"github.com/lootrig/lootrig/hid"
@@ -27,11 +29,19 @@ type Line interface {
 	io.ReadWriteCloser
 	// ResetOutputBuffer drops what was written but has not gone out.
 	ResetOutputBuffer() error
+	SetRTS(asserted bool) error
+	SetDTR(asserted bool) error
 }
 
 // Serial returns a Config.Dial for one of the host's serial ports.
 func Serial(path string, baud int) func() (Line, error) {
-	return func() (Line, error) { return dial.Serial(path, baud) }
+	return func() (Line, error) {
+		port, err := dial.Serial(path, baud)
+		if errors.Is(err, fs.ErrNotExist) && runtime.GOOS == "linux" {
+			err = fmt.Errorf("%w; if the cable is plugged in, brltty may have taken its CH340 for a braille display", err)
+		}
+		return port, err
+	}
 }
 
 // Probe asks for a chip's state, and sends nothing else.
@@ -58,6 +68,9 @@ type session struct {
 }
 
 func newSession(line Line, baud int) *session {
+	// Opening a port asserts both. The chip needs neither, and an Openterface goes back to its factory settings
+	// after 4 s of RTS. A pseudo-terminal has no such wires, and refuses.
+	_, _ = line.SetRTS(false), line.SetDTR(false)
 	s := &session{line: line, baud: baud, replies: make(chan packet, 64)}
 	go s.read()
 	return s
@@ -156,6 +169,14 @@ func (s *session) probe() (info Info, err error) {
 		return true, nil
 	})
 	return info, err
+}
+
+// reset restarts the chip. One that needs it may not answer, so it is only given the time to.
+func (s *session) reset() {
+	if _, err := s.line.Write(packet{command: commandReset}.bytes()); err == nil {
+		time.Sleep(overdue + 2*wire(1, s.baud))
+	}
+	s.strays = true
 }
 
 // deliver sends a report once, and returns when it reached the chip. While the

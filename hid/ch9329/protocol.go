@@ -17,6 +17,7 @@ const (
 	commandKeyboard = 0x02
 	commandAbsolute = 0x04
 	commandRelative = 0x05
+	commandReset    = 0x0F
 
 	replyGood    = 0x80
 	replyRefused = 0xC0

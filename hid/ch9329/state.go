@@ -17,10 +17,24 @@ func (d *Device) holding() bool { return slices.ContainsFunc(d.held[:], hid.Repo
 // to take input, and it holds only what the caller knows of.
 func (d *Device) prepare(maxAge time.Duration) error {
 	err := d.synchronise(maxAge)
+	d.resetIfWedged(err)
 	if err != nil {
 		d.fail(err)
 	}
 	return err
+}
+
+// resetIfWedged restarts a chip that stays silent or refuses releases, as some do once their machine has rebooted.
+func (d *Device) resetIfWedged(err error) {
+	switch _, refused := errors.AsType[refusal](err); {
+	case !refused && !errors.Is(err, ErrSilent):
+		d.resetDue = time.Time{}
+	case d.resetDue.IsZero():
+		d.resetDue = time.Now().Add(wedged)
+	case time.Now().After(d.resetDue):
+		d.session.reset()
+		d.resetDue = time.Now().Add(resetGap)
+	}
 }
 
 func (d *Device) synchronise(maxAge time.Duration) error {

@@ -152,3 +152,23 @@ func TestTheLampsAreFollowedAcrossAResetOfTheBus(t *testing.T) {
 		}
 	})
 }
+
+func TestAnISOThatIsTooLargeForACDMustBootAsADisk(t *testing.T) {
+	for _, c := range []struct{ bootRecord, bootSector, taken bool }{{true, false, false}, {true, true, true}, {false, false, true}} {
+		head, image := make([]byte, 18*2048), filepath.Join(t.TempDir(), "os.iso")
+		if c.bootRecord {
+			copy(head[17*2048:], "\x00CD001\x01EL TORITO SPECIFICATION")
+		}
+		if c.bootSector {
+			copy(head[510:], "\x55\xAA")
+		}
+		if err := errors.Join(os.WriteFile(image, head, 0o600), os.Truncate(image, 5<<30)); err != nil {
+			t.Fatal(err)
+		}
+		onBothControllers(t, &host{boot: true}, func(t *testing.T, _ *board, g *gadget.Gadget) {
+			if err := g.Insert(t.Context(), image); (err == nil) != c.taken {
+				t.Errorf("%+v: got %v", c, err)
+			}
+		})
+	}
+}

@@ -36,9 +36,31 @@ func (g *Gadget) Insert(ctx context.Context, image string) error {
 	if !info.Mode().IsRegular() || info.Size() < 512 {
 		return status.Wrong.Errorf("%s: not a disk image", image)
 	}
-	optical := strings.EqualFold(filepath.Ext(path), ".iso") && smallestCD <= info.Size() && info.Size() <= largestCD
+	optical := isISO(path) && smallestCD <= info.Size() && info.Size() <= largestCD
+	if !optical && bootsOnlyAsCD(path) {
+		return status.Wrong.Errorf("%s boots only as a CD, and a USB gadget's CD has from 600 KiB to 2.3 GB; "+
+			"make a hybrid ISO or a USB stick's image of it, or name it .img to insert it as a disk all the same", image)
+	}
 	return g.change(ctx, &medium{path, optical})
 }
+
+// bootsOnlyAsCD is true of an .iso that has El Torito's boot record, but not the boot sector of a hybrid.
+func bootsOnlyAsCD(path string) bool {
+	const signatureAt, bootRecordAt, bootRecord = 510, 17 * 2048, "\x00CD001\x01EL TORITO SPECIFICATION"
+	file, err := os.Open(path)
+	if err != nil {
+		return false // the kernel says so when it is given the file
+	}
+	defer file.Close()
+	has := func(at int64, text string) bool {
+		found := make([]byte, len(text))
+		_, err := file.ReadAt(found, at)
+		return err == nil && string(found) == text
+	}
+	return isISO(path) && has(bootRecordAt, bootRecord) && !has(signatureAt, "\x55\xAA")
+}
+
+func isISO(path string) bool { return strings.EqualFold(filepath.Ext(path), ".iso") }
 
 // Eject implements power.Media. The gadget is plugged in again without its drive.
 func (g *Gadget) Eject(ctx context.Context) error { return g.change(ctx, nil) }

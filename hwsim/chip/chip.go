@@ -42,6 +42,8 @@ type Chip struct {
 	line    atomic.Pointer[Line]
 	// refused is set while the machine refuses reports.
 	refused bool
+	// wedged is set from Wedge until the command to reset.
+	wedged atomic.Bool
 }
 
 type written struct {
@@ -148,6 +150,11 @@ func (c *Chip) answer(ctx context.Context, packet []byte) []byte {
 		status = byteTimeout
 	case checksum(packet[:len(packet)-1]) != packet[len(packet)-1]:
 		status = badChecksum
+	case command == 0x0F:
+		c.wedged.Store(false)
+		_ = c.port.Send(ctx, hid.Report{}) // a machine releases the keys of a keyboard that leaves
+	case c.wedged.Load():
+		return nil
 	case command == 0x01:
 		return reply(0x81, 0x30, c.enumerated(ctx), byte(c.leds.Load()), 0, 0, 0, 0, 0)
 	default:
@@ -205,6 +212,12 @@ func (c *Chip) execute(ctx context.Context, command byte, data []byte) (status b
 	}
 	return done
 }
+
+// Wedge makes the chip ignore every command but a reset, as users report of some after their machine has rebooted.
+func (c *Chip) Wedge() { c.wedged.Store(true) }
+
+// RTS reports whether the host asserts that wire, which on an Openterface restores the factory's settings.
+func (c *Chip) RTS() bool { return c.line.Load().rts.Load() }
 
 // Baud is the speed that the chip is set to.
 func (c *Chip) Baud() int { return c.options.Baud }

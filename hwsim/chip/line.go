@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lootrig/lootrig/hid/ch9329"
 )
@@ -16,6 +17,7 @@ type Line struct {
 	unread   []byte
 	closing  sync.Once
 	closed   chan struct{}
+	rts      atomic.Bool
 }
 
 // Dial is a ch9329.Config.Dial. It takes the line from whoever had it.
@@ -24,6 +26,7 @@ func (c *Chip) Dial() (ch9329.Line, error) {
 		return nil, fs.ErrNotExist
 	}
 	line := &Line{chip: c, incoming: make(chan []byte, 256), closed: make(chan struct{})}
+	line.rts.Store(true) // as opening a port does
 	if old := c.line.Swap(line); old != nil {
 		old.Close()
 	}
@@ -81,6 +84,15 @@ func (l *Line) ResetOutputBuffer() error {
 	l.chip.flushes.Add(1)
 	return nil
 }
+
+// SetRTS sets the wire that Chip.RTS reads.
+func (l *Line) SetRTS(asserted bool) error {
+	l.rts.Store(asserted)
+	return nil
+}
+
+// SetDTR does nothing, as that wire is not connected.
+func (*Line) SetDTR(bool) error { return nil }
 
 // Close leaves what was written to go out, as a serial port does.
 func (l *Line) Close() error {

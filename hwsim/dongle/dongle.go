@@ -21,6 +21,8 @@ type Options struct {
 	// Bridge is an HDMI bridge such as the TC358743, which never scales and
 	// reports loss of signal. A USB dongle sends a picture of its own instead.
 	Bridge bool
+	// MostPixels, if set, is the largest mode that a bridge's lanes carry. Its capture does not start in a larger one.
+	MostPixels int
 	// Size is what a dongle scales every mode to. With none, its HTTP stream
 	// follows the mode, and its V4L2 device offers the usual sizes.
 	Size image.Point

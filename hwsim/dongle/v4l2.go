@@ -192,7 +192,7 @@ func (v *device) bufferRequest(request videodev.Request, arg any) error {
 		}
 		*arg.(*videodev.Buffer), v.filled = v.filled[0], v.filled[1:]
 	case videodev.StreamOn:
-		if len(v.buffers) == 0 {
+		if most := v.options.MostPixels; len(v.buffers) == 0 || most > 0 && v.timings.X*v.timings.Y > most {
 			return syscall.EINVAL
 		}
 		v.streaming = true

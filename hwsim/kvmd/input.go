@@ -1,12 +1,19 @@
 package kvmd
 
-import "github.com/lootrig/lootrig/hid"
+import (
+	"net/http"
+	"slices"
+
+	"github.com/lootrig/lootrig/hid"
+)
 
 // input is kvmd's USB keyboard and mouse.
 type input struct {
 	keys, pointer               hid.Report
 	keyboardOnline, mouseOnline bool
 	leds                        hid.LEDs
+	// outputs names the mice, if there is a choice.
+	outputs []string
 }
 
 // event has the fields of every kind of input event.
@@ -18,11 +25,38 @@ type event struct {
 
 var buttons = map[string]hid.Buttons{"left": hid.LeftButton, "right": hid.RightButton, "middle": hid.MiddleButton}
 
-func newInput(relative bool) input {
+var mice = map[string]hid.Kind{"usb": hid.AbsolutePointer, "usb_rel": hid.RelativePointer}
+
+func newInput(relative, both bool) input {
+	in := input{pointer: hid.Report{Kind: hid.AbsolutePointer}, outputs: []string{}}
 	if relative {
-		return input{pointer: hid.Report{Kind: hid.RelativePointer}}
+		in.pointer.Kind = hid.RelativePointer
 	}
-	return input{pointer: hid.Report{Kind: hid.AbsolutePointer}}
+	if both {
+		in.outputs = []string{"usb", "usb_rel"}
+	}
+	return in
+}
+
+func (in *input) activeOutput() string {
+	for _, output := range in.outputs {
+		if mice[output] == in.pointer.Kind {
+			return output
+		}
+	}
+	return ""
+}
+
+// chooseMouse ignores a mouse that is not there.
+func (s *server) chooseMouse(r *http.Request) (fields, error) {
+	if output := r.FormValue("mouse_output"); slices.Contains(s.input.outputs, output) && output != s.input.activeOutput() {
+		if s.input.pointer.Buttons != 0 {
+			s.deliver(s.input.pointer.Released())
+		}
+		s.input.pointer = hid.Report{Kind: mice[output]}
+		s.broadcast()
+	}
+	return fields{}, nil
 }
 
 func (in *input) absolute() bool { return in.pointer.Kind == hid.AbsolutePointer }
@@ -32,7 +66,7 @@ func (in *input) state() fields {
 	return fields{
 		"enabled": true, "online": true, "busy": false, "connected": nil,
 		"keyboard": fields{"online": in.keyboardOnline, "leds": fields{"caps": lit(hid.CapsLock), "num": lit(hid.NumLock), "scroll": lit(hid.ScrollLock)}},
-		"mouse":    fields{"online": in.mouseOnline, "absolute": in.absolute()},
+		"mouse":    fields{"online": in.mouseOnline, "absolute": in.absolute(), "outputs": fields{"available": in.outputs, "active": in.activeOutput()}},
 	}
 }
 

@@ -27,6 +27,8 @@ type Options struct {
 	User, Password string
 	// RelativeMouse is kvmd's usb_rel output, in place of its absolute one.
 	RelativeMouse bool
+	// V4 has both mice, of which one works at a time, and can unplug its USB port.
+	V4 bool
 	// Capture describes the video hardware, which is an HDMI bridge unless USBDongle is set.
 	Capture   dongle.Options
 	USBDongle bool
@@ -64,7 +66,7 @@ func Serve(ctx context.Context, listener net.Listener, devices rig.Devices, opti
 	group, life := errgroup.WithContext(ctx)
 	s := &server{
 		Options: options, devices: devices, capture: dongle.New(devices.Video, options.Capture), life: life,
-		sockets: map[*socket]bool{}, input: newInput(options.RelativeMouse), powered: true, storage: storage{dir: dir, changed: map[string]time.Time{}},
+		sockets: map[*socket]bool{}, input: newInput(options.RelativeMouse, options.V4), powered: true, storage: storage{dir: dir, changed: map[string]time.Time{}, cdrom: true, seenAsCD: true},
 	}
 	web := &http.Server{Handler: s.routes(), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
 	context.AfterFunc(life, func() { web.Close() })
@@ -92,6 +94,9 @@ func (s *server) routes() http.Handler {
 	mux.HandleFunc("GET /streamer/stream", s.serveStream)
 	for route, call := range map[string]func(*http.Request) (fields, error){
 		"GET /api/hid":                func(*http.Request) (fields, error) { return s.input.state(), nil },
+		"POST /api/hid/set_params":    s.chooseMouse,
+		"GET /api/gpio":               s.gpioState,
+		"POST /api/gpio/switch":       s.switchUSB,
 		"GET /api/info":               s.info,
 		"GET /api/atx":                s.atxState,
 		"POST /api/atx/power":         s.atxPower,

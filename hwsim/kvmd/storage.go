@@ -14,6 +14,8 @@ import (
 type storage struct {
 	dir, chosen string
 	connected   bool
+	// cdrom is the kind of drive that is set, and seenAsCD the kind that the machine found when USB was last plugged in.
+	cdrom, seenAsCD, unplugged bool
 	// changed has when each image was last written or removed.
 	changed map[string]time.Time
 }
@@ -36,7 +38,7 @@ func (s *server) storageState(*http.Request) (fields, error) {
 		}
 	}
 	enabled := s.devices.Media != nil
-	return fields{"enabled": enabled, "online": enabled, "busy": false, "storage": fields{"images": images}, "drive": fields{"connected": s.storage.connected}}, nil
+	return fields{"enabled": enabled, "online": enabled, "busy": false, "storage": fields{"images": images}, "drive": fields{"connected": s.storage.connected, "cdrom": s.storage.cdrom}}, nil
 }
 
 // whileDisconnected guards an operation on the image that a request names.
@@ -84,12 +86,14 @@ func (s *server) remove(_ *http.Request, path string) error {
 	return os.Remove(path)
 }
 
-func (s *server) choose(_ *http.Request, path string) error {
+func (s *server) choose(r *http.Request, path string) (err error) {
 	if !s.storage.listed(path) {
 		return errUnknownImage
 	}
-	s.storage.chosen = path
-	return nil
+	if s.storage.chosen = path; r.FormValue("cdrom") != "" {
+		s.storage.cdrom, err = strconv.ParseBool(r.FormValue("cdrom"))
+	}
+	return err
 }
 
 func (s *server) connect(r *http.Request) (fields, error) {
@@ -104,11 +108,35 @@ func (s *server) connect(r *http.Request) (fields, error) {
 		err = s.devices.Media.Eject(r.Context())
 	case s.storage.chosen == "":
 		err = errors.New("the image is not selected")
-	default:
+	case s.storage.cdrom == s.storage.seenAsCD || !s.V4: // an older model's machine is taken to restart
 		err = s.devices.Media.Insert(r.Context(), s.storage.chosen)
 	}
 	if err == nil {
 		s.storage.connected = wanted
 	}
+	return fields{}, err
+}
+
+const usbBreaker = "__v3_usb_breaker__"
+
+func (s *server) gpioState(*http.Request) (fields, error) {
+	outputs := fields{}
+	if s.V4 {
+		outputs[usbBreaker] = fields{"online": true, "state": !s.storage.unplugged, "busy": false}
+	}
+	return fields{"state": fields{"inputs": fields{}, "outputs": outputs}}, nil
+}
+
+// switchUSB gives the machine an image that it could not read in the kind of drive that it knew.
+func (s *server) switchUSB(r *http.Request) (fields, error) {
+	plugged, err := strconv.ParseBool(r.FormValue("state"))
+	if err != nil || !s.V4 || r.FormValue("channel") != usbBreaker {
+		return nil, errors.New("GPIO channel is not found")
+	}
+	if drive := &s.storage; plugged && drive.unplugged && drive.connected && drive.seenAsCD != drive.cdrom {
+		drive.seenAsCD = drive.cdrom
+		err = s.devices.Media.Insert(r.Context(), drive.chosen)
+	}
+	s.storage.unplugged = !plugged
 	return fields{}, err
 }

@@ -25,13 +25,16 @@ var buttonNames = []struct {
 // PiKVM's kernel keeps one report for as long as the machine does not read, and
 // kvmd cannot take it back; what comes behind it gives way to its own release.
 func (s *session) Prepare(report hid.Report) error {
+	if err := s.chooseMouse(report); err != nil {
+		return err
+	}
 	s.mu.Lock()
 	// An absolute pointer's move goes in front of its buttons as it is.
 	exposed := s.clients > 0 && time.Since(s.written) > lively && report.Kind != hid.AbsolutePointer && report != report.Released()
 	s.mu.Unlock()
 	if exposed || !s.online(report.Kind) {
 		if s.wake(report.Kind); !s.online(report.Kind) {
-			return hid.ErrOffline
+			return s.whyOffline(report.Kind)
 		}
 	}
 	return nil
@@ -77,16 +80,20 @@ func (s *session) wake(kind hid.Kind) {
 	if !s.provoke(kind) {
 		return
 	}
-	select {
-	case <-s.Receipt():
-	case <-s.life.Done():
-	}
+	s.await(s.Receipt())
 	for deadline := time.After(wakeDelay); !s.online(kind); {
 		select {
 		case <-s.news:
 		case <-deadline:
 			return
 		}
+	}
+}
+
+func (s *session) await(receipt <-chan struct{}) {
+	select {
+	case <-receipt:
+	case <-s.life.Done():
 	}
 }
 

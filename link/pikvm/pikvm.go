@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
@@ -36,6 +37,8 @@ type Device struct {
 	timeout time.Duration
 	video   *mjpeg.Source
 	bridge  bool
+	// ownersMouse is the absolute mouse that was in use, once the driver has turned to the relative one.
+	ownersMouse atomic.Pointer[string]
 }
 
 // kvmd starts the streamer when the first WebSocket opens; until it is up, its URL fails.
@@ -79,5 +82,6 @@ func (d *Device) Refresh() { d.video.Refresh() }
 // Close releases all keys and buttons, and disconnects.
 func (d *Device) Close() error {
 	defer d.api.client.CloseIdleConnections()
+	defer d.restoreMouse()
 	return errors.Join(d.Link.Close(), d.video.Close())
 }

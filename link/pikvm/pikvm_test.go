@@ -219,3 +219,46 @@ func TestOnlyABridgeReportsTheSignal(t *testing.T) {
 		}
 	}
 }
+
+func TestAV4TurnsToItsRelativeMouseAndBack(t *testing.T) {
+	var inFirmware atomic.Bool
+	machine := &linktest.Machine{Refuse: func(report hid.Report) error {
+		if report.Kind == hid.AbsolutePointer && inFirmware.Load() {
+			return hid.ErrOffline
+		}
+		return nil
+	}}
+	cable := serve(t, machine, kvmd.Options{V4: true})
+	absolute, relative := hid.Report{Kind: hid.AbsolutePointer, X: 9}, hid.Report{Kind: hid.RelativePointer, X: 5}
+	for range 2 { // the second finds the PiKVM as the first did
+		device, err := open(t, cable, "admin")
+		check(t, err)
+		for _, report := range []hid.Report{absolute, relative, absolute} {
+			check(t, device.Send(t.Context(), report))
+			if reports := machine.Reports(); reports[len(reports)-1] != report {
+				t.Errorf("%+v arrived as %+v", report, reports[len(reports)-1])
+			}
+		}
+		inFirmware.Store(true)
+		_ = device.Send(t.Context(), absolute) // shows kvmd that nothing reads it
+		if err := device.Send(t.Context(), absolute); !errors.Is(err, hid.ErrUnsupported) {
+			t.Errorf("in firmware, an absolute move gave %v", err)
+		}
+		check(t, device.Send(t.Context(), relative))
+		inFirmware.Store(false)
+		check(t, device.Close())
+	}
+}
+
+func TestAnotherKindOfDriveIsPluggedInAgain(t *testing.T) {
+	machine := &linktest.Machine{}
+	device := connect(t, machine, kvmd.Options{V4: true})
+	for _, name := range []string{"stick.img", "disc.iso"} {
+		image := filepath.Join(t.TempDir(), name)
+		check(t, os.WriteFile(image, []byte(name), 0o600))
+		check(t, device.Insert(t.Context(), image))
+		if !slices.ContainsFunc(machine.Operations(), func(seen string) bool { return strings.HasSuffix(seen, name) }) {
+			t.Errorf("the machine has %q", machine.Operations())
+		}
+	}
+}

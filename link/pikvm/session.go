@@ -43,7 +43,13 @@ type inputState struct {
 		Online bool
 		LEDs   struct{ Caps, Num, Scroll bool }
 	}
-	Mouse struct{ Online, Absolute bool }
+	Mouse struct {
+		Online, Absolute bool
+		Outputs          struct {
+			Available []string
+			Active    string
+		}
+	}
 }
 
 type fields map[string]any

@@ -3,6 +3,7 @@ package pikvm
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -14,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/power"
@@ -30,7 +33,7 @@ type storageState struct {
 	Storage struct {
 		Images map[string]struct{ Complete bool }
 	}
-	Drive struct{ Connected bool }
+	Drive struct{ Connected, CDROM bool }
 }
 
 // Eject implements power.Media.
@@ -82,7 +85,32 @@ func (d *Device) Insert(ctx context.Context, image string) error {
 	if err == nil {
 		err = d.api.post(ctx, "/msd/set_connected", url.Values{"connected": {"1"}})
 	}
+	if err == nil && state.Drive.CDROM != power.IsDisc(image) {
+		err = d.replug(ctx)
+	}
 	return err
+}
+
+// usbBreaker is the GPIO channel by which a PiKVM V3 or V4 unplugs itself from the machine.
+const usbBreaker = "__v3_usb_breaker__"
+
+// replug has the machine ask again what kind of drive it has, which it does only when USB is connected.
+func (d *Device) replug(ctx context.Context) error {
+	var gpio struct {
+		State struct{ Outputs map[string]any }
+	}
+	if err := d.api.get(ctx, "/gpio", nil, &gpio); err != nil {
+		return err
+	}
+	if gpio.State.Outputs[usbBreaker] == nil {
+		zerolog.Ctx(ctx).Warn().Msgf("%s: the drive has changed between a disc and a USB stick, which the machine sees only once it restarts", d.api.name())
+		return nil
+	}
+	// However the operation ends, the machine must get its keyboard back.
+	set := func(state string) error {
+		return d.api.post(context.WithoutCancel(ctx), "/gpio/switch", url.Values{"channel": {usbBreaker}, "state": {state}, "wait": {"1"}})
+	}
+	return errors.Join(set("0"), set("1"))
 }
 
 func (d *Device) store(ctx context.Context, state storageState, name, image string, content *io.SectionReader) error {

@@ -35,9 +35,10 @@ type Options struct {
 	Timeout time.Duration
 }
 
+// ZRLE comes last unless it is asked for, as an iDRAC's is reported to repeat frames and break the stream.
 var pixelEncodings = map[string][]int32{
 	"raw": {encodingRaw}, "hextile": {encodingHextile}, "zrle": {encodingZRLE, encodingHextile},
-	"tight": {encodingTight, encodingZRLE, encodingHextile}, "jpeg": {encodingTight, encodingBestJPEG},
+	"tight": {encodingTight, encodingHextile, encodingZRLE}, "jpeg": {encodingTight, encodingBestJPEG},
 }
 
 // Client is a machine behind a VNC server: a frame.Source, hid.Device and

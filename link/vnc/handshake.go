@@ -7,8 +7,8 @@ import (
 	"github.com/lootrig/lootrig/internal/status"
 )
 
-// version reads a greeting, and gives the minor version of RFB 3 to use: 3, 7 or 8.
-func (w *wire) version() int {
+// version reads a greeting, and gives the minor version of RFB 3 to use: 3, 7 or 8. macOS calls its own 3.889.
+func (w *wire) version() (use int, apple bool) {
 	var major, minor int
 	greeting := string(w.fill(make([]byte, 12)))
 	if _, err := fmt.Sscanf(greeting, "RFB %3d.%3d\n", &major, &minor); err != nil {
@@ -16,11 +16,11 @@ func (w *wire) version() int {
 	}
 	switch {
 	case major > 3 || minor >= 8:
-		return 8
+		return 8, minor == 889
 	case minor == 7:
-		return 7
+		return 7, false
 	}
-	return 3
+	return 3, false
 }
 
 func (m message) version(minor int) message { return fmt.Appendf(m, "RFB 003.%03d\n", minor) }
@@ -34,12 +34,13 @@ type desktop struct {
 	size   image.Point
 	format pixelFormat
 	name   string
+	apple  bool
 }
 
 // greet takes a client through the handshake.
 func greet(s *signIn) (desktop, error) {
 	in, write := s.in, s.write
-	minor := in.version()
+	minor, apple := in.version()
 	if in.err != nil {
 		return desktop{}, in.err
 	}
@@ -48,7 +49,7 @@ func greet(s *signIn) (desktop, error) {
 		return desktop{}, err
 	}
 	write(message{}.flag(true)) // shared, or the server drops its other viewers
-	d, length := desktop{size: in.point(), format: in.pixelFormat()}, in.u32()
+	d, length := desktop{size: in.point(), format: in.pixelFormat(), apple: apple}, in.u32()
 	d.name = string(in.fill(make([]byte, min(length, textLimit))))
 	in.skip(int64(length) - int64(len(d.name)))
 	return d, in.err

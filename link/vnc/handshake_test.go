@@ -34,7 +34,7 @@ func TestEachVersionOfTheHandshake(t *testing.T) {
 		var said []byte
 		in := newWire(bytes.NewReader(message(c.server).point(size).pixelFormat(bgrx).text("name")))
 		got, err := greet(&signIn{in: in, write: func(m message) { said = append(said, m...) }, password: "sesame"})
-		if string(said) != c.client || c.failure == "" && (err != nil || got != desktop{size, bgrx, "name"}) || c.failure != "" && (err == nil || !strings.Contains(err.Error(), c.failure)) {
+		if string(said) != c.client || c.failure == "" && (err != nil || got != desktop{size, bgrx, "name", strings.Contains(c.server, ".889")}) || c.failure != "" && (err == nil || !strings.Contains(err.Error(), c.failure)) {
 			t.Errorf("to %q it said %q, and got %v, %v", c.server, said, got, err)
 		}
 	}

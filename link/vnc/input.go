@@ -56,6 +56,9 @@ func (s *session) press(report hid.Report) {
 }
 
 func (s *session) keysym(key hid.Key, modifiers hid.Modifiers) uint32 {
+	if option, isAlt := appleOptions[key]; isAlt && s.server.apple {
+		return option
+	}
 	return keysymOf(s.input.layout, key, modifiers, s.input.leds)
 }
 

@@ -15,6 +15,9 @@ const (
 
 var deadKeysyms = map[rune]uint32{'`': 0xFE50, '´': 0xFE51, '^': 0xFE52, '~': 0xFE53, '¨': 0xFE57}
 
+// appleOptions are Meta_L and Meta_R, which macOS takes for its Option keys. It takes Alt for Command.
+var appleOptions = map[hid.Key]uint32{hid.KeyLeftAlt: 0xFFE7, hid.KeyRightAlt: 0xFFE8}
+
 // keysymOf names what a key means on a machine with that layout, for the
 // servers that follow symbols in place of positions.
 func keysymOf(layout *hid.Layout, key hid.Key, modifiers hid.Modifiers, leds hid.LEDs) uint32 {

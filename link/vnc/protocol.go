@@ -138,14 +138,14 @@ func (w *wire) pixelFormat() (format pixelFormat) {
 }
 
 // fence reads a fence, and returns the answer to write if it asks for one.
-func (w *wire) fence() (answer message) {
+func (w *wire) fence() (answer message, flags uint32) {
 	w.skip(3)
-	flags := w.u32()
+	flags = w.u32()
 	payload := w.fill(make([]byte, w.u8()))
 	if flags&fenceRequest == 0 {
-		return nil
+		return nil, flags
 	}
-	return answer.fence(flags&(fenceBlockBefore|fenceBlockAfter), payload)
+	return answer.fence(flags&(fenceBlockBefore|fenceBlockAfter), payload), flags
 }
 
 // message is bytes on their way to the peer.

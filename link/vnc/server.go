@@ -106,7 +106,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // admit takes a viewer through the handshake, up to the server's own introduction.
 func (s *Server) admit(ctx context.Context, in *wire, write func(message)) error {
 	write(message{}.version(8))
-	minor := in.version()
+	minor, _ := in.version()
 	security := uint8(securityNone)
 	if s.Password != "" {
 		security = securityPassword

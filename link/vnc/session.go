@@ -56,6 +56,8 @@ type abilities struct {
 	qemu bool
 	// xDisplay is known by a desktop's name that is a display's, as x11vnc gives it.
 	xDisplay bool
+	// apple is macOS's Screen Sharing.
+	apple bool
 }
 
 type receipt struct {

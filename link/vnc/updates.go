@@ -20,6 +20,7 @@ func (s *session) read(withoutVeNCrypt bool) error {
 		return err
 	}
 	s.screen.format, s.server.xDisplay = desktop.format.toAskFor(), displayName.MatchString(desktop.name)
+	s.server.apple = desktop.apple
 	s.offer = offer(s.client.encodings, s.screen.format)
 	s.write(message{msgSetPixelFormat, 0, 0, 0}.pixelFormat(s.screen.format).u8(s.offer...))
 	s.resize(in, desktop.size)
@@ -36,9 +37,11 @@ func (s *session) read(withoutVeNCrypt bool) error {
 			in.skip(3)
 			in.skip(int64(in.u32()))
 		case msgFence:
-			answer := in.fence()
+			answer, flags := in.fence()
 			s.locked(func() {
-				s.server.fences = true
+				// Only a server that announces fences with a bare one is sent any. neatvnc's first measures the
+				// link, and it stops reading at a fence of ours while an update is asked for.
+				s.server.fences = s.server.fences || flags == fenceRequest
 				if s.write(answer); answer == nil && in.err == nil {
 					s.acknowledge(false)
 				}

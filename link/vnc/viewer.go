@@ -164,7 +164,7 @@ func (v *viewer) readMessage(ctx context.Context, in *wire, hands *hands) {
 		in.skip(3)
 		in.skip(int64(in.u32()))
 	case msgFence:
-		if answer := in.fence(); answer != nil {
+		if answer, _ := in.fence(); answer != nil {
 			v.write(answer)
 		}
 	default:

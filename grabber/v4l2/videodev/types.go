@@ -37,6 +37,8 @@ const (
 	CanCapture       = 0x1
 	CanCapturePlanes = 0x1000
 	CanStream        = 0x4000000
+	// NeedsMediaGraph is V4L2_CAP_IO_MC: the input is chosen and set up through the media controller.
+	NeedsMediaGraph = 0x20000000
 )
 
 // The buffer types, the only kind of memory used, and progressive scan.
