@@ -75,11 +75,14 @@ linters:
         doctor:
           files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/doctor}]
-        lab:
+        session:
           files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor}/**", "!$test"]
+          deny: [{pkg: github.com/lootrig/lootrig/session}]
+        lab:
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,session}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/lab}]
         cmd:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,lab}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,session,lab}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/cmd}]
   exclusions:
     presets: [std-error-handling]

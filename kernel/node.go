@@ -35,6 +35,8 @@ type Options struct {
 	Layout       *hid.Layout
 	Pace         hid.Pace
 	Observer     Observer
+	// ReadBlanked has the screen read with its secrets blanked, for a caller that must never learn them.
+	ReadBlanked bool
 	// Find answers locators on a scene; nil is locate.Find.
 	Find func(context.Context, *scene.Scene, ...locate.Locator) ([]locate.Answer, error)
 }
@@ -159,8 +161,11 @@ func (n *Node) Release() error {
 	var handlers []*Handler
 	n.locked(func() { handlers, n.queue = slices.Clone(n.handlers), nil })
 	n.Drop(handlers...)
-	return errors.Join(n.Keyboard.release(), n.Mouse.release())
+	return n.ReleaseInput()
 }
+
+// ReleaseInput lets go of all keys and buttons.
+func (n *Node) ReleaseInput() error { return errors.Join(n.Keyboard.release(), n.Mouse.release()) }
 
 // TakeCounts returns the counts since the last call.
 func (n *Node) TakeCounts() Counts {

@@ -39,6 +39,13 @@ func (s *Screen) Scene(ctx context.Context, region image.Rectangle) (on *scene.S
 	if err := s.awaitSight(ctx, region); err != nil {
 		return nil, err
 	}
+	if s.node.options.ReadBlanked && (s.censor.HasSecrets() || len(s.mask.Areas()) > 0) {
+		picture, err := s.Shot(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return scene.New(picture.Picture, nil), nil
+	}
 	s.node.locked(func() { on = s.reader.scene() })
 	if on == nil {
 		on, _, err = s.fetchScene(ctx)

@@ -87,7 +87,9 @@ func Start(options Options) *Run {
 	}
 	r := &Run{options: options, stored: map[string]bool{}}
 	// Should this run be killed, an earlier one's report must not pass for its own.
-	_ = os.Remove(filepath.Join(options.Dir, report.FileName))
+	if options.Dir != "" {
+		_ = os.Remove(filepath.Join(options.Dir, report.FileName))
+	}
 	file, err := options.Create(filepath.Join(options.Dir, trace.FileName))
 	if err != nil {
 		r.lost, file = append(r.lost, err), nowhere{}

@@ -44,18 +44,27 @@ func (f *nodeFlags) choice(lab *configs.Lab, scripts ...*runner.Script) string {
 	return node.Name
 }
 
-// openOne opens the node of a command that works on a single machine. The caller closes its Rig.
-func (f *nodeFlags) openOne(ctx context.Context, lab *configs.Lab) (runner.Machine, error) {
+// chooseOne finds the node of a command that works on a single machine.
+func (f *nodeFlags) chooseOne(lab *configs.Lab) (configs.Node, error) {
 	on := f.choice(lab)
 	nodes, err := runner.Select(lab.Nodes, on)
 	switch {
 	case err != nil:
-		return runner.Machine{}, err
+		return configs.Node{}, err
 	case len(nodes) == 0:
-		return runner.Machine{}, errors.New("this needs a node; give one with --node NAME=URL or in a lab file")
+		return configs.Node{}, errors.New("this needs a node; give one with --node NAME=URL or in a lab file")
 	case len(nodes) > 1 && on == "":
-		return runner.Machine{}, fmt.Errorf("the lab has %d nodes; choose one, as in --on %s", len(nodes), nodes[0].Name)
+		return configs.Node{}, fmt.Errorf("the lab has %d nodes; choose one, as in --on %s", len(nodes), nodes[0].Name)
 	}
-	rig, err := drivers.Table().Open(ctx, nodes[0], &redactor)
-	return runner.Machine{Node: nodes[0], Rig: rig}, err
+	return nodes[0], nil
+}
+
+// openOne opens that node. The caller closes its Rig.
+func (f *nodeFlags) openOne(ctx context.Context, lab *configs.Lab) (runner.Machine, error) {
+	node, err := f.chooseOne(lab)
+	if err != nil {
+		return runner.Machine{}, err
+	}
+	rig, err := drivers.Table().Open(ctx, node, &redactor)
+	return runner.Machine{Node: node, Rig: rig}, err
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image/png"
@@ -11,15 +13,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/frame"
-	"github.com/lootrig/lootrig/kernel"
-	"github.com/lootrig/lootrig/loot/builtin"
-	"github.com/lootrig/lootrig/loot/repl"
 	"github.com/lootrig/lootrig/runner"
+	"github.com/lootrig/lootrig/session"
+	"github.com/lootrig/lootrig/session/repl"
 )
 
 type replFlags struct {
 	nodeFlags
 	scriptFlags
+	failFast bool
 }
 
 func replCommand() *cobra.Command {
@@ -29,7 +31,7 @@ func replCommand() *cobra.Command {
 		Short: "Run LOOT on a live node as you type it",
 		Long: "Run statements and show the values of expressions, one at a time, on one node.\n" +
 			"Patterns and imports are looked for from the current folder, and read again for each input.\n" +
-			"Screen.Shot() saves a picture in " + runsFolder + ". Input from a pipe stops at its first failure.",
+			"Screen.Shot() saves a picture in " + runsFolder + ". Input from a pipe gives the exit status of its worst failure.",
 		Example: "  loot repl --node pc=sim://agenda\n  loot repl --on bench1 --timeout 5s\n" +
 			"  echo 'Keyboard.Press(\"Ctrl+Alt+Del\")' | loot repl --on bench1",
 		Args: cobra.NoArgs,
@@ -37,6 +39,7 @@ func replCommand() *cobra.Command {
 	}
 	flags.nodeFlags.add(cmd)
 	flags.scriptFlags.add(cmd)
+	cmd.Flags().BoolVar(&flags.failFast, "fail-fast", false, "stop at the first failure")
 	return cmd
 }
 
@@ -45,31 +48,24 @@ func (f *replFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	session := repl.Session{Out: redactor.Writer(os.Stdout), Errors: redactor.Writer(os.Stderr)}
-	session.Env.Host = options.Host()
-	session.Env.Options = kernel.Options{Timeout: options.Timeout, TimeoutScale: options.TimeoutScale}
-	session.Env.Shot = func(_, _ string, picture *frame.Frame) { fmt.Fprintln(session.Out, saveShot(picture)) }
+	out := redactor.Writer(os.Stdout)
+	options.Print = func(line string) { fmt.Fprintln(out, line) }
+	settings := session.Options{Options: options, Allow: session.Abilities, AtPrompt: true}
+	settings.Shot = func(picture *frame.Frame) { fmt.Fprintln(out, saveShot(picture)) }
 	if len(options.Lab.Nodes) > 0 || f.on != "" {
-		machine, err := f.openOne(cmd.Context(), options.Lab)
-		if err != nil {
-			return err
-		}
-		defer machine.Rig.Close()
-		settings, err := runner.KernelOptions(machine.Node)
-		if err != nil {
-			return err
-		}
-		settings.Timeout, settings.TimeoutScale = options.Timeout, options.TimeoutScale
-		settings.Redactor = &redactor
-		node := &builtin.Node{Node: kernel.New(cmd.Context(), machine.Rig, settings), Name: machine.Node.Name, Labels: machine.Node.Labels, Vars: machine.Node.Vars}
-		defer node.Close()
-		session.Env.Nodes = map[string]*builtin.Node{node.Name: node}
+		settings.Open = func(ctx context.Context) (runner.Machine, error) { return f.openOne(ctx, options.Lab) }
+	}
+	live := session.New(cmd.Context(), settings)
+	defer live.Close()
+	if err := live.Ready(); err != nil {
+		return err
 	}
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	outliveClosedPipes()
-	session.Signals = signals
-	return session.Run(cmd.Context(), os.Stdin)
+	prompt := repl.Prompt{Session: live, Out: out, Errors: redactor.Writer(os.Stderr), Signals: signals, FailFast: f.failFast}
+	worst, err := prompt.Run(cmd.Context(), os.Stdin)
+	return cmp.Or(err, exitWith(worst))
 }
 
 // saveShot returns the new file's path, or why there is none.

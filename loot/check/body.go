@@ -13,6 +13,8 @@ type body struct {
 	f *code.Func
 	// toplevel makes the variables of the outermost block the file's.
 	toplevel bool
+	// lasting keeps the handlers of the outermost block armed beyond it.
+	lasting bool
 	// locals holds each name's declarations, innermost last; blocks holds each open block's names.
 	locals map[string][]local
 	blocks [][]string

@@ -6,7 +6,7 @@ import (
 )
 
 func (b *body) when(at syntax.At, once bool, event typed, written *syntax.Block) code.Stmt {
-	stmt := &code.When{At: at, Once: once, Lasts: b.f == b.Setup && !b.inHandler && !b.inLoop}
+	stmt := &code.When{At: at, Once: once, Lasts: b.f == b.Setup && !b.inHandler && !b.inLoop || b.lasting && len(b.blocks) == 1}
 	if event.event() {
 		stmt.Event = event.code.(*code.Call)
 	} else if event.t != invalid {

@@ -40,6 +40,8 @@ type Unit struct {
 	Standing *code.Func
 	// Bodies lists all the code in the unit.
 	Bodies []*code.Func
+	// Echo is set for a prompt's input that ends with an expression.
+	Echo *Echo
 
 	// Refs has every declaration and use of a name, if the Loader's KeepRefs is set.
 	Refs     []Ref

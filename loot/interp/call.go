@@ -202,6 +202,11 @@ func (s *strand) operate(e *code.Call, c builtin.Call) (value builtin.Value, err
 			defer func() { ended(err) }()
 		}
 	}
+	if s.env.Permit != nil {
+		if err := s.env.Permit(e.Func.Builtin); err != nil {
+			return nil, err
+		}
+	}
 	err = s.aside(func() (err error) {
 		for {
 			if value, err = e.Func.Builtin.Run(c); err == nil || s.env.Retry == nil || !s.env.Retry(s.ctx, err) {

@@ -35,6 +35,8 @@ type Environment struct {
 	Nodes map[string]*builtin.Node
 	// Options sets the timeouts of Eventually, and of Time outside any node.
 	Options kernel.Options
+	// Permit, if set, may refuse an operation of a device, or Exec.
+	Permit func(*builtin.Func) error
 
 	// Operation, if set, is told of each operation of a device, and of Exec, as it
 	// starts, with secrets masked. pos is never in the class library.
@@ -121,13 +123,6 @@ func (in *Interpreter) Teardown(ctx context.Context, c Case) error {
 	defer done()
 	s.tearingDown = true
 	return s.run(in.program.Teardown, c)
-}
-
-// Continue runs what check.Continue has added to the program, and returns the value that it ends with.
-func (in *Interpreter) Continue(ctx context.Context, program *check.Program) (builtin.Value, error) {
-	in.program = program
-	clear(in.inputOnly) // a class that is made from now on may do more
-	return in.instantiate(ctx, Case{})
 }
 
 func (in *Interpreter) instantiate(ctx context.Context, c Case) (last builtin.Value, err error) {

@@ -4,6 +4,7 @@ package repl
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -11,10 +12,16 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+
+	"github.com/lootrig/lootrig/internal/redact"
+	"github.com/lootrig/lootrig/runner"
+	"github.com/lootrig/lootrig/session"
 )
 
+var noLab = runner.Options{World: runner.World{Redactor: new(redact.Redactor)}}
+
 func TestTabCompletesWhatTheChoicesShare(t *testing.T) {
-	var s Session
+	s := Prompt{Session: session.New(t.Context(), session.Options{Options: noLab})}
 	if added, _ := s.complete("if true then\nPrint(Keyb"); added != "oard" {
 		t.Errorf("got %q", added)
 	}
@@ -32,9 +39,14 @@ func TestOnATerminalFailuresAndCtrlCLeaveTheSessionOpen(t *testing.T) {
 	defer terminal.Close()
 	screen, out := io.Pipe()
 	signals := make(chan os.Signal)
-	s := Session{Out: out, Errors: out, Signals: signals}
+	options := session.Options{Options: noLab, AtPrompt: true}
+	options.Print = func(line string) { fmt.Fprintln(out, line) }
+	s := Prompt{Session: session.New(t.Context(), options), Out: out, Errors: out, Signals: signals}
 	ended := make(chan error)
-	go func() { ended <- s.Run(t.Context(), terminal) }()
+	go func() {
+		_, err := s.Run(t.Context(), terminal)
+		ended <- err
+	}()
 	shown := bufio.NewScanner(screen)
 	expect := func(keys, want string) {
 		t.Helper()

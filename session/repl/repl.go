@@ -2,7 +2,6 @@
 package repl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,21 +11,19 @@ import (
 
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/loot/builtin"
-	"github.com/lootrig/lootrig/loot/check"
-	"github.com/lootrig/lootrig/loot/interp"
 	"github.com/lootrig/lootrig/loot/syntax"
+	"github.com/lootrig/lootrig/session"
 )
 
-// Session keeps what has been declared so far.
-type Session struct {
-	Env interp.Environment
-	// Out takes values and printed lines, and Errors the mistakes and failures. Each write is whole lines.
+// Prompt passes what is typed to a session.
+type Prompt struct {
+	*session.Session
+	// Out takes values, and Errors the mistakes and failures. Each write is whole lines.
 	Out, Errors io.Writer
 	// Signals stops the statement under way. Any but Ctrl-C on a terminal ends the session too.
 	Signals <-chan os.Signal
-
-	program     *check.Program
-	interpreter *interp.Interpreter
+	// FailFast ends the session at its first failure.
+	FailFast bool
 }
 
 // lines is where input comes from. more is set inside an unfinished statement.
@@ -37,33 +34,35 @@ var errAbandoned = errors.New("abandoned")
 
 var errInterrupted = status.Interrupted.Errorf("interrupted")
 
-// Run reads and runs input until it ends. On a terminal it goes on after a
-// failure; from a file or a pipe it stops, since the next lines would act on the wrong screen.
-func (s *Session) Run(ctx context.Context, in *os.File) error {
-	s.Env.Print = func(_, line string) { fmt.Fprintln(s.Out, line) }
-	s.interpreter = interp.New(nil, s.Env)
+// Run reads and runs input until it ends, or the rig breaks. worst is the status of the failures
+// that it has shown, unless the input is a terminal.
+func (s *Prompt) Run(ctx context.Context, in *os.File) (worst status.Code, _ error) {
 	next, restore, interactive := s.open(in)
 	defer restore()
 	for {
 		source, err := s.read(next)
 		if errors.Is(err, io.EOF) && source == "" {
-			return nil
+			return worst, nil
 		}
 		if err != nil && !errors.Is(err, io.EOF) {
-			return err
+			return worst, err
 		}
 		ending, err := s.run(ctx, source)
-		if ending || err != nil && !interactive || status.Of(err) == status.Broken {
-			return err
+		code := status.Of(err)
+		if ending || err != nil && s.FailFast || code == status.Broken || code == status.Interrupted && !interactive {
+			return worst, err
 		}
 		if err != nil {
 			fmt.Fprintln(s.Errors, err)
+		}
+		if !interactive {
+			worst = max(worst, code)
 		}
 	}
 }
 
 // read returns the lines of one whole input.
-func (s *Session) read(next lines) (source string, _ error) {
+func (s *Prompt) read(next lines) (source string, _ error) {
 	for {
 		var line string
 		done, more := make(chan error, 1), source != ""
@@ -99,12 +98,8 @@ func parse(source string) error {
 	return err
 }
 
-// run checks and runs one input. What it declares is kept only if it succeeds.
-func (s *Session) run(ctx context.Context, source string) (ending bool, _ error) {
-	program, err := check.Continue(s.program, source)
-	if err != nil {
-		return false, err
-	}
+// run runs one input, and shows its value.
+func (s *Prompt) run(ctx context.Context, source string) (ending bool, _ error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	stopped := make(chan os.Signal, 1)
 	go func() {
@@ -116,19 +111,13 @@ func (s *Session) run(ctx context.Context, source string) (ending bool, _ error)
 		case <-ctx.Done():
 		}
 	}()
-	value, err := s.interpreter.Continue(ctx, program)
+	result, err := s.Session.Run(ctx, source)
 	cancel(nil)
 	if signal := <-stopped; signal != nil && signal != os.Interrupt {
 		return true, errInterrupted
 	}
-	if err != nil {
-		for _, node := range s.Env.Nodes {
-			err = cmp.Or(node.Release(), err)
-		}
-		return false, err
+	if err == nil && result.Shows() {
+		fmt.Fprintln(s.Out, builtin.Source(result.V))
 	}
-	if s.program = program; value != nil {
-		fmt.Fprintln(s.Out, builtin.Sources(value.(*builtin.List).Items))
-	}
-	return false, nil
+	return false, err
 }

@@ -24,7 +24,7 @@ const (
 )
 
 // open returns the lines of in, and what puts a terminal back as it was.
-func (s *Session) open(in *os.File) (_ lines, restore func(), interactive bool) {
+func (s *Prompt) open(in *os.File) (_ lines, restore func(), interactive bool) {
 	fd := int(in.Fd())
 	cooked, err := term.GetState(fd)
 	if err != nil {
@@ -97,9 +97,9 @@ func piped(in io.Reader) lines {
 }
 
 // complete returns the names that could end source, and what all of them would add to it.
-func (s *Session) complete(source string) (added string, choices []string) {
+func (s *Prompt) complete(source string) (added string, choices []string) {
 	typed := source[syntax.WordStart(source, len(source)):]
-	program, _ := check.Continue(s.program, syntax.Mend(source+check.Cursor, parse))
+	program, _ := s.Check(syntax.Mend(source+check.Cursor, parse))
 	if program == nil {
 		return "", nil
 	}
