@@ -61,7 +61,7 @@ func measure(folder string) error {
 	tallies, err := score(context.Background(), folder, log)
 	for _, name := range slices.Sorted(maps.Keys(tallies)) {
 		t := tallies[name]
-		fmt.Printf("%-24s %6d shown, %5.1f%% found, %4d denied; %5.1f%% read, %3d misread for sure; %6d look-alikes asked for, %3d accepted, %4.1f%% in doubt\n",
+		fmt.Printf("%-24s %6d shown, %5.1f%% found, %4d denied; %5.1f%% read, %3d misread unmarked; %6d look-alikes asked for, %3d accepted, %4.1f%% in doubt\n",
 			name, t.shown, 100*float64(t.found)/float64(t.shown), t.denied, 100*float64(t.read)/float64(t.shown), t.misread, t.asked, t.accepted, 100*float64(t.undecided)/float64(max(t.asked, 1)))
 	}
 	return err

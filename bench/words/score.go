@@ -19,7 +19,7 @@ import (
 )
 
 // tally counts the cells that were shown, and the look-alikes of their text that were asked for.
-// read counts those that a free reading spells rightly, and misread those that it spells wrongly and is sure of.
+// read counts those that Screen.Read spells rightly, and misread those that it spells wrongly with no mark of doubt.
 type tally struct{ shown, found, denied, read, misread, asked, accepted, undecided int }
 
 // jpegQuality is that of a common HDMI dongle's MJPEG.
@@ -81,9 +81,9 @@ func (t *tally) add(ctx context.Context, page *text.Page, c cell) (faults []stri
 	lines, err := page.Lines(ctx, inside)
 	read := text.Join(lines)
 	t.shown++
-	if read == c.Text {
+	if given := text.Join(text.Hedge(lines)); given == c.Text {
 		t.read++
-	} else if read != "" && !slices.ContainsFunc(slices.Concat(lines...), func(w text.Word) bool { return !w.Sure }) {
+	} else if given != "" && !strings.Contains(given, "\uFFFD") {
 		t.misread++
 		faults = append(faults, fmt.Sprintf("misread %q as %q", c.Text, read))
 	}

@@ -84,7 +84,7 @@ func rootCommand() *cobra.Command {
 	group("Getting started", demoCommand(), initCommand(), doctorCommand(), simCommand())
 	group("Scripts", runCommand(), replCommand(), recordCommand(),
 		onlyReadsText(checkCommand()), onlyReadsText(fmtCommand()), onlyReadsText(libCommand()), onlyReadsText(lspCommand()))
-	group("Patterns", snapCommand(), bindCommand(), findCommand(), seeCommand(), repairCommand(), likenCommand(), importCommand())
+	group("Patterns", snapCommand(), bindCommand(), findCommand(), onlyReadsText(seeCommand()), repairCommand(), likenCommand(), importCommand())
 	group("After a run", reportCommand(), diffCommand(), verifyCommand())
 	group("From other programs", sessionCommand())
 	group("Generated tests", onlyReadsText(modelCommand()), monkeyCommand())

@@ -10,7 +10,7 @@ import (
 // textMemory is what the largest scripts, tables and models that are within their limits fit in.
 const textMemory = 700 << 20
 
-// collectForText suits the collector to reading such files: idle while they are small, and strict when they are not.
+// collectForText suits the collector to a short job on such files, or on a few pictures: idle while they are small, and strict when they are not.
 func collectForText() (restore func()) {
 	if userTunesCollector() {
 		return func() {}

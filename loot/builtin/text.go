@@ -41,10 +41,10 @@ func init() {
 				return patternOf("TextMatching("+Source(phrase.Words)+")", locate.Text(phrase)), err
 			}},
 		Func{Signature: "String Screen.Read(area: Region = nil)",
-			Doc: `The text in a region, or on the whole screen, with "\n" between its rows.`,
+			Doc: `The text in a region, or on the whole screen, with "\n" between its rows. A doubtful character of a number or a code is "\uFFFD".`,
 			Run: onScene(func(c Call, on *scene.Scene, area image.Rectangle) (Value, error) {
 				lines, err := on.Text.Lines(c.Ctx, area)
-				return text.Join(lines), err
+				return text.Join(text.Hedge(lines)), err
 			})},
 
 		Func{Signature: "Font Font()", Doc: "The fonts of PC text mode, the Linux console and UEFI firmware.",

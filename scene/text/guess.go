@@ -47,6 +47,21 @@ func (r *reading) bestGuess(c caption, from, to int) guess {
 	return guess{best.text, best.chance / weighed * unweighed}
 }
 
+// hedge puts unknown for a word's least likely character, and for any other that is not sure. Each has its slot.
+func (r *reading) hedge(word []rune, slots []int) string {
+	chances := make([]float64, len(word))
+	for i, at := range slots {
+		chances[i] = r.slots[at].chanceOf(r.slots[at][0].text())
+	}
+	limit := max(slices.Min(chances), sureOfReading)
+	for i, chance := range chances {
+		if chance <= limit {
+			word[i] = unknown
+		}
+	}
+	return string(word)
+}
+
 // chance is that of some glyphs of a caption being as they were read.
 func (r *reading) chance(c caption, from, to int) float64 {
 	chance := 1.0

@@ -17,3 +17,13 @@ func TestSpellingDecidesWhatIsReadUnasked(t *testing.T) {
 		}
 	}
 }
+
+func TestANumberInDoubtIsNotGuessed(t *testing.T) {
+	for line, want := range map[string]string{"1/8|3/0 kB": "1\uFFFD0 kB", "sda/1|7/": "sda\uFFFD", "20/l|1/7": "2017", "S/e|a/nd 12": "Send 12"} {
+		s := new(segment)
+		s.read.Store(&readings{first: unsure(line)})
+		if got := Join(Hedge(s.lines(s.read.Load().first))); got != want {
+			t.Errorf("%s: got %s", line, got)
+		}
+	}
+}

@@ -68,17 +68,26 @@ func drawnInHue(picture *image.YCbCr) blocks {
 
 // showHue moves each pixel's brightness away from the ground's by as much as its hue is, unless it stands out already.
 func showHue(luma *image.Gray, picture *image.YCbCr, area image.Rectangle) {
-	ground := frame.Median(picture, area)
-	apart := func(a, b uint8) int { return int(geom.Apart(a, b)) }
-	way := 1
+	// Every fourth row is enough to show the ground.
+	var sample []image.Rectangle
+	for y := area.Min.Y; y < area.Max.Y; y += blockHeight {
+		sample = append(sample, image.Rect(area.Min.X, y, area.Max.X, y+1))
+	}
+	ground, way := frame.Median(picture, sample...), 1
 	if ground.Y >= 128 {
 		way = -1
 	}
+	halvings := 0
+	for picture.COffset(1<<halvings, 0) == picture.COffset(0, 0) {
+		halvings++
+	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			pixel := picture.YCbCrAt(x, y)
-			if hue := max(apart(pixel.Cb, ground.Cb), apart(pixel.Cr, ground.Cr)); hue > 2*apart(pixel.Y, ground.Y) {
-				luma.Pix[luma.PixOffset(x, y)] = uint8(int(ground.Y) + way*hue/2)
+		shown, first := rowOf(luma, area, y), picture.COffset(area.Min.X, y)
+		blue, red := picture.Cb[first:], picture.Cr[first:]
+		for x, level := range picture.Y[picture.YOffset(area.Min.X, y):][:len(shown)] {
+			hue := max(geom.Abs(int(blue[x>>halvings])-int(ground.Cb)), geom.Abs(int(red[x>>halvings])-int(ground.Cr)))
+			if hue > 2*geom.Abs(int(level)-int(ground.Y)) {
+				shown[x] = uint8(int(ground.Y) + way*hue/2)
 			}
 		}
 	}

@@ -18,6 +18,8 @@ type Word struct {
 	Rect image.Rectangle
 	// Sure is false for a best guess.
 	Sure bool
+	// hedged is Text with U+FFFD for what is in doubt, if it is a number or a code that is not sure.
+	hedged string
 }
 
 // Line is words that follow each other closely: a caption, a cell or a line of a paragraph.
@@ -57,6 +59,16 @@ func rowsOf[T any](things []T, rect func(T) image.Rectangle) (all [][]T) {
 		slices.SortFunc(row, func(a, b T) int { return cmp.Compare(rect(a).Min.X, rect(b).Min.X) })
 	}
 	return all
+}
+
+// Hedge replaces the doubtful characters of numbers and codes by U+FFFD. No spelling backs a guess at those.
+func Hedge(lines []Line) []Line {
+	for _, line := range lines {
+		for i, w := range line {
+			line[i].Text = cmp.Or(w.hedged, w.Text)
+		}
+	}
+	return lines
 }
 
 // Join gives lines as text: those side by side with a space between them, and rows with a line feed.

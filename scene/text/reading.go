@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/lootrig/lootrig/internal/geom"
 )
@@ -129,8 +130,12 @@ func (s *segment) lines(r *reading) (lines []Line) {
 			text = restoreScripts(text)
 		}
 		for from, to := range words {
-			word := hexLigature.ReplaceAllString(string(text[from:to]), "0x$1")
-			line = append(line, Word{word, s.rectOf(span{c.glyphs[from].left, c.glyphs[to-1].right}, word), chances[len(line)] >= sureOfReading})
+			w := Word{Text: hexLigature.ReplaceAllString(string(text[from:to]), "0x$1"), Sure: chances[len(line)] >= sureOfReading}
+			w.Rect = s.rectOf(span{c.glyphs[from].left, c.glyphs[to-1].right}, w.Text)
+			if !w.Sure && strings.ContainsFunc(w.Text, unicode.IsDigit) {
+				w.hedged = r.hedge([]rune(w.Text), c.slots[from:to])
+			}
+			line = append(line, w)
 		}
 		lines = append(lines, line)
 	}
