@@ -23,20 +23,15 @@ type Weights [Channels][Group]int8
 // Filters are a block of a neural network's layer.
 type Filters struct {
 	factors Factors
-	// excess follows the factors, where the NEON kernels look for it. It is 128 times the sum of each channel's weights.
-	excess  [Channels]int32
+	// tables follow the factors, where the kernels look for them.
+	tables  tables
 	weights []Weights
+	wide    bool
 }
 
 // NewFilters keeps the weights, which must not change.
 func NewFilters(factors Factors, weights []Weights) *Filters {
-	f := &Filters{factors: factors, weights: weights}
-	for g := range weights {
-		for k, w := range &weights[g] {
-			f.excess[k] += 128 * (int32(w[0]) + int32(w[1]) + int32(w[2]) + int32(w[3]))
-		}
-	}
-	return f
+	return &Filters{factors, newTables(weights), weights, Wide}
 }
 
 // Wide is true when the processor has an instruction for the sums of Convolve. Tests clear it.
@@ -57,7 +52,7 @@ func Convolve(dst, residual []byte, dstStep int, src []byte, srcStep int, offset
 		return
 	}
 	kernel := convolve
-	if Wide {
+	if f.wide {
 		kernel = convolveWide
 	}
 	for i := 0; i < pixels; i += Pixels {

@@ -1,7 +1,7 @@
 #include "textflag.h"
 #include "neon.h"
 
-// NEON multiplies only bytes of one kind, so 128 is taken from each input, and Filters.excess gives it back.
+// NEON multiplies only bytes of one kind, so 128 is taken from each input, and Filters.tables gives it back.
 // R0 is dst, R1 residual, R2 dstStep, R3 src, R4 srcStep, R5 offsets, R6 groups, R7 weights and R8 factors.
 #define ARGUMENTS \
 	MOVD  dst+0(FP), R0      \

@@ -497,592 +497,786 @@ row:
 
 // func convolve(dst *byte, residual *byte, dstStep int, src *byte, srcStep int, offsets *int32, groups int, weights *byte, factors *byte)
 // Requires: AVX, AVX2
-TEXT ·convolve(SB), NOSPLIT, $0-72
+TEXT ·convolve(SB), NOSPLIT, $288-72
 	MOVL         $0x00010001, AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
 	VPXOR        Y1, Y1, Y1
-	VPXOR        Y2, Y2, Y2
-	VPXOR        Y3, Y3, Y3
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y8, Y8, Y8
-	MOVQ         srcStep+32(FP), AX
-	LEAQ         (AX)(AX*2), CX
-	MOVQ         src+24(FP), DX
-	MOVQ         offsets+40(FP), BX
-	MOVQ         weights+56(FP), SI
-	MOVQ         groups+48(FP), DI
+	VMOVDQA      Y1, (AX)
+	VMOVDQA      Y1, 32(AX)
+	VMOVDQA      Y1, 64(AX)
+	VMOVDQA      Y1, 96(AX)
+	VMOVDQA      Y1, 128(AX)
+	VMOVDQA      Y1, 160(AX)
+	VMOVDQA      Y1, 192(AX)
+	VMOVDQA      Y1, 224(AX)
+	MOVQ         srcStep+32(FP), CX
+	LEAQ         (CX)(CX*2), DX
+	MOVQ         src+24(FP), BX
+	MOVQ         offsets+40(FP), SI
+	MOVQ         weights+56(FP), DI
+	MOVQ         groups+48(FP), R8
+	MOVQ         factors+64(FP), R9
+	MOVQ         384(R9), R9
+
+quarter0Run:
+	MOVBQZX      (R9), R10
+	INCQ         R9
+	SUBQ         R10, R8
+	MOVLQSX      (SI), R11
+	ADDQ         BX, R11
+	VMOVUPS      (DI), Y7
+	VMOVUPS      32(DI), Y8
+	VPBROADCASTD (R11), Y2
+	VPMADDUBSW   Y7, Y2, Y1
+	VPMADDUBSW   Y8, Y2, Y2
+	VPBROADCASTD (R11)(CX*1), Y4
+	VPMADDUBSW   Y7, Y4, Y3
+	VPMADDUBSW   Y8, Y4, Y4
+	VPBROADCASTD (R11)(CX*2), Y6
+	VPMADDUBSW   Y7, Y6, Y5
+	VPMADDUBSW   Y8, Y6, Y6
+	VPBROADCASTD (R11)(DX*1), Y9
+	VPMADDUBSW   Y7, Y9, Y7
+	VPMADDUBSW   Y8, Y9, Y8
+	ADDQ         $0x04, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R10
+	JZ           quarter0Widen
 
 quarter0:
-	MOVLQSX      (BX), R8
-	ADDQ         DX, R8
-	VMOVUPS      (SI), Y9
-	VMOVUPS      32(SI), Y10
-	VPBROADCASTD (R8), Y11
+	MOVLQSX      (SI), R11
+	ADDQ         BX, R11
+	VMOVUPS      (DI), Y9
+	VMOVUPS      32(DI), Y10
+	VPBROADCASTD (R11), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y1, Y1
+	VPADDW       Y12, Y1, Y1
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y2, Y2
-	VPBROADCASTD (R8)(AX*1), Y11
+	VPADDW       Y11, Y2, Y2
+	VPBROADCASTD (R11)(CX*1), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y3, Y3
+	VPADDW       Y12, Y3, Y3
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y4, Y4
-	VPBROADCASTD (R8)(AX*2), Y11
+	VPADDW       Y11, Y4, Y4
+	VPBROADCASTD (R11)(CX*2), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y5, Y5
+	VPADDW       Y12, Y5, Y5
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y6, Y6
-	VPBROADCASTD (R8)(CX*1), Y11
+	VPADDW       Y11, Y6, Y6
+	VPBROADCASTD (R11)(DX*1), Y11
 	VPMADDUBSW   Y9, Y11, Y9
-	VPMADDWD     Y0, Y9, Y9
-	VPADDD       Y9, Y7, Y7
+	VPADDW       Y9, Y7, Y7
 	VPMADDUBSW   Y10, Y11, Y9
-	VPMADDWD     Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	ADDQ         $0x04, BX
-	ADDQ         $0x00000080, SI
-	DECQ         DI
+	VPADDW       Y9, Y8, Y8
+	ADDQ         $0x04, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R10
 	JNZ          quarter0
-	MOVQ         factors+64(FP), AX
-	MOVQ         dstStep+16(FP), CX
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       (AX), Y1, Y1
-	VADDPS       128(AX), Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       32(AX), Y2, Y2
-	VADDPS       160(AX), Y2, Y2
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       (AX), Y3, Y3
-	VADDPS       128(AX), Y3, Y3
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       32(AX), Y4, Y4
-	VADDPS       160(AX), Y4, Y4
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       (AX), Y5, Y5
-	VADDPS       128(AX), Y5, Y5
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       32(AX), Y6, Y6
-	VADDPS       160(AX), Y6, Y6
-	VCVTDQ2PS    Y7, Y7
-	VMULPS       (AX), Y7, Y7
-	VADDPS       128(AX), Y7, Y7
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       32(AX), Y8, Y8
-	VADDPS       160(AX), Y8, Y8
-	MOVQ         residual+8(FP), DX
-	TESTQ        DX, DX
-	JZ           quarter0Store
-	MOVQ         residual+8(FP), DX
-	VPMOVZXBD    (DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       256(AX), Y9, Y9
-	VADDPS       Y9, Y1, Y1
-	VPMOVZXBD    8(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       288(AX), Y9, Y9
-	VADDPS       Y9, Y2, Y2
-	ADDQ         CX, DX
-	VPMOVZXBD    (DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       256(AX), Y9, Y9
-	VADDPS       Y9, Y3, Y3
-	VPMOVZXBD    8(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       288(AX), Y9, Y9
-	VADDPS       Y9, Y4, Y4
-	ADDQ         CX, DX
-	VPMOVZXBD    (DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       256(AX), Y9, Y9
-	VADDPS       Y9, Y5, Y5
-	VPMOVZXBD    8(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       288(AX), Y9, Y9
-	VADDPS       Y9, Y6, Y6
-	ADDQ         CX, DX
-	VPMOVZXBD    (DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       256(AX), Y9, Y9
-	VADDPS       Y9, Y7, Y7
-	VPMOVZXBD    8(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       288(AX), Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	ADDQ         CX, DX
+
+quarter0Widen:
+	VPMADDWD  Y0, Y1, Y1
+	VPADDD    (AX), Y1, Y1
+	VMOVDQA   Y1, (AX)
+	VPMADDWD  Y0, Y2, Y2
+	VPADDD    32(AX), Y2, Y2
+	VMOVDQA   Y2, 32(AX)
+	VPMADDWD  Y0, Y3, Y3
+	VPADDD    64(AX), Y3, Y3
+	VMOVDQA   Y3, 64(AX)
+	VPMADDWD  Y0, Y4, Y4
+	VPADDD    96(AX), Y4, Y4
+	VMOVDQA   Y4, 96(AX)
+	VPMADDWD  Y0, Y5, Y5
+	VPADDD    128(AX), Y5, Y5
+	VMOVDQA   Y5, 128(AX)
+	VPMADDWD  Y0, Y6, Y6
+	VPADDD    160(AX), Y6, Y6
+	VMOVDQA   Y6, 160(AX)
+	VPMADDWD  Y0, Y7, Y7
+	VPADDD    192(AX), Y7, Y7
+	VMOVDQA   Y7, 192(AX)
+	VPMADDWD  Y0, Y8, Y8
+	VPADDD    224(AX), Y8, Y8
+	VMOVDQA   Y8, 224(AX)
+	TESTQ     R8, R8
+	JNZ       quarter0Run
+	MOVQ      factors+64(FP), CX
+	MOVQ      dstStep+16(FP), DX
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (CX), Y1, Y1
+	VADDPS    128(CX), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(CX), Y2, Y2
+	VADDPS    160(CX), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    (CX), Y3, Y3
+	VADDPS    128(CX), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    32(CX), Y4, Y4
+	VADDPS    160(CX), Y4, Y4
+	VCVTDQ2PS Y5, Y5
+	VMULPS    (CX), Y5, Y5
+	VADDPS    128(CX), Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VMULPS    32(CX), Y6, Y6
+	VADDPS    160(CX), Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VMULPS    (CX), Y7, Y7
+	VADDPS    128(CX), Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    32(CX), Y8, Y8
+	VADDPS    160(CX), Y8, Y8
+	MOVQ      residual+8(FP), BX
+	TESTQ     BX, BX
+	JZ        quarter0Store
+	MOVQ      residual+8(FP), BX
+	VPMOVZXBD (BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    256(CX), Y9, Y9
+	VADDPS    Y9, Y1, Y1
+	VPMOVZXBD 8(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    288(CX), Y9, Y9
+	VADDPS    Y9, Y2, Y2
+	ADDQ      DX, BX
+	VPMOVZXBD (BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    256(CX), Y9, Y9
+	VADDPS    Y9, Y3, Y3
+	VPMOVZXBD 8(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    288(CX), Y9, Y9
+	VADDPS    Y9, Y4, Y4
+	ADDQ      DX, BX
+	VPMOVZXBD (BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    256(CX), Y9, Y9
+	VADDPS    Y9, Y5, Y5
+	VPMOVZXBD 8(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    288(CX), Y9, Y9
+	VADDPS    Y9, Y6, Y6
+	ADDQ      DX, BX
+	VPMOVZXBD (BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    256(CX), Y9, Y9
+	VADDPS    Y9, Y7, Y7
+	VPMOVZXBD 8(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    288(CX), Y9, Y9
+	VADDPS    Y9, Y8, Y8
+	ADDQ      DX, BX
 
 quarter0Store:
-	MOVQ         dst+0(FP), AX
+	MOVQ         dst+0(FP), CX
 	VCVTPS2DQ    Y1, Y1
 	VCVTPS2DQ    Y2, Y2
 	VPACKSSDW    Y2, Y1, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPACKUSWB    X2, X1, X1
-	VMOVDQU      X1, (AX)
-	ADDQ         CX, AX
+	VMOVDQU      X1, (CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y3, Y3
 	VCVTPS2DQ    Y4, Y4
 	VPACKSSDW    Y4, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSWB    X4, X3, X3
-	VMOVDQU      X3, (AX)
-	ADDQ         CX, AX
+	VMOVDQU      X3, (CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y5, Y5
 	VCVTPS2DQ    Y6, Y6
 	VPACKSSDW    Y6, Y5, Y5
 	VPERMQ       $0xd8, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSWB    X6, X5, X5
-	VMOVDQU      X5, (AX)
-	ADDQ         CX, AX
+	VMOVDQU      X5, (CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y7, Y7
 	VCVTPS2DQ    Y8, Y8
 	VPACKSSDW    Y8, Y7, Y7
 	VPERMQ       $0xd8, Y7, Y7
 	VEXTRACTI128 $0x01, Y7, X8
 	VPACKUSWB    X8, X7, X7
-	VMOVDQU      X7, (AX)
-	ADDQ         CX, AX
+	VMOVDQU      X7, (CX)
+	ADDQ         DX, CX
 	VPXOR        Y1, Y1, Y1
-	VPXOR        Y2, Y2, Y2
-	VPXOR        Y3, Y3, Y3
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y8, Y8, Y8
-	MOVQ         srcStep+32(FP), AX
-	LEAQ         (AX)(AX*2), CX
-	MOVQ         src+24(FP), DX
-	MOVQ         offsets+40(FP), BX
-	MOVQ         weights+56(FP), SI
-	MOVQ         groups+48(FP), DI
+	VMOVDQA      Y1, (AX)
+	VMOVDQA      Y1, 32(AX)
+	VMOVDQA      Y1, 64(AX)
+	VMOVDQA      Y1, 96(AX)
+	VMOVDQA      Y1, 128(AX)
+	VMOVDQA      Y1, 160(AX)
+	VMOVDQA      Y1, 192(AX)
+	VMOVDQA      Y1, 224(AX)
+	MOVQ         srcStep+32(FP), CX
+	LEAQ         (CX)(CX*2), DX
+	MOVQ         src+24(FP), BX
+	MOVQ         offsets+40(FP), SI
+	MOVQ         weights+56(FP), DI
+	MOVQ         groups+48(FP), R8
+	MOVQ         factors+64(FP), R9
+	MOVQ         408(R9), R9
+
+quarter1Run:
+	MOVBQZX      (R9), R10
+	INCQ         R9
+	SUBQ         R10, R8
+	MOVLQSX      (SI), R11
+	ADDQ         BX, R11
+	VMOVUPS      64(DI), Y7
+	VMOVUPS      96(DI), Y8
+	VPBROADCASTD (R11), Y2
+	VPMADDUBSW   Y7, Y2, Y1
+	VPMADDUBSW   Y8, Y2, Y2
+	VPBROADCASTD (R11)(CX*1), Y4
+	VPMADDUBSW   Y7, Y4, Y3
+	VPMADDUBSW   Y8, Y4, Y4
+	VPBROADCASTD (R11)(CX*2), Y6
+	VPMADDUBSW   Y7, Y6, Y5
+	VPMADDUBSW   Y8, Y6, Y6
+	VPBROADCASTD (R11)(DX*1), Y9
+	VPMADDUBSW   Y7, Y9, Y7
+	VPMADDUBSW   Y8, Y9, Y8
+	ADDQ         $0x04, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R10
+	JZ           quarter1Widen
 
 quarter1:
-	MOVLQSX      (BX), R8
-	ADDQ         DX, R8
-	VMOVUPS      64(SI), Y9
-	VMOVUPS      96(SI), Y10
-	VPBROADCASTD (R8), Y11
+	MOVLQSX      (SI), R11
+	ADDQ         BX, R11
+	VMOVUPS      64(DI), Y9
+	VMOVUPS      96(DI), Y10
+	VPBROADCASTD (R11), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y1, Y1
+	VPADDW       Y12, Y1, Y1
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y2, Y2
-	VPBROADCASTD (R8)(AX*1), Y11
+	VPADDW       Y11, Y2, Y2
+	VPBROADCASTD (R11)(CX*1), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y3, Y3
+	VPADDW       Y12, Y3, Y3
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y4, Y4
-	VPBROADCASTD (R8)(AX*2), Y11
+	VPADDW       Y11, Y4, Y4
+	VPBROADCASTD (R11)(CX*2), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y5, Y5
+	VPADDW       Y12, Y5, Y5
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y6, Y6
-	VPBROADCASTD (R8)(CX*1), Y11
+	VPADDW       Y11, Y6, Y6
+	VPBROADCASTD (R11)(DX*1), Y11
 	VPMADDUBSW   Y9, Y11, Y9
-	VPMADDWD     Y0, Y9, Y9
-	VPADDD       Y9, Y7, Y7
+	VPADDW       Y9, Y7, Y7
 	VPMADDUBSW   Y10, Y11, Y9
-	VPMADDWD     Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	ADDQ         $0x04, BX
-	ADDQ         $0x00000080, SI
-	DECQ         DI
+	VPADDW       Y9, Y8, Y8
+	ADDQ         $0x04, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R10
 	JNZ          quarter1
-	MOVQ         factors+64(FP), AX
-	MOVQ         dstStep+16(FP), CX
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       64(AX), Y1, Y1
-	VADDPS       192(AX), Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       96(AX), Y2, Y2
-	VADDPS       224(AX), Y2, Y2
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       64(AX), Y3, Y3
-	VADDPS       192(AX), Y3, Y3
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       96(AX), Y4, Y4
-	VADDPS       224(AX), Y4, Y4
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       64(AX), Y5, Y5
-	VADDPS       192(AX), Y5, Y5
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       96(AX), Y6, Y6
-	VADDPS       224(AX), Y6, Y6
-	VCVTDQ2PS    Y7, Y7
-	VMULPS       64(AX), Y7, Y7
-	VADDPS       192(AX), Y7, Y7
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       96(AX), Y8, Y8
-	VADDPS       224(AX), Y8, Y8
-	MOVQ         residual+8(FP), DX
-	TESTQ        DX, DX
-	JZ           quarter1Store
-	MOVQ         residual+8(FP), DX
-	VPMOVZXBD    16(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       320(AX), Y9, Y9
-	VADDPS       Y9, Y1, Y1
-	VPMOVZXBD    24(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       352(AX), Y9, Y9
-	VADDPS       Y9, Y2, Y2
-	ADDQ         CX, DX
-	VPMOVZXBD    16(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       320(AX), Y9, Y9
-	VADDPS       Y9, Y3, Y3
-	VPMOVZXBD    24(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       352(AX), Y9, Y9
-	VADDPS       Y9, Y4, Y4
-	ADDQ         CX, DX
-	VPMOVZXBD    16(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       320(AX), Y9, Y9
-	VADDPS       Y9, Y5, Y5
-	VPMOVZXBD    24(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       352(AX), Y9, Y9
-	VADDPS       Y9, Y6, Y6
-	ADDQ         CX, DX
-	VPMOVZXBD    16(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       320(AX), Y9, Y9
-	VADDPS       Y9, Y7, Y7
-	VPMOVZXBD    24(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       352(AX), Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	ADDQ         CX, DX
+
+quarter1Widen:
+	VPMADDWD  Y0, Y1, Y1
+	VPADDD    (AX), Y1, Y1
+	VMOVDQA   Y1, (AX)
+	VPMADDWD  Y0, Y2, Y2
+	VPADDD    32(AX), Y2, Y2
+	VMOVDQA   Y2, 32(AX)
+	VPMADDWD  Y0, Y3, Y3
+	VPADDD    64(AX), Y3, Y3
+	VMOVDQA   Y3, 64(AX)
+	VPMADDWD  Y0, Y4, Y4
+	VPADDD    96(AX), Y4, Y4
+	VMOVDQA   Y4, 96(AX)
+	VPMADDWD  Y0, Y5, Y5
+	VPADDD    128(AX), Y5, Y5
+	VMOVDQA   Y5, 128(AX)
+	VPMADDWD  Y0, Y6, Y6
+	VPADDD    160(AX), Y6, Y6
+	VMOVDQA   Y6, 160(AX)
+	VPMADDWD  Y0, Y7, Y7
+	VPADDD    192(AX), Y7, Y7
+	VMOVDQA   Y7, 192(AX)
+	VPMADDWD  Y0, Y8, Y8
+	VPADDD    224(AX), Y8, Y8
+	VMOVDQA   Y8, 224(AX)
+	TESTQ     R8, R8
+	JNZ       quarter1Run
+	MOVQ      factors+64(FP), CX
+	MOVQ      dstStep+16(FP), DX
+	VCVTDQ2PS Y1, Y1
+	VMULPS    64(CX), Y1, Y1
+	VADDPS    192(CX), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    96(CX), Y2, Y2
+	VADDPS    224(CX), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(CX), Y3, Y3
+	VADDPS    192(CX), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(CX), Y4, Y4
+	VADDPS    224(CX), Y4, Y4
+	VCVTDQ2PS Y5, Y5
+	VMULPS    64(CX), Y5, Y5
+	VADDPS    192(CX), Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VMULPS    96(CX), Y6, Y6
+	VADDPS    224(CX), Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VMULPS    64(CX), Y7, Y7
+	VADDPS    192(CX), Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    96(CX), Y8, Y8
+	VADDPS    224(CX), Y8, Y8
+	MOVQ      residual+8(FP), BX
+	TESTQ     BX, BX
+	JZ        quarter1Store
+	MOVQ      residual+8(FP), BX
+	VPMOVZXBD 16(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    320(CX), Y9, Y9
+	VADDPS    Y9, Y1, Y1
+	VPMOVZXBD 24(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    352(CX), Y9, Y9
+	VADDPS    Y9, Y2, Y2
+	ADDQ      DX, BX
+	VPMOVZXBD 16(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    320(CX), Y9, Y9
+	VADDPS    Y9, Y3, Y3
+	VPMOVZXBD 24(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    352(CX), Y9, Y9
+	VADDPS    Y9, Y4, Y4
+	ADDQ      DX, BX
+	VPMOVZXBD 16(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    320(CX), Y9, Y9
+	VADDPS    Y9, Y5, Y5
+	VPMOVZXBD 24(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    352(CX), Y9, Y9
+	VADDPS    Y9, Y6, Y6
+	ADDQ      DX, BX
+	VPMOVZXBD 16(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    320(CX), Y9, Y9
+	VADDPS    Y9, Y7, Y7
+	VPMOVZXBD 24(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    352(CX), Y9, Y9
+	VADDPS    Y9, Y8, Y8
+	ADDQ      DX, BX
 
 quarter1Store:
-	MOVQ         dst+0(FP), AX
+	MOVQ         dst+0(FP), CX
 	VCVTPS2DQ    Y1, Y1
 	VCVTPS2DQ    Y2, Y2
 	VPACKSSDW    Y2, Y1, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPACKUSWB    X2, X1, X1
-	VMOVDQU      X1, 16(AX)
-	ADDQ         CX, AX
+	VMOVDQU      X1, 16(CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y3, Y3
 	VCVTPS2DQ    Y4, Y4
 	VPACKSSDW    Y4, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSWB    X4, X3, X3
-	VMOVDQU      X3, 16(AX)
-	ADDQ         CX, AX
+	VMOVDQU      X3, 16(CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y5, Y5
 	VCVTPS2DQ    Y6, Y6
 	VPACKSSDW    Y6, Y5, Y5
 	VPERMQ       $0xd8, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSWB    X6, X5, X5
-	VMOVDQU      X5, 16(AX)
-	ADDQ         CX, AX
+	VMOVDQU      X5, 16(CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y7, Y7
 	VCVTPS2DQ    Y8, Y8
 	VPACKSSDW    Y8, Y7, Y7
 	VPERMQ       $0xd8, Y7, Y7
 	VEXTRACTI128 $0x01, Y7, X8
 	VPACKUSWB    X8, X7, X7
-	VMOVDQU      X7, 16(AX)
-	ADDQ         CX, AX
+	VMOVDQU      X7, 16(CX)
+	ADDQ         DX, CX
 	VPXOR        Y1, Y1, Y1
-	VPXOR        Y2, Y2, Y2
-	VPXOR        Y3, Y3, Y3
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y8, Y8, Y8
-	MOVQ         srcStep+32(FP), AX
-	LEAQ         (AX)(AX*2), CX
-	MOVQ         src+24(FP), DX
-	LEAQ         (DX)(AX*4), DX
-	MOVQ         offsets+40(FP), BX
-	MOVQ         weights+56(FP), SI
-	MOVQ         groups+48(FP), DI
+	VMOVDQA      Y1, (AX)
+	VMOVDQA      Y1, 32(AX)
+	VMOVDQA      Y1, 64(AX)
+	VMOVDQA      Y1, 96(AX)
+	VMOVDQA      Y1, 128(AX)
+	VMOVDQA      Y1, 160(AX)
+	VMOVDQA      Y1, 192(AX)
+	VMOVDQA      Y1, 224(AX)
+	MOVQ         srcStep+32(FP), CX
+	LEAQ         (CX)(CX*2), DX
+	MOVQ         src+24(FP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         offsets+40(FP), SI
+	MOVQ         weights+56(FP), DI
+	MOVQ         groups+48(FP), R8
+	MOVQ         factors+64(FP), R9
+	MOVQ         384(R9), R9
+
+quarter2Run:
+	MOVBQZX      (R9), R10
+	INCQ         R9
+	SUBQ         R10, R8
+	MOVLQSX      (SI), R11
+	ADDQ         BX, R11
+	VMOVUPS      (DI), Y7
+	VMOVUPS      32(DI), Y8
+	VPBROADCASTD (R11), Y2
+	VPMADDUBSW   Y7, Y2, Y1
+	VPMADDUBSW   Y8, Y2, Y2
+	VPBROADCASTD (R11)(CX*1), Y4
+	VPMADDUBSW   Y7, Y4, Y3
+	VPMADDUBSW   Y8, Y4, Y4
+	VPBROADCASTD (R11)(CX*2), Y6
+	VPMADDUBSW   Y7, Y6, Y5
+	VPMADDUBSW   Y8, Y6, Y6
+	VPBROADCASTD (R11)(DX*1), Y9
+	VPMADDUBSW   Y7, Y9, Y7
+	VPMADDUBSW   Y8, Y9, Y8
+	ADDQ         $0x04, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R10
+	JZ           quarter2Widen
 
 quarter2:
-	MOVLQSX      (BX), R8
-	ADDQ         DX, R8
-	VMOVUPS      (SI), Y9
-	VMOVUPS      32(SI), Y10
-	VPBROADCASTD (R8), Y11
+	MOVLQSX      (SI), R11
+	ADDQ         BX, R11
+	VMOVUPS      (DI), Y9
+	VMOVUPS      32(DI), Y10
+	VPBROADCASTD (R11), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y1, Y1
+	VPADDW       Y12, Y1, Y1
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y2, Y2
-	VPBROADCASTD (R8)(AX*1), Y11
+	VPADDW       Y11, Y2, Y2
+	VPBROADCASTD (R11)(CX*1), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y3, Y3
+	VPADDW       Y12, Y3, Y3
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y4, Y4
-	VPBROADCASTD (R8)(AX*2), Y11
+	VPADDW       Y11, Y4, Y4
+	VPBROADCASTD (R11)(CX*2), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y5, Y5
+	VPADDW       Y12, Y5, Y5
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y6, Y6
-	VPBROADCASTD (R8)(CX*1), Y11
+	VPADDW       Y11, Y6, Y6
+	VPBROADCASTD (R11)(DX*1), Y11
 	VPMADDUBSW   Y9, Y11, Y9
-	VPMADDWD     Y0, Y9, Y9
-	VPADDD       Y9, Y7, Y7
+	VPADDW       Y9, Y7, Y7
 	VPMADDUBSW   Y10, Y11, Y9
-	VPMADDWD     Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	ADDQ         $0x04, BX
-	ADDQ         $0x00000080, SI
-	DECQ         DI
+	VPADDW       Y9, Y8, Y8
+	ADDQ         $0x04, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R10
 	JNZ          quarter2
-	MOVQ         factors+64(FP), AX
-	MOVQ         dstStep+16(FP), CX
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       (AX), Y1, Y1
-	VADDPS       128(AX), Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       32(AX), Y2, Y2
-	VADDPS       160(AX), Y2, Y2
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       (AX), Y3, Y3
-	VADDPS       128(AX), Y3, Y3
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       32(AX), Y4, Y4
-	VADDPS       160(AX), Y4, Y4
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       (AX), Y5, Y5
-	VADDPS       128(AX), Y5, Y5
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       32(AX), Y6, Y6
-	VADDPS       160(AX), Y6, Y6
-	VCVTDQ2PS    Y7, Y7
-	VMULPS       (AX), Y7, Y7
-	VADDPS       128(AX), Y7, Y7
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       32(AX), Y8, Y8
-	VADDPS       160(AX), Y8, Y8
-	MOVQ         residual+8(FP), DX
-	TESTQ        DX, DX
-	JZ           quarter2Store
-	MOVQ         residual+8(FP), DX
-	LEAQ         (DX)(CX*4), DX
-	VPMOVZXBD    (DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       256(AX), Y9, Y9
-	VADDPS       Y9, Y1, Y1
-	VPMOVZXBD    8(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       288(AX), Y9, Y9
-	VADDPS       Y9, Y2, Y2
-	ADDQ         CX, DX
-	VPMOVZXBD    (DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       256(AX), Y9, Y9
-	VADDPS       Y9, Y3, Y3
-	VPMOVZXBD    8(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       288(AX), Y9, Y9
-	VADDPS       Y9, Y4, Y4
-	ADDQ         CX, DX
-	VPMOVZXBD    (DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       256(AX), Y9, Y9
-	VADDPS       Y9, Y5, Y5
-	VPMOVZXBD    8(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       288(AX), Y9, Y9
-	VADDPS       Y9, Y6, Y6
-	ADDQ         CX, DX
-	VPMOVZXBD    (DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       256(AX), Y9, Y9
-	VADDPS       Y9, Y7, Y7
-	VPMOVZXBD    8(DX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       288(AX), Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	ADDQ         CX, DX
+
+quarter2Widen:
+	VPMADDWD  Y0, Y1, Y1
+	VPADDD    (AX), Y1, Y1
+	VMOVDQA   Y1, (AX)
+	VPMADDWD  Y0, Y2, Y2
+	VPADDD    32(AX), Y2, Y2
+	VMOVDQA   Y2, 32(AX)
+	VPMADDWD  Y0, Y3, Y3
+	VPADDD    64(AX), Y3, Y3
+	VMOVDQA   Y3, 64(AX)
+	VPMADDWD  Y0, Y4, Y4
+	VPADDD    96(AX), Y4, Y4
+	VMOVDQA   Y4, 96(AX)
+	VPMADDWD  Y0, Y5, Y5
+	VPADDD    128(AX), Y5, Y5
+	VMOVDQA   Y5, 128(AX)
+	VPMADDWD  Y0, Y6, Y6
+	VPADDD    160(AX), Y6, Y6
+	VMOVDQA   Y6, 160(AX)
+	VPMADDWD  Y0, Y7, Y7
+	VPADDD    192(AX), Y7, Y7
+	VMOVDQA   Y7, 192(AX)
+	VPMADDWD  Y0, Y8, Y8
+	VPADDD    224(AX), Y8, Y8
+	VMOVDQA   Y8, 224(AX)
+	TESTQ     R8, R8
+	JNZ       quarter2Run
+	MOVQ      factors+64(FP), CX
+	MOVQ      dstStep+16(FP), DX
+	VCVTDQ2PS Y1, Y1
+	VMULPS    (CX), Y1, Y1
+	VADDPS    128(CX), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    32(CX), Y2, Y2
+	VADDPS    160(CX), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    (CX), Y3, Y3
+	VADDPS    128(CX), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    32(CX), Y4, Y4
+	VADDPS    160(CX), Y4, Y4
+	VCVTDQ2PS Y5, Y5
+	VMULPS    (CX), Y5, Y5
+	VADDPS    128(CX), Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VMULPS    32(CX), Y6, Y6
+	VADDPS    160(CX), Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VMULPS    (CX), Y7, Y7
+	VADDPS    128(CX), Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    32(CX), Y8, Y8
+	VADDPS    160(CX), Y8, Y8
+	MOVQ      residual+8(FP), BX
+	TESTQ     BX, BX
+	JZ        quarter2Store
+	MOVQ      residual+8(FP), BX
+	LEAQ      (BX)(DX*4), BX
+	VPMOVZXBD (BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    256(CX), Y9, Y9
+	VADDPS    Y9, Y1, Y1
+	VPMOVZXBD 8(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    288(CX), Y9, Y9
+	VADDPS    Y9, Y2, Y2
+	ADDQ      DX, BX
+	VPMOVZXBD (BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    256(CX), Y9, Y9
+	VADDPS    Y9, Y3, Y3
+	VPMOVZXBD 8(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    288(CX), Y9, Y9
+	VADDPS    Y9, Y4, Y4
+	ADDQ      DX, BX
+	VPMOVZXBD (BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    256(CX), Y9, Y9
+	VADDPS    Y9, Y5, Y5
+	VPMOVZXBD 8(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    288(CX), Y9, Y9
+	VADDPS    Y9, Y6, Y6
+	ADDQ      DX, BX
+	VPMOVZXBD (BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    256(CX), Y9, Y9
+	VADDPS    Y9, Y7, Y7
+	VPMOVZXBD 8(BX), Y9
+	VCVTDQ2PS Y9, Y9
+	VMULPS    288(CX), Y9, Y9
+	VADDPS    Y9, Y8, Y8
+	ADDQ      DX, BX
 
 quarter2Store:
-	MOVQ         dst+0(FP), AX
-	LEAQ         (AX)(CX*4), AX
+	MOVQ         dst+0(FP), CX
+	LEAQ         (CX)(DX*4), CX
 	VCVTPS2DQ    Y1, Y1
 	VCVTPS2DQ    Y2, Y2
 	VPACKSSDW    Y2, Y1, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPACKUSWB    X2, X1, X1
-	VMOVDQU      X1, (AX)
-	ADDQ         CX, AX
+	VMOVDQU      X1, (CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y3, Y3
 	VCVTPS2DQ    Y4, Y4
 	VPACKSSDW    Y4, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSWB    X4, X3, X3
-	VMOVDQU      X3, (AX)
-	ADDQ         CX, AX
+	VMOVDQU      X3, (CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y5, Y5
 	VCVTPS2DQ    Y6, Y6
 	VPACKSSDW    Y6, Y5, Y5
 	VPERMQ       $0xd8, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSWB    X6, X5, X5
-	VMOVDQU      X5, (AX)
-	ADDQ         CX, AX
+	VMOVDQU      X5, (CX)
+	ADDQ         DX, CX
 	VCVTPS2DQ    Y7, Y7
 	VCVTPS2DQ    Y8, Y8
 	VPACKSSDW    Y8, Y7, Y7
 	VPERMQ       $0xd8, Y7, Y7
 	VEXTRACTI128 $0x01, Y7, X8
 	VPACKUSWB    X8, X7, X7
-	VMOVDQU      X7, (AX)
-	ADDQ         CX, AX
+	VMOVDQU      X7, (CX)
+	ADDQ         DX, CX
 	VPXOR        Y1, Y1, Y1
-	VPXOR        Y2, Y2, Y2
-	VPXOR        Y3, Y3, Y3
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y8, Y8, Y8
-	MOVQ         srcStep+32(FP), AX
-	LEAQ         (AX)(AX*2), CX
-	MOVQ         src+24(FP), DX
-	LEAQ         (DX)(AX*4), DX
-	MOVQ         offsets+40(FP), BX
-	MOVQ         weights+56(FP), SI
-	MOVQ         groups+48(FP), DI
+	VMOVDQA      Y1, (AX)
+	VMOVDQA      Y1, 32(AX)
+	VMOVDQA      Y1, 64(AX)
+	VMOVDQA      Y1, 96(AX)
+	VMOVDQA      Y1, 128(AX)
+	VMOVDQA      Y1, 160(AX)
+	VMOVDQA      Y1, 192(AX)
+	VMOVDQA      Y1, 224(AX)
+	MOVQ         srcStep+32(FP), CX
+	LEAQ         (CX)(CX*2), DX
+	MOVQ         src+24(FP), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         offsets+40(FP), SI
+	MOVQ         weights+56(FP), DI
+	MOVQ         groups+48(FP), R8
+	MOVQ         factors+64(FP), R9
+	MOVQ         408(R9), R9
+
+quarter3Run:
+	MOVBQZX      (R9), R10
+	INCQ         R9
+	SUBQ         R10, R8
+	MOVLQSX      (SI), R11
+	ADDQ         BX, R11
+	VMOVUPS      64(DI), Y7
+	VMOVUPS      96(DI), Y8
+	VPBROADCASTD (R11), Y2
+	VPMADDUBSW   Y7, Y2, Y1
+	VPMADDUBSW   Y8, Y2, Y2
+	VPBROADCASTD (R11)(CX*1), Y4
+	VPMADDUBSW   Y7, Y4, Y3
+	VPMADDUBSW   Y8, Y4, Y4
+	VPBROADCASTD (R11)(CX*2), Y6
+	VPMADDUBSW   Y7, Y6, Y5
+	VPMADDUBSW   Y8, Y6, Y6
+	VPBROADCASTD (R11)(DX*1), Y9
+	VPMADDUBSW   Y7, Y9, Y7
+	VPMADDUBSW   Y8, Y9, Y8
+	ADDQ         $0x04, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R10
+	JZ           quarter3Widen
 
 quarter3:
-	MOVLQSX      (BX), R8
-	ADDQ         DX, R8
-	VMOVUPS      64(SI), Y9
-	VMOVUPS      96(SI), Y10
-	VPBROADCASTD (R8), Y11
+	MOVLQSX      (SI), R11
+	ADDQ         BX, R11
+	VMOVUPS      64(DI), Y9
+	VMOVUPS      96(DI), Y10
+	VPBROADCASTD (R11), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y1, Y1
+	VPADDW       Y12, Y1, Y1
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y2, Y2
-	VPBROADCASTD (R8)(AX*1), Y11
+	VPADDW       Y11, Y2, Y2
+	VPBROADCASTD (R11)(CX*1), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y3, Y3
+	VPADDW       Y12, Y3, Y3
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y4, Y4
-	VPBROADCASTD (R8)(AX*2), Y11
+	VPADDW       Y11, Y4, Y4
+	VPBROADCASTD (R11)(CX*2), Y11
 	VPMADDUBSW   Y9, Y11, Y12
-	VPMADDWD     Y0, Y12, Y12
-	VPADDD       Y12, Y5, Y5
+	VPADDW       Y12, Y5, Y5
 	VPMADDUBSW   Y10, Y11, Y11
-	VPMADDWD     Y0, Y11, Y11
-	VPADDD       Y11, Y6, Y6
-	VPBROADCASTD (R8)(CX*1), Y11
+	VPADDW       Y11, Y6, Y6
+	VPBROADCASTD (R11)(DX*1), Y11
 	VPMADDUBSW   Y9, Y11, Y9
-	VPMADDWD     Y0, Y9, Y9
-	VPADDD       Y9, Y7, Y7
+	VPADDW       Y9, Y7, Y7
 	VPMADDUBSW   Y10, Y11, Y9
-	VPMADDWD     Y0, Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	ADDQ         $0x04, BX
-	ADDQ         $0x00000080, SI
-	DECQ         DI
+	VPADDW       Y9, Y8, Y8
+	ADDQ         $0x04, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R10
 	JNZ          quarter3
-	MOVQ         factors+64(FP), AX
-	MOVQ         dstStep+16(FP), CX
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       64(AX), Y1, Y1
-	VADDPS       192(AX), Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       96(AX), Y2, Y2
-	VADDPS       224(AX), Y2, Y2
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       64(AX), Y3, Y3
-	VADDPS       192(AX), Y3, Y3
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       96(AX), Y4, Y4
-	VADDPS       224(AX), Y4, Y4
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       64(AX), Y5, Y5
-	VADDPS       192(AX), Y5, Y5
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       96(AX), Y6, Y6
-	VADDPS       224(AX), Y6, Y6
-	VCVTDQ2PS    Y7, Y7
-	VMULPS       64(AX), Y7, Y7
-	VADDPS       192(AX), Y7, Y7
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       96(AX), Y8, Y8
-	VADDPS       224(AX), Y8, Y8
-	MOVQ         residual+8(FP), DX
-	TESTQ        DX, DX
-	JZ           quarter3Store
-	MOVQ         residual+8(FP), DX
-	LEAQ         (DX)(CX*4), DX
-	VPMOVZXBD    16(DX), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       320(AX), Y0, Y0
-	VADDPS       Y0, Y1, Y1
-	VPMOVZXBD    24(DX), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       352(AX), Y0, Y0
-	VADDPS       Y0, Y2, Y2
-	ADDQ         CX, DX
-	VPMOVZXBD    16(DX), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       320(AX), Y0, Y0
-	VADDPS       Y0, Y3, Y3
-	VPMOVZXBD    24(DX), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       352(AX), Y0, Y0
-	VADDPS       Y0, Y4, Y4
-	ADDQ         CX, DX
-	VPMOVZXBD    16(DX), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       320(AX), Y0, Y0
-	VADDPS       Y0, Y5, Y5
-	VPMOVZXBD    24(DX), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       352(AX), Y0, Y0
-	VADDPS       Y0, Y6, Y6
-	ADDQ         CX, DX
-	VPMOVZXBD    16(DX), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       320(AX), Y0, Y0
-	VADDPS       Y0, Y7, Y7
-	VPMOVZXBD    24(DX), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       352(AX), Y0, Y0
-	VADDPS       Y0, Y8, Y8
-	ADDQ         CX, DX
+
+quarter3Widen:
+	VPMADDWD  Y0, Y1, Y1
+	VPADDD    (AX), Y1, Y1
+	VMOVDQA   Y1, (AX)
+	VPMADDWD  Y0, Y2, Y2
+	VPADDD    32(AX), Y2, Y2
+	VMOVDQA   Y2, 32(AX)
+	VPMADDWD  Y0, Y3, Y3
+	VPADDD    64(AX), Y3, Y3
+	VMOVDQA   Y3, 64(AX)
+	VPMADDWD  Y0, Y4, Y4
+	VPADDD    96(AX), Y4, Y4
+	VMOVDQA   Y4, 96(AX)
+	VPMADDWD  Y0, Y5, Y5
+	VPADDD    128(AX), Y5, Y5
+	VMOVDQA   Y5, 128(AX)
+	VPMADDWD  Y0, Y6, Y6
+	VPADDD    160(AX), Y6, Y6
+	VMOVDQA   Y6, 160(AX)
+	VPMADDWD  Y0, Y7, Y7
+	VPADDD    192(AX), Y7, Y7
+	VMOVDQA   Y7, 192(AX)
+	VPMADDWD  Y0, Y8, Y8
+	VPADDD    224(AX), Y8, Y8
+	VMOVDQA   Y8, 224(AX)
+	TESTQ     R8, R8
+	JNZ       quarter3Run
+	MOVQ      factors+64(FP), AX
+	MOVQ      dstStep+16(FP), CX
+	VCVTDQ2PS Y1, Y1
+	VMULPS    64(AX), Y1, Y1
+	VADDPS    192(AX), Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VMULPS    96(AX), Y2, Y2
+	VADDPS    224(AX), Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMULPS    64(AX), Y3, Y3
+	VADDPS    192(AX), Y3, Y3
+	VCVTDQ2PS Y4, Y4
+	VMULPS    96(AX), Y4, Y4
+	VADDPS    224(AX), Y4, Y4
+	VCVTDQ2PS Y5, Y5
+	VMULPS    64(AX), Y5, Y5
+	VADDPS    192(AX), Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VMULPS    96(AX), Y6, Y6
+	VADDPS    224(AX), Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VMULPS    64(AX), Y7, Y7
+	VADDPS    192(AX), Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    96(AX), Y8, Y8
+	VADDPS    224(AX), Y8, Y8
+	MOVQ      residual+8(FP), DX
+	TESTQ     DX, DX
+	JZ        quarter3Store
+	MOVQ      residual+8(FP), DX
+	LEAQ      (DX)(CX*4), DX
+	VPMOVZXBD 16(DX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    320(AX), Y0, Y0
+	VADDPS    Y0, Y1, Y1
+	VPMOVZXBD 24(DX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    352(AX), Y0, Y0
+	VADDPS    Y0, Y2, Y2
+	ADDQ      CX, DX
+	VPMOVZXBD 16(DX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    320(AX), Y0, Y0
+	VADDPS    Y0, Y3, Y3
+	VPMOVZXBD 24(DX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    352(AX), Y0, Y0
+	VADDPS    Y0, Y4, Y4
+	ADDQ      CX, DX
+	VPMOVZXBD 16(DX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    320(AX), Y0, Y0
+	VADDPS    Y0, Y5, Y5
+	VPMOVZXBD 24(DX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    352(AX), Y0, Y0
+	VADDPS    Y0, Y6, Y6
+	ADDQ      CX, DX
+	VPMOVZXBD 16(DX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    320(AX), Y0, Y0
+	VADDPS    Y0, Y7, Y7
+	VPMOVZXBD 24(DX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    352(AX), Y0, Y0
+	VADDPS    Y0, Y8, Y8
+	ADDQ      CX, DX
 
 quarter3Store:
 	MOVQ         dst+0(FP), AX

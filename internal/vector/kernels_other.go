@@ -7,6 +7,10 @@ const instructions = "portable"
 func available() bool     { return false }
 func hasDotProduct() bool { return false }
 
+type tables struct{}
+
+func newTables([]Weights) tables { return tables{} }
+
 // These are never called where nothing is available.
 
 func threshold(*uint32, int, *byte, int, uint8)                        {}

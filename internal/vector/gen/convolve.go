@@ -12,6 +12,9 @@ const (
 	convolveSignature = "func(dst, residual *byte, dstStep int, src *byte, srcStep int, offsets *int32, groups int, weights, factors *byte)"
 	// A group's weights, and each of the three kinds of factor, take four bytes for each of 32 channels.
 	blockBytes = 128
+	// The two slices of Filters.tables follow the factors.
+	tablesOffset, sliceBytes = 3 * blockBytes, 24
+	vectorBytes              = 32
 )
 
 // patch is the part of the 8 pixels and 32 channels whose sums fit the registers: two vectors for each pixel.
@@ -28,7 +31,13 @@ func convolveWide() {
 	p := patch{name: "all", pixels: 8, lanes: 16, vector: ZMM}
 	zero := ZMM()
 	VPXORD(zero, zero, zero)
-	sums := p.sum(func(sum VecVirtual) { VPXORD(sum, sum, sum) }, func(weights, inputs, sum VecVirtual) { VPDPBUSD(weights, inputs, sum) })
+	sums := p.newSums()
+	for _, pair := range sums {
+		VPXORD(pair[0], pair[0], pair[0])
+		VPXORD(pair[1], pair[1], pair[1])
+	}
+	next := p.groups(sums)
+	repeat(p.name, argument("groups"), func() { next(func(weights, inputs, sum VecVirtual) { VPDPBUSD(weights, inputs, sum) }) })
 	p.finish(sums, func(pair [2]VecVirtual, dst Register) {
 		for half, levels := range pair {
 			VPMAXSD(zero, levels, levels)
@@ -40,15 +49,12 @@ func convolveWide() {
 
 func convolve() {
 	TEXT("convolve", NOSPLIT, convolveSignature)
-	ones := dwords(0x00010001)
+	ones, totals := dwords(0x00010001), GP64()
+	LEAQ(AllocLocal(9*vectorBytes).Offset(vectorBytes-1), totals)
+	ANDQ(I8(-vectorBytes), totals)
 	for quarter := range 4 {
 		p := patch{name: fmt.Sprint("quarter", quarter), firstPixel: quarter / 2 * 4, pixels: 4, firstLanes: quarter % 2 * 16, lanes: 8, vector: YMM}
-		sums := p.sum(func(sum VecVirtual) { VPXOR(sum, sum, sum) }, func(weights, inputs, sum VecVirtual) {
-			products := YMM()
-			VPMADDUBSW(weights, inputs, products)
-			VPMADDWD(ones, products, products)
-			VPADDD(products, sum, sum)
-		})
+		sums := p.sumInRuns(ones, totals)
 		p.finish(sums, func(pair [2]VecVirtual, dst Register) {
 			low, high := pair[0], pair[1]
 			VPACKSSDW(high, low, low)
@@ -61,6 +67,42 @@ func convolve() {
 	leave()
 }
 
+// sumInRuns adds the products of each run of groups in 16 bits, and then adds those sums to totals of 32 bits in memory.
+func (p patch) sumInRuns(ones VecVirtual, totals Register) [][2]VecVirtual {
+	sums, zero := p.newSums(), zeros()
+	for i := range 2 * len(sums) {
+		VMOVDQA(zero, at(totals, i*vectorBytes))
+	}
+	next, left, runs, length := p.groups(sums), argument("groups"), argument("factors"), GP64()
+	MOVQ(at(runs, tablesOffset+p.firstLanes/16*sliceBytes), runs)
+	Label(p.name + "Run")
+	MOVBQZX(at(runs, 0), length)
+	INCQ(runs)
+	SUBQ(length, left)
+	next(func(weights, inputs, sum VecVirtual) { VPMADDUBSW(weights, inputs, sum) })
+	DECQ(length)
+	JZ(LabelRef(p.name + "Widen"))
+	repeat(p.name, length, func() {
+		next(func(weights, inputs, sum VecVirtual) {
+			products := YMM()
+			VPMADDUBSW(weights, inputs, products)
+			VPADDW(products, sum, sum)
+		})
+	})
+	Label(p.name + "Widen")
+	for i, pair := range sums {
+		for half, sum := range pair {
+			total := at(totals, (2*i+half)*vectorBytes)
+			VPMADDWD(ones, sum, sum)
+			VPADDD(total, sum, sum)
+			VMOVDQA(sum, total)
+		}
+	}
+	TESTQ(left, left)
+	JNZ(LabelRef(p.name + "Run"))
+	return sums
+}
+
 // start loads a pointer argument, and moves it to the patch's first pixel.
 func (p patch) start(name string, step Register) GPVirtual {
 	pointer := argument(name)
@@ -70,17 +112,20 @@ func (p patch) start(name string, step Register) GPVirtual {
 	return pointer
 }
 
-func (p patch) sum(reset func(sum VecVirtual), add func(weights, inputs, sum VecVirtual)) [][2]VecVirtual {
+func (p patch) newSums() [][2]VecVirtual {
 	sums := make([][2]VecVirtual, p.pixels)
 	for i := range sums {
 		sums[i] = [2]VecVirtual{p.vector(), p.vector()}
-		reset(sums[i][0])
-		reset(sums[i][1])
 	}
+	return sums
+}
+
+// groups returns what emits the code for the next group of inputs, in which add is given each sum.
+func (p patch) groups(sums [][2]VecVirtual) func(add func(weights, inputs, sum VecVirtual)) {
 	step, threeSteps := argument("srcStep"), GP64()
 	LEAQ(Mem{Base: step, Index: step, Scale: 2}, threeSteps)
 	src, offsets, weights := p.start("src", step), argument("offsets"), argument("weights")
-	repeat(p.name, argument("groups"), func() {
+	return func(add func(weights, inputs, sum VecVirtual)) {
 		group, pair := GP64(), [2]VecVirtual{p.vector(), p.vector()}
 		MOVLQSX(at(offsets, 0), group)
 		ADDQ(src, group)
@@ -99,8 +144,7 @@ func (p patch) sum(reset func(sum VecVirtual), add func(weights, inputs, sum Vec
 		}
 		ADDQ(Imm(4), offsets)
 		ADDQ(U32(blockBytes), weights)
-	})
-	return sums
+	}
 }
 
 func (p patch) finish(sums [][2]VecVirtual, store func(pair [2]VecVirtual, dst Register)) {
