@@ -45,12 +45,6 @@ func (c *Censor) known() (pieces []piece, echoed bool) {
 	return c.pieces, c.echoed
 }
 
-// HasSecrets reports whether there is anything to look for.
-func (c *Censor) HasSecrets() bool {
-	pieces, _ := c.known()
-	return len(pieces) > 0
-}
-
 // Shows reports whether a line of text has a secret in it, or nearly.
 func (c *Censor) Shows(line string) bool {
 	pieces, _ := c.known()

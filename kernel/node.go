@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -35,8 +36,8 @@ type Options struct {
 	Layout       *hid.Layout
 	Pace         hid.Pace
 	Observer     Observer
-	// ReadBlanked has the screen read with its secrets blanked, for a caller that must never learn them.
-	ReadBlanked bool
+	// Withheld are secrets that the caller must never learn. They are blanked before they are typed, and also in what is read.
+	Withheld []string
 	// Find answers locators on a scene; nil is locate.Find.
 	Find func(context.Context, *scene.Scene, ...locate.Locator) ([]locate.Answer, error)
 }
@@ -100,6 +101,9 @@ func New(ctx context.Context, devices rig.Devices, options Options) *Node {
 	n := &Node{devices: devices, options: options, wake: make(chan struct{}, 1)}
 	n.life, n.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	n.Screen = newScreen(n)
+	for _, secret := range options.Withheld {
+		n.Screen.censor.Learn(ctx, secret, nil, image.Rectangle{})
+	}
 	n.Keyboard = &Keyboard{node: n, layout: options.Layout, pace: options.Pace}
 	n.Mouse = &Mouse{node: n}
 	n.Time = &Time{n}

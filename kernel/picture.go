@@ -39,7 +39,7 @@ func (s *Screen) Scene(ctx context.Context, region image.Rectangle) (on *scene.S
 	if err := s.awaitSight(ctx, region); err != nil {
 		return nil, err
 	}
-	if s.node.options.ReadBlanked && (s.censor.HasSecrets() || len(s.mask.Areas()) > 0) {
+	if len(s.node.options.Withheld) > 0 {
 		picture, err := s.Shot(ctx)
 		if err != nil {
 			return nil, err

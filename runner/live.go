@@ -26,8 +26,8 @@ type Live struct {
 	Node *builtin.Node
 	// At, if it has a File, is where the other program is. It replaces the place of each step.
 	At trace.Place
-	// ReadBlanked is that of kernel.Options.
-	ReadBlanked bool
+	// Withheld is that of kernel.Options.
+	Withheld []string
 
 	options Options
 	machine Machine
@@ -53,7 +53,7 @@ func (l *Live) Attach(ctx context.Context, machine Machine) error {
 		return err
 	}
 	options.Timeout, options.TimeoutScale, options.Observer, options.Redactor = l.options.Timeout, l.options.TimeoutScale, &l.watched, l.options.Redactor
-	options.ReadBlanked = l.ReadBlanked
+	options.Withheld = l.Withheld
 	*l.Node = builtin.Node{Node: kernel.New(ctx, machine.Rig, options), Name: machine.Node.Name, Labels: machine.Node.Labels, Vars: machine.Node.Vars}
 	l.machine = machine
 	l.enrol()

@@ -35,8 +35,8 @@ type Options struct {
 	Allow []string
 	// AtPrompt has handlers end with their input.
 	AtPrompt bool
-	// ReadBlanked is that of kernel.Options.
-	ReadBlanked bool
+	// Withheld is that of kernel.Options.
+	Withheld []string
 	// Shot, if set, takes the pictures of Screen.Shot in place of the evidence.
 	Shot func(*frame.Frame)
 }
@@ -57,6 +57,7 @@ type Session struct {
 	test
 	// handling is set while a client's handler runs.
 	handling bool
+	inputs   int
 }
 
 // Value is a LOOT value with its type. The zero Value is nil.
@@ -69,6 +70,7 @@ type Value struct {
 // Result is what an input gave.
 type Result struct {
 	Value
+	// Program is nil only if the input has mistakes.
 	Program *check.Program
 }
 
@@ -78,7 +80,7 @@ func (r Result) Shows() bool { return r.Type != code.Type{} && !r.Program.Echo.O
 // New makes a session, which opens its node when it first needs it. When ctx ends, so does whatever is under way.
 func New(ctx context.Context, options Options) *Session {
 	s := &Session{options: options, life: ctx, live: runner.NewLive(options.Options)}
-	s.live.ReadBlanked = options.ReadBlanked
+	s.live.Withheld = options.Withheld
 	env := s.live.Environment()
 	env.Permit = s.permit
 	if options.Open == nil {
@@ -106,16 +108,32 @@ func (s *Session) Options() Options { return s.options }
 // At says where in its own files the client is, for the evidence of the next steps.
 func (s *Session) At(place trace.Place) { s.live.At = place }
 
+// Inputs counts the operations that have set out to send input, or to switch the power or the drive.
+func (s *Session) Inputs() int { return s.inputs }
+
+// During returns a context that ends with a request's, and when the client has gone.
+func (s *Session) During(request context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(s.life)
+	unwatch := context.AfterFunc(request, func() { cancel(status.Interrupted.Errorf("the client cancelled it")) })
+	return ctx, func() { unwatch(); cancel(nil) }
+}
+
 func (s *Session) permit(f *builtin.Func) error {
 	ability := map[string]string{"Power": "power", "Media": "media"}[f.Receiver()]
 	if f.Names == builtin.CommandName {
 		ability = "commands"
 	}
-	if ability == "" || slices.Contains(s.options.Allow, ability) {
-		return nil
+	if ability != "" && !slices.Contains(s.options.Allow, ability) {
+		return status.Wrong.Errorf("this session may not use %s; start it with --allow %[1]s", ability)
 	}
-	return status.Wrong.Errorf("this session may not use %s; start it with --allow %[1]s", ability)
+	if f.Effect == builtin.SendsInput || f.Effect == builtin.Switches {
+		s.inputs++
+	}
+	return nil
 }
+
+// Broken reports whether the rig has broken.
+func (s *Session) Broken() bool { return s.live.Attached() && s.Node().Err() != nil }
 
 // Ready opens the node if need be. It returns, once, what went wrong while the session was idle.
 // A rig that has broken is opened again, but not within a test.
@@ -127,7 +145,7 @@ func (s *Session) Ready() error {
 	if s.options.Open == nil || s.handling {
 		return nil
 	}
-	if s.live.Attached() && s.Node().Err() != nil && s.name == "" {
+	if s.Broken() && s.name == "" {
 		_ = s.disarmAll(s.Node().Err()) // it has been told
 		s.live.Detach()
 	}
@@ -171,7 +189,7 @@ func (s *Session) Run(ctx context.Context, source string) (Result, error) {
 	}
 	value, err := s.execute(ctx, program, nil)
 	if err != nil {
-		return Result{}, cmp.Or(s.releaseInput(), err)
+		return Result{Program: program}, cmp.Or(s.releaseInput(), err)
 	}
 	if program.HasDeclarations() {
 		s.program, s.calls = program, calls{}
@@ -188,10 +206,12 @@ func (s *Session) execute(ctx context.Context, program *check.Program, given map
 	if err != nil && ctx.Err() != nil {
 		err = cmp.Or(s.releaseInput(), err)
 	}
-	if err != nil || program.Echo == nil || program.Echo.Type == (code.Type{}) {
+	// An input may return before its last expression.
+	list, _ := echoed.(*builtin.List)
+	if err != nil || list == nil || program.Echo == nil {
 		return Value{}, s.note(err)
 	}
-	return Value{echoed.(*builtin.List).Items[0], program.Echo.Type}, nil
+	return Value{list.Items[0], program.Echo.Type}, nil
 }
 
 func (s *Session) releaseInput() error {

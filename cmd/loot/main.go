@@ -86,7 +86,7 @@ func rootCommand() *cobra.Command {
 		onlyReadsText(checkCommand()), onlyReadsText(fmtCommand()), onlyReadsText(libCommand()), onlyReadsText(lspCommand()))
 	group("Patterns", snapCommand(), bindCommand(), findCommand(), onlyReadsText(seeCommand()), repairCommand(), likenCommand(), importCommand())
 	group("After a run", reportCommand(), diffCommand(), verifyCommand())
-	group("From other programs", sessionCommand())
+	group("From other programs", sessionCommand(), mcpCommand())
 	group("Generated tests", onlyReadsText(modelCommand()), monkeyCommand())
 	group("A shared lab", serveCommand(), submitCommand(), runsCommand(), nodesCommand(), tokensCommand())
 	root.AddCommand(manualCommand())

@@ -44,13 +44,15 @@ var sharedFlags = map[string]string{
 
 	"password-secret": "NAME", // the secret that a VNC viewer must give
 
-	"data":       "DIR",  // a daemon's folder
-	"server":     "URL",  // the daemon to talk to
-	"token-file": "FILE", // the token for it
-	"ca":         "FILE", // the certificate to trust it by
-	"suite":      "NAME", // under which it compares runs
-	"detach":     "",     // do not follow its run
-	"note":       "TEXT", // tells others why
+	"data":       "DIR",     // a daemon's folder
+	"server":     "URL",     // the daemon to talk to
+	"token-file": "FILE",    // the token for it
+	"ca":         "FILE",    // the certificate to trust it by
+	"suite":      "NAME",    // under which it compares runs
+	"detach":     "",        // do not follow its run
+	"note":       "TEXT",    // tells others why
+	"allow":      "ABILITY", // what a client may use besides the screen, the keyboard and the mouse
+	"dir":        "DIR",     // where its imports and patterns are
 }
 
 func allCommands(cmd *cobra.Command) []*cobra.Command {

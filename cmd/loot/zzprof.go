@@ -3,8 +3,8 @@ package main
 import (
 	"os"
 	"runtime/pprof"
-	"time"
 	"strconv"
+	"time"
 )
 
 func init() {
