@@ -11,15 +11,15 @@ import (
 )
 
 // look reads a line. If its text runs on beyond what the detector saw, it looks further, so that no word is cut.
-func (r *Reader) look(luma *image.Gray, g geometry, capHeight, down float64) *reading {
+func (r *Reader) look(luma *image.Gray, g geometry, capHeight, down, stretch float64) *reading {
 	g.cap, g.middle = capHeight, g.middle+down
 	const nearEdge, further, tries = 0.75, 4, 4
 	margin, width := int(math.Round(g.cap)), g.right-g.left
 	from, to := -margin, width+margin
 	for try := 1; ; try++ {
-		s := cutStrip(luma, g.left+from, g.left+to, g.middle, g.cap)
+		s := cutStrip(luma, g.left+from, g.left+to, g.middle, g.cap, stretch)
 		found := newReading(r.slots(&s, from), span{0, float32(width)})
-		found.from, found.to, found.cap, found.down = from, to, capHeight, down
+		found.from, found.to, found.cap, found.down, found.stretch = from, to, capHeight, down, stretch
 		if len(found.captions) == 0 || try == tries {
 			return found
 		}
@@ -38,7 +38,7 @@ func (r *Reader) look(luma *image.Gray, g geometry, capHeight, down float64) *re
 // firstLook looks again if the recogniser, which knows the letters, finds that the detector took their size or place wrongly.
 func (r *Reader) firstLook(luma *image.Gray, g geometry) *reading {
 	const tolerated, tries = 0.055, 2
-	found := r.look(luma, g, g.cap, 0)
+	found := r.look(luma, g, g.cap, 0, 1)
 	for range tries {
 		var size, down, count float64
 		for _, c := range found.captions {
@@ -51,18 +51,69 @@ func (r *Reader) firstLook(luma *image.Gray, g geometry) *reading {
 		if max(math.Abs(size), math.Abs(down)) <= tolerated*count {
 			break
 		}
-		again := r.look(luma, g, found.cap*math.Exp(size/count), found.down+found.cap*down/count)
+		again := r.look(luma, g, found.cap*math.Exp(size/count), found.down+found.cap*down/count, 1)
 		if again.captions == nil {
 			break
 		}
 		found = again
 	}
+	if stretch := found.neededStretch(); stretch > 1 && found.credit() < sureOfReading {
+		wider := r.look(luma, g, found.cap, found.down, stretch)
+		if wider.length() > found.length() && wider.credit() > found.credit() {
+			return wider
+		}
+	}
 	return found
+}
+
+// neededStretch is above 1 for a tight line. There two narrow letters can share one of the recogniser's frames, and one of them is then lost.
+func (r *reading) neededStretch() float64 {
+	// A pitch is the mean width of a character, in heights of a capital.
+	const tightPitch, easyPitch, least, most, fewest = 0.64, 0.58, 1.15, 1.6, 4
+	var width float32
+	for _, c := range r.captions {
+		width += c.span().right - c.span().left
+	}
+	pitch := float64(width) / r.cap / float64(r.length())
+	if r.length() < fewest || pitch >= tightPitch {
+		return 1
+	}
+	return min(max(easyPitch/pitch, least), most)
+}
+
+// length counts the characters of the captions.
+func (r *reading) length() (count int) {
+	for _, c := range r.captions {
+		count += len(c.glyphs)
+	}
+	return count
+}
+
+// support is the chance that the captions are as they were read.
+func (r *reading) support() float64 {
+	chance := 1.0
+	for _, c := range r.captions {
+		chance *= r.chance(c, 0, len(c.glyphs))
+	}
+	return chance
+}
+
+// credit is support, less for each word that makes no sense.
+func (r *reading) credit() float64 {
+	credit := r.support()
+	for _, c := range r.captions {
+		for word := range strings.FieldsSeq(c.String()) {
+			credit *= sense([]rune(word))
+		}
+	}
+	return credit
 }
 
 // readings is all that is known of a segment's text. Later pages share it for as long as the segment's pixels stay.
 type readings struct {
 	first *reading
+	// garbled are the first look's captions that have a garbled word.
+	garbled [][]readWord
 
 	mu sync.Mutex
 	// closer are further looks, cut out a little otherwise, which are taken when the first leaves a question open.
@@ -73,15 +124,22 @@ type readings struct {
 	foreign map[string][]foreignLine
 }
 
-// The closer looks scale a line's height by so much, and move it by so many heights.
-var closerLooks = []struct{ size, down float64 }{{0.95, 0.015}, {1.05, -0.015}, {0.98, -0.03}, {1.02, 0.03}}
+// The closer looks scale a line's height by so much, move it by so many heights, and may stretch it.
+var closerLooks = []struct {
+	size, down float64
+	stretched  bool
+}{{0.95, 0.015, false}, {1.05, -0.015, true}, {0.98, -0.03, false}, {1.02, 0.03, true}}
 
 // allLocked returns the first look and the closer ones. The caller holds the mutex of the segment's readings.
 func (p *Page) allLocked(s *segment) []*reading {
 	known := s.read.Load()
 	if known.closer == nil && !known.first.exact {
 		for _, l := range closerLooks {
-			known.closer = append(known.closer, p.reader.look(p.luma, s.geometry, known.first.cap*l.size, known.first.down+known.first.cap*l.down))
+			stretch := known.first.stretch
+			if l.stretched {
+				stretch = max(stretch, known.first.neededStretch())
+			}
+			known.closer = append(known.closer, p.reader.look(p.luma, s.geometry, known.first.cap*l.size, known.first.down+known.first.cap*l.down, stretch))
 		}
 	}
 	return slices.Concat([]*reading{known.first}, known.closer)
@@ -110,11 +168,7 @@ func (p *Page) likeliest(s *segment) *reading {
 	looks, support := p.allLocked(s), map[string]float64{}
 	text := func(r *reading) string { return fmt.Sprint(r.captions) }
 	for _, r := range looks {
-		chance := 1.0
-		for _, c := range r.captions {
-			chance *= r.chance(c, 0, len(c.glyphs))
-		}
-		support[text(r)] += chance
+		support[text(r)] += r.support()
 	}
 	return slices.MaxFunc(looks, func(a, b *reading) int { return cmp.Compare(support[text(a)], support[text(b)]) })
 }

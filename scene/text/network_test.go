@@ -46,7 +46,7 @@ func TestTheRecogniserComputesWhatTrainingDoes(t *testing.T) {
 		t.Fatal(err, string(data))
 	}
 	pixels := reference(t, "-strip")
-	s := cutStrip(reference(t, ""), want.Left, want.Left+int(float64(pixels.Stride)*want.Cap/stripCap), want.Middle, want.Cap)
+	s := cutStrip(reference(t, ""), want.Left, want.Left+int(float64(pixels.Stride)*want.Cap/stripCap), want.Middle, want.Cap, 1)
 	if s.Rect != pixels.Rect {
 		t.Fatal(s.Rect, pixels.Rect)
 	}

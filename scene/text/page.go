@@ -62,7 +62,7 @@ func (p *Page) read(s *segment) *readings {
 			first = p.reader.firstLook(p.luma, s.geometry)
 		}
 		// Pages of equal pictures share their segments.
-		s.read.CompareAndSwap(nil, &readings{first: first})
+		s.read.CompareAndSwap(nil, &readings{first: first, garbled: first.garbledCaptions()})
 	}
 	return s.read.Load()
 }

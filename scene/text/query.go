@@ -31,6 +31,8 @@ type query struct {
 	// text is the words as the recogniser would read them, and letters what may stand at each place of that.
 	text    side
 	letters []letter
+	// bareWords are the words of text in lower case, without the marks around them.
+	bareWords []string
 	// needs are characters without which a line cannot have the phrase.
 	needs charSet
 	// sure and possible are the least chances of "there" and of "cannot tell".
@@ -114,6 +116,9 @@ func literalQuery(phrase Phrase, exact bool) *query {
 			}
 			q.text, q.letters = append(q.text, l.chars[0]), append(q.letters, l)
 		}
+	}
+	for word := range strings.FieldsSeq(string(q.text)) {
+		q.bareWords = append(q.bareWords, bare(word))
 	}
 	// A short phrase is a little like many things.
 	q.possible = []float64{1, 0.06, 0.015, 0.004, 0.002}[min(len(q.letters), 4)]

@@ -16,7 +16,8 @@ type reading struct {
 	// from and to are the columns that were looked at.
 	from, to int
 	// cap is the height of capitals that the look took, or that of character cells, and down how far below its segment's middle it was.
-	cap, down float64
+	// stretch is the factor by which it widened the line.
+	cap, down, stretch float64
 	// captions are the likeliest reading, without the neighbours that only the margins showed.
 	captions []caption
 	// chars has a bit for each character that has any chance.

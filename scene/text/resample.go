@@ -44,30 +44,31 @@ var resamplers = sync.Pool{New: func() any { return new(resampler) }}
 
 func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// resample fills a strip from a corner of a picture on, whose edges are repeated. scale is the picture's pixels to one of the strip's.
-func resample(to, from *image.Gray, left, top, scale float64) {
+// resample fills a strip from a corner of a picture on, whose edges are repeated.
+// across and down are the picture's pixels to one of the strip's, and across is no more than down.
+func resample(to, from *image.Gray, left, top, across, down float64) {
 	r := resamplers.Get().(*resampler)
 	defer resamplers.Put(r)
-	r.reach = lobes * max(scale, 1)
+	r.reach = lobes * max(down, 1)
 	for i := range r.taps {
 		r.taps[i] = r.taps[i][:0]
 	}
 	margin, size := int(r.reach)+2, to.Rect.Size()
 	spare := r.count() - int(r.reach) + 1
-	area := image.Rect(int(left)-margin, int(top)-margin, int(left+float64(size.X)*scale)+spare, int(top+float64(size.Y)*scale)+spare)
+	area := image.Rect(int(left)-margin, int(top)-margin, int(left+float64(size.X)*across)+spare, int(top+float64(size.Y)*down)+spare)
 	width, height := convnet.RoundUp(area.Dx(), vector.Lanes), convnet.RoundUp(size.Y, vector.Lanes)
 	r.load(from, area, width)
 
 	r.line, r.turned = sized(r.line, width), sized(r.turned, width*height)
 	for y := range size.Y {
-		r.filter(r.line, r.rows, top-float64(area.Min.Y)+(float64(y)+0.5)*scale)
+		r.filter(r.line, r.rows, top-float64(area.Min.Y)+(float64(y)+0.5)*down)
 		for x, sample := range r.line {
 			r.turned[x*height+y] = sample
 		}
 	}
 	column := sized(r.line, height)
 	for x := range size.X {
-		r.filter(column, r.turned, left-float64(area.Min.X)+(float64(x)+0.5)*scale)
+		r.filter(column, r.turned, left-float64(area.Min.X)+(float64(x)+0.5)*across)
 		for y, sample := range column[:size.Y] {
 			to.Pix[y*to.Stride+x] = byte(min(max((sample+vector.Unit/2)/vector.Unit, 0), 255))
 		}

@@ -17,16 +17,16 @@ const (
 // strip is a line's pixels, light on dark.
 type strip struct {
 	*image.Gray
-	// scale is the picture's pixels to one of the strip's. A level is the picture's times gain, plus offset.
+	// scale is the picture's columns to one of the strip's. A level is the picture's times gain, plus offset.
 	scale, gain, offset float64
 }
 
-// cutStrip resamples a line from a column on. Beside the picture there is bare ground.
-func cutStrip(luma *image.Gray, from, to int, middle, capHeight float64) strip {
-	scale := capHeight / stripCap
+// cutStrip resamples a line from a column on, and widens it by a stretch of at least 1. Beside the picture there is bare ground.
+func cutStrip(luma *image.Gray, from, to int, middle, capHeight, stretch float64) strip {
+	scale := capHeight / stripCap / stretch
 	columns := convnet.RoundUp(max(int(float64(to-from)/scale), 2*stripCap+1), frameWidth)
 	s := strip{Gray: image.NewGray(image.Rect(0, 0, columns, stripRows)), scale: scale}
-	resample(s.Gray, luma, float64(from), middle-capHeight, scale)
+	resample(s.Gray, luma, float64(from), middle-capHeight, scale, capHeight/stripCap)
 	s.normalise()
 	column := func(x int) int { return min(max(int(float64(x-from)/scale+0.5), 0), columns) }
 	for y := range stripRows {
