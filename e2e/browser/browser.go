@@ -5,6 +5,7 @@ package browser
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,16 +61,25 @@ func Open(t testing.TB, url string) *Page {
 	return page
 }
 
-func run[T any](p *Page, what string, action chromedp.Action[T]) T {
-	p.t.Helper()
+func try[T any](p *Page, action chromedp.Action[T]) (T, error) {
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
-	value, err := chromedp.Run(ctx, action)
+	return chromedp.Run(ctx, action)
+}
+
+func run[T any](p *Page, what string, action chromedp.Action[T]) T {
+	p.t.Helper()
+	value, err := try(p, action)
 	if err != nil {
-		shown, _ := chromedp.Run(p.ctx, chromedp.Evaluate[string]("document.body.innerText"))
-		p.t.Fatalf("%s: %v\nthe page shows:\n%s", what, err, shown)
+		p.fail(what, err)
 	}
 	return value
+}
+
+func (p *Page) fail(what string, err error) {
+	p.t.Helper()
+	shown, _ := try(p, chromedp.Evaluate[string]("document.body.innerText"))
+	p.t.Fatalf("%s: %v\nthe page shows:\n%s", what, err, shown)
 }
 
 // Do runs chromedp actions.
@@ -93,15 +103,19 @@ func (p *Page) Type(selector, text string) {
 // Wait waits until a JavaScript expression is true.
 func (p *Page) Wait(expression string) {
 	p.t.Helper()
-	run(p, "wait for "+expression, chromedp.Poll[bool]("Boolean("+expression+")", chromedp.WithPollingTimeout(patience)))
+	// A page that is still loading can refuse the question, or lack what it asks about.
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if holds, _ := try(p, chromedp.Evaluate[bool]("Boolean("+expression+")")); holds {
+			return
+		}
+	}
+	p.fail("wait for "+expression, context.DeadlineExceeded)
 }
 
 // WaitText waits until some element that the selector names holds the text.
 func (p *Page) WaitText(selector, text string) {
 	p.t.Helper()
-	const holds = `(selector, text) => [...document.querySelectorAll(selector)].some((e) => e.textContent.includes(text))`
-	run(p, "wait for "+text+" in "+selector,
-		chromedp.PollFunction[bool](holds, chromedp.WithPollingArgs(selector, text), chromedp.WithPollingTimeout(patience)))
+	p.Wait(fmt.Sprintf(`[...document.querySelectorAll(%q)].some((e) => e.textContent.includes(%q))`, selector, text))
 }
 
 // Eval returns the value of a JavaScript expression, awaited if it is a promise.
