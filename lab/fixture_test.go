@@ -18,6 +18,7 @@ import (
 	"github.com/lootrig/lootrig/lab/client"
 	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/host"
+	"github.com/lootrig/lootrig/lab/job"
 	"github.com/lootrig/lootrig/lab/leases"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -39,6 +40,11 @@ type testLab struct {
 
 	mu       sync.Mutex
 	machines map[string]*agenda.Machine
+}
+
+func TestMain(m *testing.M) {
+	job.Main()
+	m.Run()
 }
 
 func must[T any](value T, err error) T {

@@ -123,7 +123,7 @@ func TestBadSubmissionsAreRefusedAndLeaveNothing(t *testing.T) {
 		{queue.Spec{}, `program Screen.Wait(Pattern("ok"))`, "outside.png is outside the project"},
 		{queue.Spec{}, `program Exec("sh")`, "no command"},
 		{queue.Spec{}, `program Media.Insert("/etc/hostname")`, "no image"},
-		{queue.Spec{}, "nodes x, y, z: \"pc\"\nprogram OnNode x, y, z { Keyboard.Type(\"x\") }", "too few nodes"},
+		{queue.Spec{}, "nodes x, y, z: \"pc\"\nprogram OnNode x, y, z { Keyboard.Type(\"x\") }", `no node with the label "pc" is left for z`},
 	} {
 		if _, err := l.try(c.spec, c.script); !client.HasCode(err, http.StatusBadRequest) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "scratch") {
 			t.Errorf("%s: got %v, want %q", c.script, err, c.want)

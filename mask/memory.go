@@ -14,8 +14,8 @@ import (
 // Memory hands what one Mask knows of a screen to the next. It holds pictures of
 // secrets, so it is never stored. The zero value is ready.
 type Memory struct {
-	// Changed, if set before any use, is sent to without blocking whenever a Mask has added or lifted something.
-	Changed chan struct{}
+	// changed is set by Share.
+	changed chan struct{}
 
 	mu sync.Mutex
 	// hidden and lines are replaced, and never changed.
@@ -47,10 +47,7 @@ func (m *Mask) remember() {
 		return
 	}
 	memory.size, memory.hidden, memory.lines = m.size, maps.Clone(m.hidden), m.echoes.lines
-	select {
-	case memory.Changed <- struct{}{}:
-	default:
-	}
+	memory.announce()
 }
 
 // sentMemory is a Memory on its way to another host.
@@ -109,5 +106,6 @@ func (m *Memory) UnmarshalJSON(data []byte) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.size, m.hidden, m.lines = sent.Size, hidden, lines
+	m.announce()
 	return nil
 }

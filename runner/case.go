@@ -16,7 +16,7 @@ import (
 // run takes one case through its whole life. When the body has stopped, input is
 // released, the verdict and pictures are saved, and only then does Teardown run.
 func (s *session) run(ctx context.Context, c Case) trace.Result {
-	s.result = s.resultOf(s.script, c, s.names)
+	s.result = s.options.ResultOf(s.script, c, s.names)
 	s.number, s.printed = s.begin(s.result), 0
 	for _, camera := range s.cameras {
 		camera.Begin(s.number)
@@ -41,6 +41,9 @@ func (s *session) play(ctx context.Context, c Case) (fault error) {
 	if s.result.Verdict != trace.Broken && s.script.Program.Teardown != nil {
 		// Should Teardown kill the process, the trace still has the verdict.
 		s.trace.Add(time.Now(), trace.Entry{Kind: trace.KindResult, Test: s.number, Result: s.summary()})
+		if s.options.Judged != nil {
+			s.options.Judged(s.result)
+		}
 		s.tearDown(ctx, c)
 	}
 	return nil

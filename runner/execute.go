@@ -11,6 +11,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/rig"
 	"github.com/lootrig/lootrig/trace"
@@ -54,7 +55,7 @@ func (r *Run) lane(ctx context.Context, jobs []Job, drivers rig.Drivers) error {
 		if r.stopped() {
 			return nil
 		}
-		result := r.resultOf(job.Script, job.Cases[0], job.Cast.names())
+		result := r.options.ResultOf(job.Script, job.Cases[0], job.Cast.names())
 		machines, failed, err := r.open(ctx, job.Cast, rigs, drivers)
 		if ctx.Err() != nil {
 			return nil
@@ -109,7 +110,7 @@ func (r *Run) Complete(plan Plan, stop error) []trace.Result {
 			}
 		}
 		for _, c := range unrun {
-			result := r.resultOf(job.Script, c, nodes)
+			result := r.options.ResultOf(job.Script, c, nodes)
 			result.Verdict, result.Message = verdict, "not run: "+why
 			results = append(results, result)
 		}
@@ -119,23 +120,18 @@ func (r *Run) Complete(plan Plan, stop error) []trace.Result {
 
 // open adds to rigs those of the cast's nodes that it lacks, all at once. It names the node that failed.
 func (r *Run) open(ctx context.Context, cast Cast, rigs map[string]rig.Devices, drivers rig.Drivers) (map[string]Machine, string, error) {
-	roles := slices.Sorted(maps.Keys(cast))
-	opened, errs := make([]rig.Devices, len(roles)), make([]error, len(roles))
-	var opening sync.WaitGroup
-	for i, role := range roles {
-		var open bool
-		if opened[i], open = rigs[cast[role].Name]; !open {
-			opening.Go(func() { opened[i], errs[i] = drivers.Open(ctx, cast[role], r.options.Redactor) })
+	machines, failed := cast.Open(func(node configs.Node) (rig.Devices, error) {
+		if devices, open := rigs[node.Name]; open {
+			return devices, nil
 		}
+		return drivers.Open(ctx, node, r.options.Redactor)
+	})
+	for _, machine := range machines {
+		rigs[machine.Node.Name] = machine.Rig
 	}
-	opening.Wait()
-	machines, failed := map[string]Machine{}, ""
-	for i, role := range slices.Backward(roles) {
-		if errs[i] != nil {
-			failed = cast[role].Name
-			continue
-		}
-		rigs[cast[role].Name], machines[role] = opened[i], Machine{cast[role], opened[i]}
+	if len(failed) == 0 {
+		return machines, "", nil
 	}
-	return machines, failed, cmp.Or(errs...)
+	first := slices.Min(slices.Collect(maps.Keys(failed)))
+	return machines, first, failed[first]
 }

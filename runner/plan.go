@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/lootrig/lootrig/configs"
-	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/rig"
 	"github.com/lootrig/lootrig/trace"
 )
@@ -16,6 +15,8 @@ type Job struct {
 	Script *Script
 	Cases  []Case
 	Cast   Cast
+	// Needs are what Cast meets. A daemon may meet them with other nodes.
+	Needs []configs.Need
 }
 
 // Plan is lanes that run at once, each a list of jobs that run in turn. No node is in two lanes.
@@ -25,56 +26,42 @@ type Plan [][]Job
 // before anything is touched. on is as for Choose. With each, a label, every
 // such node runs all the scripts.
 func NewPlan(scripts []*Script, drivers rig.Drivers, world World, on, each string) (Plan, error) {
-	var plan Plan
-	var err error
-	if each == "" {
-		plan, err = oneLane(scripts, world.Lab.Nodes, on)
-	} else {
-		plan, err = laneEach(scripts, world.Lab.Nodes, each)
-	}
+	plan, err := Placement{On: on, Each: each}.Plan(scripts, world.Lab.Nodes)
 	if err != nil {
 		return nil, err
 	}
 	if plan.Cases() > mostCases {
 		return nil, tooMany("--each " + each)
 	}
-	return plan, plan.verify(drivers, world)
+	return plan, plan.Verify(world, drivers.Verify)
 }
 
-func oneLane(scripts []*Script, nodes []configs.Node, on string) (Plan, error) {
-	var jobs []Job
-	for _, script := range scripts {
-		cast, err := Choose(script, nodes, on)
-		if err != nil {
-			return nil, err
-		}
-		jobs = append(jobs, Job{script, script.Cases, cast})
-	}
-	return Plan{jobs}, nil
-}
-
-func laneEach(scripts []*Script, nodes []configs.Node, label string) (Plan, error) {
-	nodes, err := Select(nodes, label)
-	if err != nil {
-		return nil, err
-	}
-	plan := make(Plan, len(nodes))
-	for _, script := range scripts {
-		if needs := script.Needs(); len(needs) > 0 {
-			return nil, status.Wrong.Errorf("%s: this script chooses its own nodes, so --each cannot", needs[0].Pos)
-		}
-	}
-	for lane, node := range nodes {
-		cast := Cast{node.Name: node}
+// Plan casts scripts from nodes: in one lane, or with Each in a lane for each node.
+func (p Placement) Plan(scripts []*Script, nodes []configs.Node) (Plan, error) {
+	lane := func(nodes []configs.Node, each string) (jobs []Job, err error) {
 		for _, script := range scripts {
-			plan[lane] = append(plan[lane], Job{script, script.Cases, cast})
+			job, err := p.job(script, nodes, each)
+			if err != nil {
+				return nil, err
+			}
+			jobs = append(jobs, job)
 		}
+		return jobs, nil
 	}
-	return plan, nil
+	if p.Each == "" {
+		jobs, err := lane(nodes, "")
+		return Plan{jobs}, err
+	}
+	nodes, err := Select(nodes, p.Each)
+	plan := make(Plan, len(nodes))
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		plan[i], err = lane(nodes[i:i+1], nodes[i].Name)
+	}
+	return plan, err
 }
 
-// verify checks each node once, and each script once for each set of labels that it meets.
-func (p Plan) verify(drivers rig.Drivers, world World) error {
+// Verify checks each node once, and each script once for each set of labels that it meets.
+func (p Plan) Verify(world World, verifyNode func(configs.Node) error) error {
 	type setting struct {
 		script *Script
 		labels string
@@ -84,7 +71,7 @@ func (p Plan) verify(drivers rig.Drivers, world World) error {
 		for _, node := range job.Cast {
 			if !nodes[node.Name] {
 				nodes[node.Name] = true
-				if err := drivers.Verify(node); err != nil {
+				if err := verifyNode(node); err != nil {
 					return err
 				}
 			}

@@ -148,13 +148,16 @@ func answerPrompts(tb testing.TB, count int) []time.Duration {
 	l.drivers["sim"] = func(context.Context, *url.URL, configs.Node) (rig.Devices, error) {
 		return rig.Devices{Video: p, Input: p}, nil
 	}
+	l.want(l.run(tb.Context(), p.script()), trace.Passed)
+	return p.delays
+}
+
+func (p *prompts) script() string {
 	script := "program\n"
 	for i := range armed {
 		script += fmt.Sprintf("When Screen.Appear(Pattern(\"p%d\")) do Keyboard.Press(\"y\") endwhen\n", i)
 	}
-	script += fmt.Sprintf("Keyboard.Press(\"a\")\nTime.Sleep(%ds)\n", count*framesPerPrompt/59+2)
-	l.want(l.run(tb.Context(), script), trace.Passed)
-	return p.delays
+	return script + fmt.Sprintf("Keyboard.Press(\"a\")\nTime.Sleep(%ds)\n", p.count*framesPerPrompt/59+2)
 }
 
 func TestEveryPromptOfOneFrameIsAnswered(t *testing.T) {

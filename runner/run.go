@@ -31,6 +31,9 @@ type Options struct {
 	// Retries is how often a failed case is tried again. FailFast starts no case once one has ended badly.
 	Retries  int
 	FailFast bool
+	// Memory and Stuck are those of interp.Environment.
+	Memory int64
+	Stuck  func(cause error)
 	// Abort, once closed, ends a Teardown that a cancelled run is waiting for.
 	Abort <-chan struct{}
 
@@ -45,6 +48,8 @@ type Options struct {
 
 	// Before is called before a case has any effect. An error stops the script.
 	Before func(Started) error
+	// Judged is given a case's result so far, before its Teardown runs.
+	Judged func(trace.Result)
 	// After is given each result.
 	After func(trace.Result)
 	// Print takes each line that a script prints, redacted.

@@ -103,9 +103,9 @@ func (s *session) weigh(ctx context.Context, c Case, err error) {
 	}
 }
 
-// resultOf is a case's result before it has a verdict.
-func (r *Run) resultOf(script *Script, c Case, nodes []string) trace.Result {
-	result := trace.Result{Script: script.Path(), Index: c.Index, Name: r.options.Redactor.Text(c.Name), Tags: c.Test.Tags, Nodes: nodes, Started: time.Now()}
+// ResultOf is a case's result before it has a verdict.
+func (w World) ResultOf(script *Script, c Case, nodes []string) trace.Result {
+	result := trace.Result{Script: script.Path(), Index: c.Index, Name: w.Redactor.Text(c.Name), Tags: c.Test.Tags, Nodes: nodes, Started: time.Now()}
 	if row, ok := c.Row.(table.Row); ok {
 		result.Row = fmt.Sprintf("%s:%d", filepath.Base(c.Test.Table.Path), row.Line)
 	}

@@ -31,8 +31,9 @@ type World struct {
 	Params map[string]string
 	// Redactor is told of every secret that is read.
 	Redactor *redact.Redactor
-	// Allow, if set, may refuse a command just before it starts.
-	Allow func() error
+	// ReadSecret and Exec, if set, read the lab's secrets and run its commands in place of this process.
+	ReadSecret func(name string) (string, error)
+	Exec       func(ctx context.Context, name string, args []string) (string, error)
 	// Pattern, if set, finds each picture in place of the program's files, some of which may then be missing.
 	Pattern func(files *project.Files, name, script string, labels []string) (*patterns.Pattern, error)
 	// Retry is that of builtin.Host.
@@ -84,8 +85,12 @@ func (w World) Verify(script *Script, cast Cast) error {
 	return status.Wrong.Mark(errors.Join(errs...))
 }
 
-func (w World) secret(name string) (string, error) {
-	value, err := w.Lab.Secret(name, w.Local)
+func (w World) secret(name string) (value string, err error) {
+	if w.ReadSecret != nil {
+		value, err = w.ReadSecret(name)
+	} else {
+		value, err = w.Lab.Secret(name, w.Local)
+	}
 	w.Redactor.Add(value)
 	return value, err
 }
@@ -103,10 +108,10 @@ const outputLimit = 16 << 20
 
 // exec runs a command of the lab file with no shell. One that exits with an error fails the test.
 func (w World) exec(ctx context.Context, name string, args []string) (string, error) {
-	words, err := named("command", w.Lab.Commands, name)
-	if err == nil && w.Allow != nil {
-		err = w.Allow()
+	if w.Exec != nil {
+		return w.Exec(ctx, name, args)
 	}
+	words, err := named("command", w.Lab.Commands, name)
 	if err != nil {
 		return "", err
 	}

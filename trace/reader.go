@@ -47,8 +47,12 @@ func readIf(path string, wanted func(head Entry) bool) iter.Seq2[Entry, error] {
 			return
 		}
 		defer file.Close()
-		if err := decode(file, wanted, func(entry Entry) bool { return yield(entry, nil) }); err != nil {
+		last, more := time.Duration(0), true
+		timed := func(head Entry) bool { last = max(last, head.At); return wanted(head) }
+		if err := decode(file, timed, func(entry Entry) bool { more = yield(entry, nil); return more }); err != nil {
 			yield(Entry{}, fmt.Errorf("%s: %w", file.Name(), err))
+		} else if ending, found := endingOf(file.Name(), last); found && more && wanted(ending) {
+			yield(ending, nil)
 		}
 	}
 }

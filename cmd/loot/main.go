@@ -18,6 +18,7 @@ import (
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/internal/version"
+	"github.com/lootrig/lootrig/lab/job"
 )
 
 // redactor masks the secrets of this process in its logs and errors.
@@ -35,6 +36,7 @@ func exitWith(code status.Code) error {
 }
 
 func main() {
+	job.Main()
 	cobra.EnableCommandSorting = false
 	colorable.EnableColorsStdout(nil) // a Windows console takes escape codes only when asked to
 	abortOnCrash()

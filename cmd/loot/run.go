@@ -13,6 +13,7 @@ import (
 
 	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/cmd/internal/progress"
+	"github.com/lootrig/lootrig/internal/heap"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/runner"
 	"github.com/lootrig/lootrig/trace"
@@ -74,7 +75,7 @@ func (f *runFlags) run(ctx context.Context, paths []string) error {
 
 // prepare finds every mistake that can be found without touching a machine.
 func (f *runFlags) prepare(paths []string) (plan runner.Plan, options runner.Options, err error) {
-	defer collectForText()()
+	defer heap.ForText()()
 	if options, err = f.options(&f.nodeFlags); err != nil {
 		return nil, options, err
 	}
@@ -105,7 +106,7 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 	options.Before = func(s runner.Started) error { display.Begin(s.Nodes, s.Case.Name); return nil }
 	options.After, options.Print, options.Step = display.Result, display.Print, display.Step
 
-	collectForPictures()
+	heap.ForPictures()
 	run := runner.Start(options)
 	err = run.Execute(ctx, plan, drivers.Table())
 	display.Close(run.Results())

@@ -19,12 +19,13 @@ import (
 	"github.com/lootrig/lootrig/lab"
 	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/host"
+	"github.com/lootrig/lootrig/lab/job"
 )
 
 func serveCommand() *cobra.Command {
 	var options lab.Options
 	var nodes nodeFlags
-	options.Quota = host.DefaultQuota
+	options.Quota, options.JobMemory = host.DefaultQuota, job.DefaultMemory
 	cmd := &cobra.Command{
 		Use:   "serve --data DIR",
 		Short: "Share the lab's machines: a queue, schedules, a history and a web console",
@@ -37,6 +38,9 @@ func serveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if options.Patience < time.Second {
 				return fmt.Errorf("--host-timeout %v: it must be at least 1s", options.Patience)
+			}
+			if options.JobMemory < 200e6 {
+				return errors.New("--job-memory: give at least 200MB, as a script needs some to start")
 			}
 			options.Lab, options.Drivers, options.Redactor = nodes.load, drivers.Table(), &redactor
 			return serve(cmd.Context(), options)
@@ -51,6 +55,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&options.URL, "url", "", "the console's `URL` for links in webhooks (default: from --listen)")
 	flags.Var((*quota)(&options.Quota), "quota", "the most evidence to keep, as a `SIZE`")
 	flags.Var((*quota)(&options.EventQuota), "history-quota", "the most events to keep, as a `SIZE`; the oldest runs then leave the history (default: keep them all)")
+	flags.Var((*quota)(&options.JobMemory), "job-memory", "kill a script's process when it grows past this `SIZE`")
 	flags.StringVar(&options.Name, "name", "", "this host's `NAME` in the lab (default: the machine's)")
 	flags.StringVar(&options.NATS.URL, "nats", "", "join other hosts through the NATS servers at `URL,...` (default: an embedded one)")
 	flags.StringVar(&options.NATS.Credentials, "nats-creds", "", "a NATS credentials `FILE`")

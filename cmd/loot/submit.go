@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/cmd/internal/progress"
+	"github.com/lootrig/lootrig/internal/heap"
 	"github.com/lootrig/lootrig/lab/client"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -37,7 +38,7 @@ func submitCommand() *cobra.Command {
 		if limit <= 0 {
 			return fmt.Errorf("--limit %v: it must be above zero, as in 8h", limit)
 		}
-		restore := collectForText()
+		restore := heap.ForText()
 		local, err := project.Gather(paths)
 		if restore(); err != nil {
 			return err

@@ -133,3 +133,6 @@ func (r Result) Expect(t testing.TB, status int) Result {
 	}
 	return r
 }
+
+// Pid is the program's process ID.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }

@@ -1,4 +1,4 @@
-// Package child runs the commands of a lab file on this host.
+// Package child starts processes on this host: the commands of a lab file, and copies of this program.
 package child
 
 import (

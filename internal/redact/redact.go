@@ -23,6 +23,8 @@ const shortestLine = 4
 // and it is safe for concurrent use.
 type Redactor struct {
 	mu sync.RWMutex
+	// added are the secrets as they were given.
+	added []string
 	// forms are sought as they are.
 	forms  []string
 	echoes echoes
@@ -35,6 +37,10 @@ type Span struct{ From, To int }
 func (r *Redactor) Add(secret string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if secret == "" || slices.Contains(r.added, secret) {
+		return
+	}
+	r.added = append(r.added, secret)
 	r.add(secret)
 	r.add(strings.TrimFunc(secret, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }))
 	for line := range strings.FieldsFuncSeq(secret, unicode.IsControl) {
@@ -42,6 +48,13 @@ func (r *Redactor) Add(secret string) {
 			r.add(line)
 		}
 	}
+}
+
+// Secrets returns all that Add was given, for the Redactor of another process.
+func (r *Redactor) Secrets() []string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return slices.Clone(r.added)
 }
 
 func (r *Redactor) add(secret string) {

@@ -34,10 +34,16 @@ func (c Code) Errorf(format string, args ...any) error {
 
 // Mark gives err the code unless it is nil or already has one.
 func (c Code) Mark(err error) error {
-	if _, has := errors.AsType[marked](err); has || err == nil {
+	if err == nil || Marked(err) {
 		return err
 	}
 	return marked{err, c}
+}
+
+// Marked reports whether err has a code.
+func Marked(err error) bool {
+	_, has := errors.AsType[marked](err)
+	return has
 }
 
 // Of returns the code of err. An error that has none is the user's to fix.

@@ -116,7 +116,7 @@ func (s *Server) finalResults(c *call) ([]history.Result, error) {
 	if run.Stage != queue.Done {
 		return nil, refused(http.StatusConflict, "run %d is not over yet", run.ID)
 	}
-	final, err := s.host.History.FinalResults(c.ctx, run.ID)
+	final, err := s.host.FinalResults(c.ctx, run)
 	if len(final) == 0 {
 		outcome := queue.Outcome{Verdict: run.Verdict, Message: run.Message}
 		final = append(final, history.Result{Result: queue.Result{Run: run.ID, File: run.Spec.Suite, Name: "the run did not start", Outcome: outcome}})

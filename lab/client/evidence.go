@@ -36,7 +36,7 @@ func (c *Client) FetchEvidence(ctx context.Context, id int64, dir string) (repor
 		return "", err
 	}
 	type key struct{ job, test int }
-	failed := map[key]bool{}
+	failed := map[key]bool{} // version 1 tried a test again in a later attempt, whose trace does not say that it is flaky
 	var parts []trace.Part
 	for _, attempt := range run.Attempts {
 		fetched := filepath.Join(dir, queue.EvidenceFolder(attempt.ID))

@@ -61,6 +61,8 @@ type Options struct {
 	Quota, EventQuota int64
 	// Patience is how long another host may be silent before its leases end.
 	Patience time.Duration
+	// JobMemory is the Memory of job.Launcher.
+	JobMemory int64
 }
 
 // Host is safe for concurrent use.
@@ -124,7 +126,7 @@ func Open(ctx context.Context, options Options) (_ *Host, err error) {
 	}
 	h.Projects = &project.Cache{Dir: h.Scratch(), Fetch: h.Journal.Project}
 	h.worker = &worker.Worker{
-		Host: h.ID, Ledger: h.Ledger, History: h.History, Evidence: h.Evidence, Projects: h.Projects, Redactor: h.Redactor,
+		Host: h.ID, Ledger: h.Ledger, History: h.History, Evidence: h.Evidence, Projects: h.Projects, Redactor: h.Redactor, Memory: h.JobMemory,
 		Lab: h.LabFile, Open: h.openNode, Reopen: h.reopen, Lost: h.lost, Paused: h.Paused,
 	}
 	h.undo = append(h.undo, h.closeNodes)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/ledger"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -51,6 +52,11 @@ func (h *Host) StoreProject(ctx context.Context, packed []byte) (string, error) 
 		return "", ledger.Refuse(fmt.Errorf("the disk of %s has no room for the project", h.Name))
 	}
 	return h.Journal.PutProject(ctx, packed)
+}
+
+// FinalResults has a result for each test of a run that is over, also for those that did not run.
+func (h *Host) FinalResults(ctx context.Context, run queue.Run) ([]history.Result, error) {
+	return h.worker.FinalResults(ctx, run)
 }
 
 // Rerun queues a run's project again with the same settings: all of it, or only

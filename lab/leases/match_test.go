@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/lootrig/lootrig/configs"
 )
 
 func canMeet(needs []Need, nodes []*Node) bool {
@@ -26,7 +28,7 @@ func TestMatchAgreesWithTryingEveryAssignment(t *testing.T) {
 			table.Nodes = append(table.Nodes, &Node{Machine: Machine{Name: fmt.Sprint(i), Labels: rapid.SliceOfN(label, 0, 2).Draw(t, "labels")}})
 		}
 		needs := rapid.SliceOfN(rapid.SampledFrom([]Need{{}, {Name: "0"}, {Name: "1"}, {Label: "a"}, {Label: "b"}, {On: "c"}}), 0, 5).Draw(t, "needs")
-		names, found := Match(needs, table.Nodes)
+		names, found := configs.Match(needs, table.Nodes)
 		if found != canMeet(needs, table.Nodes) {
 			t.Fatalf("found = %v", found)
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/lab/leases"
 )
 
@@ -181,7 +182,7 @@ func (s *step) abandon(run *Run, why string) {
 
 // serviceable reports whether the nodes that are not set aside would do for a job.
 func (s *State) serviceable(job *Job) bool {
-	_, found := leases.Match(job.Needs, s.nodes(func(node *leases.Node) bool { return node.Aside == "" }))
+	_, found := configs.Match(job.Needs, s.nodes(func(node *leases.Node) bool { return node.Aside == "" }))
 	return found
 }
 

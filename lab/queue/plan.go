@@ -3,6 +3,7 @@ package queue
 import (
 	"slices"
 
+	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/lab/leases"
 )
 
@@ -78,7 +79,7 @@ func (p *planner) place(run *Run, job *Job) bool {
 			lease := p.Lab.Lease(node.Lease)
 			return p.Lab.Online(node) && node.Aside == "" && (lease == nil || lease.Run != 0) && !slices.Contains(p.free, node)
 		})
-		names, _ = leases.Match(job.Needs, slices.Concat(p.free, busy))
+		names, _ = configs.Match(job.Needs, slices.Concat(p.free, busy))
 	}
 	p.free = slices.DeleteFunc(p.free, func(node *leases.Node) bool { return slices.Contains(names, node.Name) })
 	return found
@@ -88,11 +89,11 @@ func (p *planner) place(run *Run, job *Job) bool {
 func (p *planner) match(needs []leases.Need) ([]string, bool) {
 	for _, host := range p.Lab.Hosts {
 		local := slices.DeleteFunc(slices.Clone(p.free), func(node *leases.Node) bool { return node.Host != host.ID })
-		if names, found := leases.Match(needs, local); found {
+		if names, found := configs.Match(needs, local); found {
 			return names, true
 		}
 	}
-	return leases.Match(needs, p.free)
+	return configs.Match(needs, p.free)
 }
 
 func (p *planner) claim(run *Run, job *Job, hostID string, nodes []string) {

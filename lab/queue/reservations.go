@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/lab/leases"
 )
 
@@ -15,7 +16,7 @@ func (s *step) reserve(reserve *Reserve) error {
 	free := func(aside bool) []*leases.Node {
 		return s.nodes(func(node *leases.Node) bool { return s.Lab.Obstacle(node, true) == "" && (node.Aside != "") == aside })
 	}
-	names, found := leases.Match(reserve.Needs, append(free(false), free(true)...))
+	names, found := configs.Match(reserve.Needs, append(free(false), free(true)...))
 	if !found {
 		return errors.New(s.Lab.Obstacles(reserve.Needs, true))
 	}

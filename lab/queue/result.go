@@ -3,6 +3,7 @@ package queue
 import (
 	"fmt"
 	"path"
+	"strings"
 	"time"
 
 	"github.com/lootrig/lootrig/internal/clip"
@@ -55,6 +56,16 @@ func (j *Job) Shortfall(run int64) Result {
 		name += " on " + j.Each
 	}
 	return Result{Run: run, Job: j.Index, File: j.File, Each: j.Each, Test: j.Tests, Name: name, Outcome: Outcome{Verdict: j.Fault, Message: j.Message}}
+}
+
+// Unrun is one of the tests that a Shortfall stands for.
+func (r Result) Unrun(position int, test trace.Result) Result {
+	_, why, _ := strings.Cut(r.Message, didNotRun)
+	r.Test, r.Name, r.Tags, r.Row, r.Message = position, test.Name, test.Tags, test.Row, "not run: "+why
+	if r.Each != "" {
+		r.Nodes = []string{r.Each}
+	}
+	return r
 }
 
 func first[T any](items []T, most int) []T { return items[:min(len(items), most)] }

@@ -95,11 +95,14 @@ func (s *State) Waiting(run *Run) string {
 	return ""
 }
 
+// didNotRun stands before the reason in a job's Message.
+const didNotRun = " tests did not run: "
+
 // closeJob marks a job done. The fault counts only if some test never started.
 func (s *step) closeJob(run *Run, job *Job, fault Verdict, message string) {
 	job.Stage = Done
 	if missed := job.Tests - len(job.Marks); missed > 0 {
-		job.Fault, job.Message = cmp.Or(fault, Broken), fmt.Sprintf("%d of %d tests did not run: %s", missed, job.Tests, message)
+		job.Fault, job.Message = cmp.Or(fault, Broken), fmt.Sprintf("%d of %d", missed, job.Tests)+didNotRun+message
 	}
 	job.Marks = nil
 	s.recordJob(run, job)

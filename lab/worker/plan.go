@@ -3,125 +3,81 @@ package worker
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
 
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/rs/zerolog"
+
+	"github.com/lootrig/lootrig/lab/history"
+	"github.com/lootrig/lootrig/lab/job"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/runner"
+	"github.com/lootrig/lootrig/trace"
 )
-
-func load(f project.Folder, paths ...string) ([]*runner.Script, error) {
-	var inside []string
-	for _, path := range paths {
-		inside = append(inside, filepath.Join(string(f), path))
-	}
-	return runner.Load(string(f), inside...)
-}
-
-func filterOf(spec queue.Spec) runner.Filter {
-	return runner.Filter{Names: spec.Names(), Tags: spec.Tags}
-}
 
 // Plan checks a run's project, which is unpacked in dir, and gives the run a
 // job for each script on each node that it must run on.
-func (w *Worker) Plan(ctx context.Context, dir string, run *queue.Run) error {
-	scripts, err := load(project.Folder(dir), run.Spec.Paths...)
-	if err == nil {
-		scripts, err = filterOf(run.Spec).Apply(scripts)
+func (w *Worker) Plan(ctx context.Context, dir string, run *queue.Run) (err error) {
+	asked := job.Submission{Project: job.Project{Dir: project.Folder(dir), Spec: run.Spec}}
+	w.Ledger.Read(func(s *queue.State) {
+		for _, node := range s.Lab.Nodes {
+			asked.Nodes = append(asked.Nodes, node.Config())
+			if node.Host != w.Host {
+				asked.Others = append(asked.Others, node.Config())
+			}
+		}
+	})
+	if run.Spec.Budget > 0 {
+		if asked.Past, err = w.History.SuiteTests(ctx, run.Spec.Suite); err != nil {
+			return err
+		}
 	}
-	if all := len(scripts); err == nil && run.Spec.Budget > 0 {
-		scripts, err = w.withinBudget(ctx, scripts, project.Folder(dir), run.Spec)
-		run.LeftOut = all - len(scripts)
-	}
-	if err == nil {
-		run.Jobs, err = w.jobsOf(scripts, project.Folder(dir), run.Spec)
-	}
-	return project.Folder(dir).Explain(err)
+	planned, err := w.launcher().Plan(ctx, asked)
+	run.Jobs, run.LeftOut = planned.Jobs, planned.LeftOut
+	return err
 }
 
-func (w *Worker) jobsOf(scripts []*runner.Script, dir project.Folder, spec queue.Spec) (jobs []*queue.Job, err error) {
-	var lab leases.Table
-	w.Ledger.Read(func(s *queue.State) { lab = s.Lab.Clone() })
-	if among := cmp.Or(spec.Each, spec.On); among != "" {
-		if err := lab.Possible([]leases.Need{{On: among}}); err != nil {
-			return nil, err
-		}
-	}
-	lanes := []string{""}
-	if spec.Each != "" {
-		lanes = nil
-		for _, node := range lab.Nodes {
-			if (leases.Need{On: spec.Each}).Fits(node) {
-				lanes = append(lanes, node.Name)
-			}
-		}
-	}
-	if len(scripts)*len(lanes) > queue.MaxJobs {
-		return nil, fmt.Errorf("a run may have at most %d scripts, each counted once for each node of --each", queue.MaxJobs)
-	}
-	tests := 0
-	for _, script := range scripts {
-		if tests += len(script.Cases) * len(lanes); tests > queue.MaxTests {
-			return nil, fmt.Errorf("a run may have at most %d tests, rows and rounds", queue.MaxTests)
-		}
-		if asked := script.Needs(); spec.Each != "" && len(asked) > 0 {
-			return nil, fmt.Errorf("%s: this script chooses its own nodes, so --each cannot", asked[0].Pos)
-		}
-		file := dir.Name(script.Path())
-		for _, each := range lanes {
-			job := &queue.Job{File: file, Each: each, Tests: len(script.Cases)}
-			if script.Program.UsesDevice != nil || len(script.Needs()) > 0 || spec.On+each != "" {
-				job.Needs = needsOf(script, spec.On, each)
-			}
-			if err := lab.Possible(job.Needs); err != nil {
-				return nil, fmt.Errorf("%s: %w", file, err)
-			}
-			if err := w.verifyEarly(script, spec, job, lab); err != nil {
-				return nil, err
-			}
-			jobs = append(jobs, job)
-		}
-	}
-	return jobs, nil
-}
-
-func needsOf(script *runner.Script, on, each string) (needs []leases.Need) {
-	if len(script.Needs()) == 0 {
-		return []leases.Need{{Name: each, On: on}}
-	}
-	for _, asked := range script.Needs() {
-		if asked.Label == "" {
-			needs = append(needs, leases.Need{Name: asked.Name})
+// FinalResults lists the last try of each of a run's tests, and names those that never started.
+// The queue only counts these, so once the project is gone, one result stands for all of a script's.
+func (w *Worker) FinalResults(ctx context.Context, run queue.Run) ([]history.Result, error) {
+	results, err := w.History.FinalResults(ctx, run.ID)
+	var files []string
+	started := map[[2]int]bool{}
+	for _, result := range results {
+		if result.Try == 0 {
+			files = append(files, result.File)
 		} else {
-			needs = append(needs, leases.Need{Label: asked.Label, On: on})
+			started[[2]int{result.Job, result.Test}] = true
 		}
 	}
-	return needs
+	if err != nil || files == nil {
+		return results, err
+	}
+	slices.Sort(files)
+	tests, err := w.list(ctx, run, slices.Compact(files))
+	if err != nil {
+		zerolog.Ctx(ctx).Debug().Err(err).Int64("run", run.ID).Msg("naming the tests that did not run")
+	}
+	var whole []history.Result
+	for _, result := range results {
+		if result.Try > 0 || len(tests[result.File]) != result.Test {
+			whole = append(whole, result)
+			continue
+		}
+		for position, test := range tests[result.File] {
+			if !started[[2]int{result.Job, position}] {
+				whole = append(whole, history.Result{Result: result.Unrun(position, test)})
+			}
+		}
+	}
+	slices.SortStableFunc(whole, func(a, b history.Result) int { return cmp.Or(a.Job-b.Job, a.Test-b.Test) })
+	return whole, nil
 }
 
-// verifyEarly finds missing pictures, secrets and the like before the run is
-// accepted, unless the job may run on another host, whose lab file may differ.
-func (w *Worker) verifyEarly(script *runner.Script, spec queue.Spec, job *queue.Job, lab leases.Table) error {
-	if len(job.Needs) > 0 && slices.ContainsFunc(lab.Nodes, func(n *leases.Node) bool { return n.Host != w.Host && job.Needs[0].Fits(n) }) {
-		return nil
+func (w *Worker) list(ctx context.Context, run queue.Run, files []string) (map[string][]trace.Result, error) {
+	dir, release, err := w.Projects.Open(ctx, run.Project)
+	if err != nil {
+		return nil, err
 	}
-	names, _ := leases.Match(job.Needs, lab.Nodes)
-	return w.world(spec).Verify(script, castOf(script, names, &lab))
-}
-
-// castOf gives the script's names to nodes that were leased in the order of its needs.
-func castOf(script *runner.Script, names []string, lab *leases.Table) runner.Cast {
-	cast := runner.Cast{}
-	for i, role := range names {
-		if asked := script.Needs(); i < len(asked) {
-			role = asked[i].Name
-		}
-		if node, err := lab.Node(names[i]); err == nil {
-			cast[role] = node.Config()
-		}
-	}
-	return cast
+	defer release()
+	return w.launcher().List(ctx, job.Listing{Project: job.Project{Dir: project.Folder(dir), Spec: run.Spec}, Files: files})
 }

@@ -5,16 +5,10 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/lootrig/lootrig/internal/clip"
 )
 
 const (
 	printEvery = 200 * time.Millisecond
-	// The queue keeps this much of an attempt's output; the trace has all of it.
-	longestLine = 4000
-	mostLines   = 10_000
-	mostBytes   = 1 << 20
 	// batch lines fit in one event however JSON escapes them.
 	batch = 32
 )
@@ -24,10 +18,9 @@ type printer struct {
 	send    func(lines []string)
 	sending sync.Mutex
 
-	mu           sync.Mutex
-	waiting      []string
-	lines, bytes int
-	timer        *time.Timer
+	mu      sync.Mutex
+	waiting []string
+	timer   *time.Timer
 }
 
 func startPrinter(send func(lines []string)) *printer {
@@ -39,18 +32,10 @@ func startPrinter(send func(lines []string)) *printer {
 func (p *printer) print(line string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	full := func() bool { return p.lines >= mostLines || p.bytes >= mostBytes }
-	if full() {
-		return
-	}
 	if len(p.waiting) == 0 {
 		p.timer.Reset(printEvery)
 	}
-	line = clip.To(line, longestLine)
-	p.waiting, p.lines, p.bytes = append(p.waiting, line), p.lines+1, p.bytes+len(line)
-	if full() {
-		p.waiting = append(p.waiting, "(the rest of this script's output is only in its report)")
-	}
+	p.waiting = append(p.waiting, line)
 }
 
 func (p *printer) flush() { p.flushBut(0) }

@@ -44,10 +44,6 @@ type Func struct {
 	Asserts, Retries bool
 	// Stops means that it always fails.
 	Stops bool
-	// Allocates means that it may make a String, a list or an object, or lengthen a list. It is worked out from the Signature.
-	Allocates bool
-	// Adds is the bytes by which it may make a list or a map grow.
-	Adds int
 
 	receiver  string
 	needsNode bool
@@ -101,8 +97,6 @@ func declare(funcs ...Func) {
 		if receiver, _, isMember := strings.Cut(head[strings.LastIndexByte(head, ' ')+1:], "."); isMember {
 			f.receiver = receiver
 		}
-		result, _, _ := strings.Cut(head, " ")
-		f.Allocates = f.Operator != "[]" && result != "Object" && (Types[result].Zero == nil || result == "String" || result == "Secret")
 		f.Effect = cmp.Or(f.Effect, f.usualEffect(head))
 		f.needsNode = Devices[f.receiver] != "" && f.receiver != "Time"
 		f.Blocks = f.Blocks || f.NeedsNode() && f.receiver != "Node" && !f.Event

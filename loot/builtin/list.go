@@ -26,7 +26,7 @@ func init() {
 			Run: func(c Call) (Value, error) { return c.Args[0].(Row).Cell(c.Args[1].(string)) }},
 		function("Integer Len(list: List of T)", "The number of items.", func(list *List) int64 { return int64(len(list.Items)) }),
 
-		Func{Signature: "List.Add(item: T)", Doc: "Puts an item at the end.", Adds: 2 * SlotSize, Run: func(c Call) (Value, error) {
+		Func{Signature: "List.Add(item: T)", Doc: "Puts an item at the end.", Run: func(c Call) (Value, error) {
 			list := c.Self.(*List)
 			list.Items = append(list.Items, c.Args[0])
 			return unless[Value](nil, len(list.Items) > MaxList, errLongList)

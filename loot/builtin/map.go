@@ -20,8 +20,6 @@ var KeyTypes = []string{"String", "Integer", "Boolean", "Duration", "Point", "Re
 type Map struct {
 	entries map[Value]entry
 	added   int
-	// room is the most entries that it has held, as Go's maps never shrink.
-	room int
 }
 
 type entry struct {
@@ -41,7 +39,6 @@ func (m *Map) Set(key, value Value) {
 		m.added++
 	}
 	m.entries[key] = entry{value, e.order}
-	m.room = max(m.room, len(m.entries))
 }
 
 // Get returns a key's value, and whether the key is there.
@@ -117,7 +114,7 @@ func init() {
 			}
 			return nil, m.noKey(c.Host, c.Args[1])
 		}},
-		Func{Operator: "[]=", Signature: "Op(map: Map of K to T, key: K, value: T)", Adds: entrySize, Run: func(c Call) (Value, error) {
+		Func{Operator: "[]=", Signature: "Op(map: Map of K to T, key: K, value: T)", Run: func(c Call) (Value, error) {
 			c.Args[0].(*Map).Set(c.Args[1], c.Args[2])
 			return nil, nil
 		}},

@@ -64,10 +64,6 @@ func (s *strand) enter(pos *syntax.Pos, callee *frame, run func() error) error {
 // invoke calls f, whose parameters have the first slots.
 func (s *strand) invoke(pos *syntax.Pos, f *code.Func, self *builtin.Object, args []code.Expr) (builtin.Value, error) {
 	callee := newFrame(f, self)
-	defer s.release(s.hold(callee))
-	if err := s.charge(pos, callee.size()); err != nil {
-		return nil, err
-	}
 	if err := s.evalAll(callee.vars, args); err != nil {
 		return nil, err
 	}
@@ -98,10 +94,6 @@ func (s *strand) construct(e *code.New) (builtin.Value, error) {
 			object.Fields[field.Slot] = field.Type.Zero()
 		}
 	}
-	defer s.release(s.hold(object))
-	if err := s.charge(&e.Pos, builtin.Size(object)); err != nil {
-		return nil, err
-	}
 	for _, class := range slices.Backward(lineage) {
 		if _, err := s.invoke(&e.Pos, class.Init, object, nil); err != nil {
 			return nil, err
@@ -115,11 +107,11 @@ func (s *strand) construct(e *code.New) (builtin.Value, error) {
 }
 
 func (s *strand) callBuiltin(e *code.Call) (value builtin.Value, err error) {
-	f, mark := e.Func.Builtin, len(s.held)
+	f, mark := e.Func.Builtin, len(s.stack)
 	if err = s.operands(e); err == nil {
-		c := builtin.Call{Ctx: s.ctx, Node: s.node, Host: &s.env.Host, Strand: s, Args: s.held[len(s.held)-len(e.Args):]}
+		c := builtin.Call{Ctx: s.ctx, Node: s.node, Host: &s.env.Host, Strand: s, Args: s.stack[len(s.stack)-len(e.Args):]}
 		if e.Self != nil {
-			c.Self = s.held[mark]
+			c.Self = s.stack[mark]
 		}
 		switch {
 		case s.nowhere && f.NeedsNode():
@@ -130,24 +122,23 @@ func (s *strand) callBuiltin(e *code.Call) (value builtin.Value, err error) {
 			value, err = f.Run(c)
 		}
 	}
+	clear(s.stack[mark:])
+	s.stack = s.stack[:mark]
 	if err != nil {
 		err = s.fail(e.Pos, err)
-	} else if f.Allocates {
-		s.hold(value)
-		err = s.charge(&e.Pos, f.Adds+builtin.Size(value))
 	}
-	s.release(mark)
 	return value, err
 }
 
-// operands holds what stands before a built-in's dot, and then its arguments.
+// operands stacks what stands before a built-in's dot, and then its arguments.
 func (s *strand) operands(e *code.Call) error {
 	if e.Self != nil {
 		self, err := s.eval(e.Self)
 		if err != nil {
 			return err
 		}
-		if s.hold(self); self == nil {
+		s.stack = append(s.stack, self)
+		if self == nil {
 			return s.isNil(e.Pos, e.Self, e.Func.Builtin.Receiver())
 		}
 	}
@@ -160,7 +151,8 @@ func (s *strand) operands(e *code.Call) error {
 		if err != nil {
 			return err
 		}
-		if s.hold(value); value == nil && !param.Nullable {
+		s.stack = append(s.stack, value)
+		if value == nil && !param.Nullable {
 			return s.isNil(e.Pos, arg, param.Type.Name)
 		}
 	}

@@ -30,7 +30,6 @@ func (s *strand) eval(expr code.Expr) (value builtin.Value, err error) {
 		value = s.frame.self
 	case *code.Zero:
 		value = e.Type.Zero()
-		s.untilCensus -= builtin.Size(value)
 	case *code.MakeList:
 		value, err = s.makeList(e)
 	case *code.TypeTest:
@@ -44,8 +43,6 @@ func (s *strand) eval(expr code.Expr) (value builtin.Value, err error) {
 
 func (s *strand) makeList(e *code.MakeList) (builtin.Value, error) {
 	list := &builtin.List{Items: make([]builtin.Value, len(e.Items))}
-	defer s.release(s.hold(list))
-	s.untilCensus -= builtin.Size(list) // whatever keeps the list will see that a census is due
 	return list, s.evalAll(list.Items, e.Items)
 }
 

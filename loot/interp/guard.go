@@ -20,8 +20,6 @@ type guards struct {
 	// stop ends the test with the failure of a guard that no strand was there to meet.
 	stop  context.CancelCauseFunc
 	posts []*post
-	// frames are those that the handlers use, kept for the census.
-	frames []*frame
 }
 
 // post is the guards of one node.
@@ -48,9 +46,6 @@ func (s *strand) armGuard(when *code.When, rank rank) (err error) {
 	if p == nil {
 		p = &post{node: s.node, pos: when.Pos}
 		g.posts = append(g.posts, p)
-	}
-	if !slices.Contains(g.frames, s.frame) {
-		g.frames = append(g.frames, s.frame)
 	}
 	p.handlers, err = s.arm(p.handlers, when, rank)
 	return err

@@ -31,7 +31,7 @@ func (s *strand) arm(handlers []*kernel.Handler, when *code.When, rank rank) ([]
 		return handlers, err
 	}
 	armed := *s
-	armed.inHandler, armed.limits, armed.held, armed.catcher = true, nil, nil, nil
+	armed.inHandler, armed.limits, armed.stack, armed.catcher = true, nil, nil, nil
 	// If the test can go on after another node has failed, that must not cut the handler short of its own failure.
 	outlast := s.catcher
 	if rank >= lasting {

@@ -41,6 +41,11 @@ type Environment struct {
 	// Operation, if set, is told of each operation of a device, and of Exec, as it
 	// starts, with secrets masked. pos is never in the class library.
 	Operation func(node string, pos syntax.Pos, text string) (ended func(error))
+
+	// Memory is the bytes by which one call of the Interpreter may make the heap grow; zero is DefaultMemory.
+	Memory int64
+	// Stuck, if set, is told why a call should have stopped, when a built-in has gone on computing for a second since.
+	Stuck func(cause error)
 }
 
 // Case is one run of a test.
@@ -67,15 +72,12 @@ type Interpreter struct {
 	guards *guards
 	// handling is how long each node's handlers have run.
 	handling map[*builtin.Node]time.Duration
-	// strands are those that are running, handlers included.
-	strands     map[*strand]bool
-	untilCensus int
 }
 
 // New makes an interpreter. It runs nothing yet. program may be nil if only Continue is used.
 func New(program *check.Program, env Environment) *Interpreter {
 	in := &Interpreter{
-		program: program, env: env, turn: make(chan struct{}, 1), strands: map[*strand]bool{}, untilCensus: leastBetween,
+		program: program, env: env, turn: make(chan struct{}, 1),
 		globals: map[*code.Var]builtin.Value{}, instantiated: map[*code.Func]bool{}, barriers: map[*code.Arm]map[string]bool{},
 		inputOnly: map[*code.When]bool{}, handling: map[*builtin.Node]time.Duration{},
 	}
@@ -143,6 +145,7 @@ func (in *Interpreter) instantiate(ctx context.Context, c Case) (last builtin.Va
 
 // begin makes the main strand, which has the turn until done is called.
 func (in *Interpreter) begin(ctx context.Context, c Case) (s *strand, done func()) {
+	ctx, unlimit := in.limit(ctx)
 	s = &strand{Interpreter: in, ctx: ctx, round: max(c.Round, 1), nowhere: len(in.env.Nodes) != 1}
 	if s.nowhere {
 		s.node = &builtin.Node{Node: kernel.New(ctx, rig.Devices{}, in.env.Options)}
@@ -151,6 +154,7 @@ func (in *Interpreter) begin(ctx context.Context, c Case) (s *strand, done func(
 	}
 	in.take()
 	return s, func() {
+		unlimit()
 		clear(in.handling)
 		in.give()
 		if s.nowhere {
@@ -161,7 +165,7 @@ func (in *Interpreter) begin(ctx context.Context, c Case) (s *strand, done func(
 
 // run runs a test, or a section of its file, on the main strand.
 func (s *strand) run(f *code.Func, c Case) error {
-	s.frame, s.held = newFrame(f, nil), nil
+	s.frame, s.stack = newFrame(f, nil), nil
 	if len(f.Params) > 0 {
 		s.frame.vars[f.Params[0].Slot] = c.Row
 	}

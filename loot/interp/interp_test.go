@@ -163,3 +163,24 @@ func BenchmarkRun(b *testing.B) {
 		})
 	}
 }
+
+func TestAScriptThatTakesTooMuchMemoryIsWrong(t *testing.T) {
+	for name, source := range map[string]string{
+		"a list":                 `program kept: List of String; While true do kept.Add("x".Repeat(400_000)) endwhile`,
+		"a map's keys":           `program kept: Map of String to Boolean; While true do kept["x".Repeat(400_000 + Len(kept))] = true endwhile`,
+		"calls, in spite of try": "function String F(text: String) { return (text + \"x\") + F(text) }\nprogram try _ = F(\"x\".Repeat(400_000)) catch Print(1) endtry",
+	} {
+		b := newBench()
+		b.Memory = 32 << 20
+		err := b.run(t.Context(), load(t, examples.Example{Path: "a.loot", Source: source}))
+		if status.Of(err) != status.Wrong || !strings.Contains(err.Error(), "limit of 32 MiB") || b.printed != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	b := newBench()
+	b.Memory = 128 << 20
+	dropped := `program for i = 1 to 2000 do _ = "x".Repeat(400_000) loop`
+	if err := b.run(t.Context(), load(t, examples.Example{Path: "a.loot", Source: dropped})); err != nil {
+		t.Errorf("what is dropped counts: %v", err)
+	}
+}

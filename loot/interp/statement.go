@@ -69,7 +69,6 @@ func (s *strand) store(stmt *code.Store) (err error) {
 		if object, err = s.object(stmt.Pos, stmt.Of, stmt.Var.Name); err != nil {
 			return err
 		}
-		defer s.release(s.hold(object))
 	}
 	value, err := s.eval(stmt.Value)
 	if err != nil {
@@ -85,9 +84,6 @@ func (s *strand) store(stmt *code.Store) (err error) {
 	case code.Part:
 		if err := object.SetPart(v.Slot, v.Name, value); err != nil {
 			return s.fail(stmt.Pos, err)
-		}
-		if part, ok := object.Fields[v.Slot].(*builtin.Object); ok && part != value {
-			return s.charge(&stmt.Pos, builtin.Size(part))
 		}
 	}
 	return nil
@@ -170,12 +166,7 @@ func (s *strand) each(stmt *code.Each) (code.Exit, error) {
 	if err != nil {
 		return code.Next, err
 	}
-	list = &builtin.List{Items: slices.Clone(list.Items)}
-	defer s.release(s.hold(list))
-	if err := s.charge(&stmt.Pos, builtin.SlotSize*len(list.Items)); err != nil {
-		return code.Next, err
-	}
-	items := list.Items
+	items := slices.Clone(list.Items)
 	return s.rounds(stmt.Pos, stmt.Body, func() (bool, error) {
 		if len(items) == 0 {
 			return false, nil

@@ -29,8 +29,8 @@ type strand struct {
 	limits []limit
 
 	frame *frame
-	// held has the frames under way, and the values that expressions have not yet used.
-	held []builtin.Value
+	// stack has the operands of the built-ins under way.
+	stack []builtin.Value
 	// nesting counts the expressions and blocks under way, through all calls.
 	nesting int
 	// result is the value of the return statement that is leaving its function.
@@ -82,7 +82,6 @@ func (s *strand) Round() int { return s.round }
 // top runs the whole of a strand.
 func (s *strand) top(pos syntax.Pos, run func() error) error {
 	return s.protect(pos, func() error {
-		s.hold(s.frame)
 		if err := context.Cause(s.ctx); err != nil {
 			return err
 		}
@@ -94,6 +93,5 @@ func (s *strand) top(pos syntax.Pos, run func() error) error {
 func (s *strand) protect(pos syntax.Pos, run func() error) (err error) {
 	defer func() { err = s.fail(pos, err) }()
 	defer status.Recover(&err)
-	defer s.attend()()
 	return run()
 }

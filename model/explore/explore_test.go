@@ -13,13 +13,18 @@ import (
 
 func TestAScriptThatGoesWrongHasItsPlace(t *testing.T) {
 	for action, want := range map[string]string{
-		"n +":                                  "SyntaxError",
-		"n = missing":                          "missing is not defined",
-		`require("fs")`:                        "require is not defined",
-		"n = process.env":                      "process is not defined",
-		"function f() { f() }; f()":            "calls itself without end",
-		`n = "x".repeat(9000)`:                 "grown past",
-		"throw 7 //# sourceMappingURL=gone.js": ": 7",
+		"n +":                                     "SyntaxError",
+		"n = missing":                             "missing is not defined",
+		`require("fs")`:                           "require is not defined",
+		"n = process.env":                         "process is not defined",
+		"function f() { f() }; f()":               "calls itself without end",
+		`n = "x".repeat(9000)`:                    "grown past",
+		`n = "x".repeat(2 ** 40)`:                 "limit of 128 MiB",
+		`try { "".padEnd(2 ** 40) } catch {}`:     "limit of 128 MiB",
+		"Math.max.apply(null, {length: 2 ** 40})": "limit of 128 MiB",
+		`for (let s = "x".repeat(1e6), all = [];;) all.push(s + s)`: "limit of 128 MiB",
+		"new ArrayBuffer(2 ** 40)":                                  "ArrayBuffer is not defined",
+		"throw 7 //# sourceMappingURL=gone.js":                      ": 7",
 	} {
 		m, err := source.Load(modeltest.Write(t, "m.yaml", "transitions:\n- {from: a, event: e, action: "+strconv.Quote(action)+"}"))
 		modeltest.Must(t, err)

@@ -10,6 +10,8 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 
+	"github.com/lootrig/lootrig/internal/heap"
+	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/model"
 )
 
@@ -19,7 +21,28 @@ const (
 	// maxValues bounds the variables of one scope, as JSON.
 	maxValues = 4 << 10
 	maxCalls  = 1000
+	// maxMemory is what one script may take while it runs.
+	maxMemory = 128 << 20
 )
+
+var errTooLarge = fmt.Errorf("it takes more than the limit of %d MiB of memory", maxMemory>>20)
+
+// bounds covers the functions that ask for any amount of memory in one piece, which would end the process before a limit could.
+const bounds = `(function (refuse, longest) {
+	for (const name of Object.getOwnPropertyNames(globalThis)) if (/.Array$|ArrayBuffer$|^DataView$/.test(name)) delete globalThis[name];
+	const apply = Reflect.apply, lengthOf = list => list == null ? 0 : Number(list.length);
+	const bound = (owner, names, size) => names.split(" ").filter(name => owner[name]).forEach(name => {
+		const plain = owner[name];
+		owner[name] = function (...args) { return size(this, ...args) > longest ? refuse() : apply(plain, this, args); };
+	});
+	bound(String.prototype, "repeat", (text, count) => String(text).length * count);
+	bound(String.prototype, "padStart padEnd", (_, length) => length);
+	bound(Function.prototype, "apply", (_, self, list) => lengthOf(list));
+	bound(Reflect, "apply", (_, f, self, list) => lengthOf(list));
+	bound(Reflect, "construct", (_, f, list) => lengthOf(list));
+	bound(Array, "from", (_, list) => lengthOf(list));
+	bound(Array.prototype, "sort toSorted toReversed toSpliced with", lengthOf);
+})`
 
 // snapshots gives the two functions that save and restore the variables.
 const snapshots = `(function (scope, stringify, parse) {
@@ -58,13 +81,20 @@ func newScope() *scope {
 	s.vm.SetMaxCallStackSize(maxCalls)
 	s.vm.SetRandSource(func() float64 { return 0.5 })
 	s.vm.SetTimeSource(func() time.Time { return time.Unix(0, 0) })
-	pair, err := s.vm.RunString(snapshots)
-	if err != nil {
-		panic(err)
-	}
+	const longest = maxMemory / 16
+	bound, _ := goja.AssertFunction(must(s.vm.RunString(bounds)))
+	must(bound(nil, s.vm.ToValue(func() { s.vm.Interrupt(errTooLarge) }), s.vm.ToValue(longest)))
+	pair := must(s.vm.RunString(snapshots))
 	s.save, _ = goja.AssertFunction(pair.ToObject(s.vm).Get("0"))
 	s.restore, _ = goja.AssertFunction(pair.ToObject(s.vm).Get("1"))
 	return s
+}
+
+func must(value goja.Value, err error) goja.Value {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
 func (s *scope) compile(source string) (*goja.Program, error) {
@@ -91,7 +121,7 @@ func (s *scope) run(script model.Script, before string) (outcome, error) {
 	}
 	var result outcome
 	if err == nil {
-		result, err = s.execute(program, before)
+		result, err = s.bounded(program, before)
 	}
 	if err != nil {
 		return result, placed(script, err)
@@ -104,8 +134,28 @@ func placed(script model.Script, err error) error {
 	return fmt.Errorf("%s: in %.60q: %w", script.Place, script.Source, err)
 }
 
+// bounded runs a script within its limits. No interruption reaches one of the language's own functions,
+// so a script that passes a limit is left behind, and its scope must not be used again.
+func (s *scope) bounded(program *goja.Program, before string) (outcome, error) {
+	type answer struct {
+		outcome
+		err error
+	}
+	first := make(chan answer, 3)
+	stop := func(why error) { first <- answer{err: why}; s.vm.Interrupt(why) }
+	defer time.AfterFunc(patience, func() { stop(errors.New("it does not end")) }).Stop()
+	defer heap.Limit(maxMemory, func() { stop(errTooLarge) })()
+	go func() {
+		var a answer
+		defer func() { first <- a }()
+		defer status.Recover(&a.err)
+		a.outcome, a.err = s.execute(program, before)
+	}()
+	a := <-first
+	return a.outcome, a.err
+}
+
 func (s *scope) execute(program *goja.Program, before string) (outcome, error) {
-	defer time.AfterFunc(patience, func() { s.vm.Interrupt("it does not end") }).Stop()
 	if before != s.current {
 		if _, err := s.restore(nil, s.vm.ToValue(before)); err != nil {
 			return outcome{}, err

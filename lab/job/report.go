@@ -1,10 +1,9 @@
-package worker
+package job
 
 import (
 	"os"
 	"path/filepath"
 
-	"github.com/lootrig/lootrig/lab/evidence"
 	"github.com/lootrig/lootrig/trace"
 	"github.com/lootrig/lootrig/trace/report"
 )
@@ -13,16 +12,16 @@ import (
 const quickTrace = 1 << 20
 
 // prepareReport stores the report of a large trace. If it cannot, that too is made on demand.
-func prepareReport(kept *evidence.Attempt) {
-	if info, err := os.Stat(trace.Locate(kept.Dir())); err != nil || info.Size() <= quickTrace {
+func (s *server) prepareReport(dir string) {
+	if info, err := os.Stat(trace.Locate(dir)); err != nil || info.Size() <= quickTrace {
 		return
 	}
-	log, err := trace.Load(kept.Dir())
+	log, err := trace.Load(dir)
 	if err != nil {
 		return
 	}
-	path := filepath.Join(kept.Dir(), report.FileName)
-	if file, err := kept.Create(path); err == nil {
+	path := filepath.Join(dir, report.FileName)
+	if file, err := s.create(path); err == nil {
 		err = report.Write(file, log)
 		if file.Close() != nil || err != nil {
 			os.Remove(path)
