@@ -110,6 +110,10 @@ func (l *Layout) keyOfCharacter(r rune) (Chord, error) {
 			return stroke.chord(), nil
 		}
 	}
+	// Where the letters are not Latin, shortcuts stay on the keys that a US keyboard has for them.
+	if 'a' <= r && r <= 'z' {
+		return Chord{Keys: []Key{KeyA + Key(r-'a')}}, nil
+	}
 	return Chord{}, fmt.Errorf("the %s layout has no key for %q", l.name, r)
 }
 

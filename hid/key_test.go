@@ -29,7 +29,7 @@ func TestUnknownNamesListTheKnown(t *testing.T) {
 	_, noLayout := LayoutNamed("UK")
 	_, noPace := PaceNamed("slo")
 	for err, want := range map[error]string{
-		noLayout: `no keyboard layout is called "UK" (did you mean gb?); the layouts are us, gb, de, fr, it, es`,
+		noLayout: `no keyboard layout is called "UK" (did you mean gb?); the layouts are us, gb, de, fr, it, es, se, fi, no, dk, ch, ch(fr), be, pt, br, pl, cz, ru, jp`,
 		noPace:   `no pace is called "slo" (did you mean slow?); the paces are fast, normal, slow, firmware`,
 	} {
 		if err == nil || err.Error() != want {

@@ -107,7 +107,7 @@ func (l *Layout) Chords(r rune) ([]Chord, bool) {
 }
 
 // Symbol returns what a key types under Shift and AltGr, or zero; other
-// modifiers are not read. For a dead key r is its legend: ^ ´ ` or ¨.
+// modifiers are not read. For a dead key r is its legend, such as ^ or ´.
 func (l *Layout) Symbol(key Key, modifiers Modifiers) (r rune, dead bool) {
 	r = l.symbol(key, modifiers)
 	if accent, dead := accents[r]; dead {

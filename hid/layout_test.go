@@ -29,11 +29,14 @@ func decode(decoder *Decoder, chords ...Chord) (text string) {
 
 var localLetters = map[string]string{
 	"gb": "£€¬", "de": "äöüÄÖÜß€µ§°éêÈ", "fr": "éèçàùâêîôûëïÿÊ€£§", "it": "àèéìòùÈÀ€£ç°", "es": "ñÑçÇáéíóúÁüÜ¡¿ºª€",
+	"se": "åäöÅÄÖéü€", "fi": "åäöÅÄÖšŽ€", "no": "æøåÆØÅéòô€", "dk": "æøåÆØÅé€", "ch": "äöüÄÖÜéèàÉç€", "ch(fr)": "äöüÄÖÜéèàÉç€", "be": "éèçàùêëÉ€",
+	"pt": "çÇãõáéíóúâêôàÃºª«»€", "br": "çÇãõáéíóúâêôàüÃºª", "pl": "ąćęłńóśźżĄĆĘŁŃÓŚŹŻ€", "cz": "áčďéěíňóřšťúůýžÁČĎÉĚÍŇÓŘŠŤÚŮÝŽ€",
+	"ru": "абвгдеёжзийклмнопрстуфхцчшщъыьэюяАБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ№0123456789.,!?-",
 }
 
 func typeable(layout *Layout) string {
 	text := "\n\t" + localLetters[layout.Name()]
-	for r := ' '; r <= '~'; r++ {
+	for r := ' '; r <= '~' && layout.Name() != "ru"; r++ {
 		text += string(r)
 	}
 	return text
@@ -47,8 +50,8 @@ func TestTypedTextIsDecodedAgain(t *testing.T) {
 				t.Errorf("%s: %q is typed as %v, which gives %q", layout.Name(), r, chords, got)
 			}
 		}
-		if chords, ok := layout.Chords('ж'); ok {
-			t.Errorf("%s types Cyrillic as %v", layout.Name(), chords)
+		if chords, ok := layout.Chords('ω'); ok {
+			t.Errorf("%s types Greek as %v", layout.Name(), chords)
 		}
 	}
 }
@@ -89,6 +92,8 @@ func TestParseChord(t *testing.T) {
 		{"de", "Ctrl+Z", "Ctrl+Y"},
 		{"de", "Ctrl+KeyZ", "Ctrl+Z"},
 		{"de", "@", "AltGr+Q"},
+		{"ru", "Ctrl+C", "Ctrl+C"},
+		{"ru", "Ctrl+я", "Ctrl+Z"},
 		{"", "Entr", `no key is called "Entr" (did you mean Enter?)`},
 		{"", "Ctrl-C", `no key is called "Ctrl-C" (did you mean Ctrl+C?)`},
 		{"", "Ctrl+", `"Ctrl+": a key's name is missing`},

@@ -48,9 +48,10 @@ func loadXKB(t *testing.T, layout string) *xkb {
 		purego.RegisterLibFunc(function, lib, "xkb_"+name)
 	}
 	text := func(s string) *byte { return &append([]byte(s), 0)[0] }
+	layout, variant, _ := strings.Cut(strings.TrimSuffix(layout, ")"), "(")
 	const noEnvironmentNames = 2
 	context := newContext(noEnvironmentNames)
-	keymap, table := newKeymap(context, &[5]*byte{text("evdev"), text("pc105"), text(layout), text(""), text("")}, 0), newTable(context, "en_US.UTF-8", 0)
+	keymap, table := newKeymap(context, &[5]*byte{text("evdev"), text("pc105"), text(layout), text(variant), text("")}, 0), newTable(context, "en_US.UTF-8", 0)
 	if keymap == 0 || table == 0 {
 		t.Fatalf("the system has no %s layout or no compose table", layout)
 	}
@@ -86,10 +87,10 @@ func (x *xkb) typed(chords ...Chord) (text string) {
 
 func TestEveryCharacterIsWhatXKBMakesOfItsKeys(t *testing.T) {
 	for _, layout := range layouts {
-		system, checked := loadXKB(t, layout.Name()), 0
+		system, needed, checked := loadXKB(t, layout.Name()), typeable(layout), 0
 		for r := range rune(unicode.MaxRune >> 6) {
 			chords, ok := layout.Chords(r)
-			if !ok && strings.ContainsRune(typeable(layout), r) {
+			if !ok && strings.ContainsRune(needed, r) {
 				t.Errorf("%s cannot type %q", layout.Name(), r)
 			}
 			if got := system.typed(chords...); ok && got != string(r) {

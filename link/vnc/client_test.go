@@ -283,3 +283,12 @@ func TestAPlainServerConfirmsInputByAProbe(t *testing.T) {
 		t.Errorf("typed %q, %v", machine.Typed(de), err)
 	}
 }
+
+func TestLettersHaveTheKeysymsOfXsOwnLayouts(t *testing.T) {
+	// The values are from X11/keysymdef.h.
+	for letter, keysym := range map[rune]uint32{'é': 0xE9, 'ą': 0x1B1, 'Ž': 0x1AE, 'ů': 0x1F9, 'я': 0x6D1, 'Ё': 0x6B3, 'Ъ': 0x6FF, '€': 0x20AC, 'ə': 0x1000259} {
+		if keysymOfRune(letter) != keysym || runeOfKeysym(keysym) != letter {
+			t.Errorf("%c is %X, and %X is %c", letter, keysymOfRune(letter), keysym, runeOfKeysym(keysym))
+		}
+	}
+}

@@ -111,7 +111,7 @@ func (h *hands) pressSymbol(ctx context.Context, keysym uint32) {
 		report := pressed
 		report.Modifiers = h.keys.Modifiers&^(shifts|hid.RightAlt) | chord.Modifiers
 		// Shift with a small letter is how scripted viewers write a shortcut.
-		if held := h.keys.Modifiers & shifts; held != 0 && (chord.Modifiers&shifts != 0 || unicode.IsLetter(rune(keysym)) || keysym == ' ') {
+		if held := h.keys.Modifiers & shifts; held != 0 && (chord.Modifiers&shifts != 0 || unicode.IsLetter(runeOfKeysym(keysym)) || keysym == ' ') {
 			report.Modifiers = report.Modifiers&^shifts | held
 		}
 		h.sendKeys(ctx, report)

@@ -1,7 +1,10 @@
 package vnc
 
 import (
+	"cmp"
 	"unicode"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/lootrig/lootrig/hid"
 )
@@ -10,10 +13,40 @@ const (
 	keysymAltGr = 0xFE03
 	// A character past Latin-1 is its code point plus this.
 	keysymUnicode = 0x01000000
-	keysymEuro    = 0x20AC
 )
 
-var deadKeysyms = map[rune]uint32{'`': 0xFE50, '´': 0xFE51, '^': 0xFE52, '~': 0xFE53, '¨': 0xFE57}
+var deadKeysyms = map[rune]uint32{'`': 0xFE50, '´': 0xFE51, '^': 0xFE52, '~': 0xFE53, '¨': 0xFE57, '°': 0xFE58, 'ˇ': 0xFE5A}
+
+// oldKeysyms are those that X had for characters before Unicode. Its layouts use them still, and a server finds no key for any other.
+var oldKeysyms = func() map[rune]uint32 {
+	const latin2, cyrillic = 0x100, 0x600
+	keysyms := map[rune]uint32{'€': 0x20AC, '№': 0x6B0}
+	for b := range uint32(256) {
+		if r := charmap.ISO8859_2.DecodeByte(byte(b)); r > unicode.MaxLatin1 {
+			keysyms[r] = latin2 + b
+		}
+		if r := charmap.KOI8R.DecodeByte(byte(b)); unicode.Is(unicode.Cyrillic, r) {
+			keysyms[r] = cyrillic + b
+		}
+	}
+	return keysyms
+}()
+
+func keysymOfRune(r rune) uint32 {
+	if r <= unicode.MaxLatin1 {
+		return uint32(r)
+	}
+	return cmp.Or(oldKeysyms[r], keysymUnicode+uint32(r))
+}
+
+func runeOfKeysym(keysym uint32) rune {
+	for r, old := range oldKeysyms {
+		if old == keysym {
+			return r
+		}
+	}
+	return rune(keysym &^ keysymUnicode)
+}
 
 // appleOptions are Meta_L and Meta_R, which macOS takes for its Option keys. It takes Alt for Command.
 var appleOptions = map[hid.Key]uint32{hid.KeyLeftAlt: 0xFFE7, hid.KeyRightAlt: 0xFFE8}
@@ -37,14 +70,10 @@ func keysymOf(layout *hid.Layout, key hid.Key, modifiers hid.Modifiers, leds hid
 	switch {
 	case dead:
 		return deadKeysyms[r]
-	case r == '€':
-		return keysymEuro
-	case r > unicode.MaxLatin1:
-		return keysymUnicode + uint32(r)
-	case leds&hid.CapsLock != 0 && otherCase(r) <= unicode.MaxLatin1:
-		return uint32(otherCase(r))
+	case leds&hid.CapsLock != 0 && (otherCase(r) <= unicode.MaxLatin1 || oldKeysyms[otherCase(r)] != 0):
+		return keysymOfRune(otherCase(r))
 	}
-	return uint32(r)
+	return keysymOfRune(r)
 }
 
 func otherCase(r rune) rune {
@@ -65,10 +94,6 @@ func hasAltGr(layout *hid.Layout) bool {
 
 // chordsOf is the inverse of keysymOf, for a symbol that the layout decides.
 func chordsOf(layout *hid.Layout, keysym uint32) []hid.Chord {
-	r := rune(keysym)
-	if keysym >= keysymUnicode {
-		r -= keysymUnicode
-	}
 	for legend, dead := range deadKeysyms {
 		if keysym != dead {
 			continue
@@ -81,6 +106,6 @@ func chordsOf(layout *hid.Layout, keysym uint32) []hid.Chord {
 			}
 		}
 	}
-	chords, _ := layout.Chords(r)
+	chords, _ := layout.Chords(runeOfKeysym(keysym))
 	return chords
 }

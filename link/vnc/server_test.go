@@ -43,7 +43,7 @@ func TestSymbolsBecomeTheKeysOfTheMachinesLayout(t *testing.T) {
 	machine, address := serve(t, &Server{Layout: de})
 	conn, _ := plainViewer(t, address)
 	var m message
-	for _, keysym := range []uint32{'z', 'Y', '@', keysymEuro, 'é', 0xFE52, 'o', 0xFF0D} {
+	for _, keysym := range []uint32{'z', 'Y', '@', keysymOfRune('€'), 'é', 0xFE52, 'o', 0xFF0D} {
 		m = m.key(true, keysym).key(false, keysym)
 	}
 	// On the viewer's keyboard # needs Shift, which it lets go of first.
