@@ -39,6 +39,10 @@ type Node struct {
 	Link, Video, Input, Power, Media, Console Address
 	// PowerCommands gives a command for each power.Action, in place of Power.
 	PowerCommands map[string][]string
+	// MediaCommands gives one for insert and one for eject, in place of Media.
+	MediaCommands map[string][]string
+	// ConsoleCommand is a program whose terminal is the console, in place of Console.
+	ConsoleCommand []string
 	// Start runs for as long as the node is in use.
 	Start  []string
 	Layout string

@@ -102,15 +102,17 @@ func (r *reader) node(named entry, lab *Lab) Node {
 		"link":    address(&node.Link),
 		"video":   address(&node.Video),
 		"input":   address(&node.Input),
-		"media":   address(&node.Media),
-		"console": address(&node.Console),
-		"power":   func(e entry) { node.Power, node.PowerCommands = r.power(e.Value) },
-		"start":   func(e entry) { node.Start = r.command(e) },
-		"layout":  func(e entry) { node.Layout = r.word(e.Value) },
-		"pace":    func(e entry) { node.Pace = r.word(e.Value) },
-		"lag":     func(e entry) { node.Lag = r.duration(e.Value) },
-		"labels":  func(e entry) { node.Labels = r.labels(e.Value) },
-		"vars":    func(e entry) { node.Vars = r.vars(e.Value) },
+		"media":   func(e entry) { node.Media, node.MediaCommands = r.addressOrCommands(e, "insert", "eject") },
+		"console": func(e entry) { node.Console, node.ConsoleCommand = r.console(e) },
+		"power": func(e entry) {
+			node.Power, node.PowerCommands = r.addressOrCommands(e, "on", "off", "reset", "shutdown")
+		},
+		"start":  func(e entry) { node.Start = r.command(e) },
+		"layout": func(e entry) { node.Layout = r.word(e.Value) },
+		"pace":   func(e entry) { node.Pace = r.word(e.Value) },
+		"lag":    func(e entry) { node.Lag = r.duration(e.Value) },
+		"labels": func(e entry) { node.Labels = r.labels(e.Value) },
+		"vars":   func(e entry) { node.Vars = r.vars(e.Value) },
 	}
 	if _, isKey := keys[named.Name]; isKey && r.Resolve(named.Value) != nil && r.Resolve(named.Value).Type() != ast.MappingType {
 		r.Fail(named.Key, "%s is a key of a node; indent it further than the node's name", named.Name)
@@ -125,7 +127,8 @@ func (r *reader) node(named entry, lab *Lab) Node {
 		}
 	}
 	r.Fields(named.Value, "node "+named.Name, keys)
-	if node.PowerCommands == nil && !slices.ContainsFunc(node.addresses(), func(a keyedAddress) bool { return a.URL != "" }) {
+	hasCommands := node.PowerCommands != nil || node.MediaCommands != nil || node.ConsoleCommand != nil
+	if !hasCommands && !slices.ContainsFunc(node.addresses(), func(a keyedAddress) bool { return a.URL != "" }) {
 		r.Fail(named.Key, "node %s has no device; indent a line such as link: vnc://127.0.0.1:5901 below it", named.Name)
 	}
 	return node
@@ -152,14 +155,23 @@ func (r *reader) address(node ast.Node) Address {
 	return address
 }
 
-func (r *reader) power(node ast.Node) (Address, map[string][]string) {
-	if _, isMapping := r.Resolve(node).(*ast.MappingNode); !isMapping {
-		return r.address(node), nil
+func (r *reader) addressOrCommands(device entry, actions ...string) (Address, map[string][]string) {
+	if _, isMapping := r.Resolve(device.Value).(*ast.MappingNode); !isMapping {
+		return r.address(device.Value), nil
 	}
-	commands := map[string][]string{}
-	read := func(e entry) { commands[e.Name] = r.command(e) }
-	r.Fields(node, "power", map[string]func(entry){"on": read, "off": read, "reset": read, "shutdown": read})
+	commands, keys := map[string][]string{}, map[string]func(entry){}
+	for _, action := range actions {
+		keys[action] = func(e entry) { commands[action] = r.command(e) }
+	}
+	r.Fields(device.Value, device.Name, keys)
 	return Address{}, commands
+}
+
+func (r *reader) console(e entry) (Address, []string) {
+	if _, isList := r.Resolve(e.Value).(*ast.SequenceNode); isList {
+		return Address{}, r.command(e)
+	}
+	return r.address(e.Value), nil
 }
 
 func (r *reader) command(e entry) []string {

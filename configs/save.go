@@ -133,6 +133,8 @@ func (n Node) settings() yaml.MapSlice {
 		add(address.key, address.URL, address.URL != "")
 	}
 	add("power", n.PowerCommands, len(n.PowerCommands) > 0)
+	add("media", n.MediaCommands, len(n.MediaCommands) > 0)
+	add("console", n.ConsoleCommand, len(n.ConsoleCommand) > 0)
 	add("layout", n.Layout, n.Layout != "")
 	add("pace", n.Pace, n.Pace != "")
 	add("lag", n.Lag.String(), n.Lag != 0)

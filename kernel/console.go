@@ -3,6 +3,7 @@ package kernel
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"math"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/terminal"
+	"github.com/lootrig/lootrig/power"
 )
 
 const (
@@ -30,7 +32,11 @@ type Console struct {
 	secrets *redact.Redactor
 	// heard is when output last came, and written when the script last sent any.
 	heard, written time.Time
-	lost           error
+	// lost is why the line is down now. gap is why output is missing from offset gapAt on, though it may be back.
+	lost, gap error
+	gapAt     int
+	// gaps counts the times that it dropped.
+	gaps int
 	// quiet rings once the line has been silent for consoleQuiet.
 	quiet *time.Timer
 
@@ -59,6 +65,9 @@ func (c *Console) hear(output []byte, lost error) {
 			c.text.Drop(c.text.End() - consoleLimit)
 		}
 		from := c.text.Write(output)
+		if lost != nil {
+			c.noteGap(lost)
+		}
 		c.unread, c.told = min(c.unread, from), min(c.told, from)
 		for search := range c.searches {
 			search.from, search.searched = min(search.from, from), min(search.searched, from)
@@ -68,6 +77,17 @@ func (c *Console) hear(output []byte, lost error) {
 		n.changed()
 	})
 	c.tell(false)
+}
+
+// noteGap ends the line of text, so that what comes after the gap does not continue it. The node is locked.
+func (c *Console) noteGap(cause error) {
+	if c.lost == nil {
+		c.gaps++
+		if errors.Is(cause, power.ErrReconnecting) {
+			c.text.Write([]byte("\n"))
+		}
+	}
+	c.gap, c.gapAt = cause, c.text.End()
 }
 
 // close stops the console's timer, and tells of the last output.
@@ -94,7 +114,7 @@ func (c *Console) awaitQuiet() {
 func (c *Console) isQuiet() bool { return c.lost != nil || time.Since(c.heard) >= consoleQuiet }
 
 // forget drops the unread output. The node is locked.
-func (c *Console) forget() { c.unread = c.text.End() }
+func (c *Console) forget() { c.unread, c.gap = c.text.End(), c.lost }
 
 // Flush tells observers of the output that was held back for the rest of its line.
 func (c *Console) Flush() { c.tell(true) }

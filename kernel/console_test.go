@@ -164,3 +164,48 @@ func TestASecretThatComesInPiecesReachesNeitherWaitsNorObservers(t *testing.T) {
 		})
 	}
 }
+
+func TestAGapInAConsoleIsWaitedOutButProvesNothing(t *testing.T) {
+	login, _ := kernel.Literal("login:")
+	for name, c := range map[string]struct {
+		after   string
+		guarded bool
+		want    status.Code
+	}{
+		"the text comes":         {"login:", false, status.OK},
+		"its two halves come":    {"in:", false, status.Broken},
+		"a guard could not hear": {"login:", true, status.Broken},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			says := []string{"log", "", "", c.after} // "" is an attempt that fails
+			console, closer, _ := power.OpenConsole(t.Context(), 0, func(context.Context) (io.ReadWriteCloser, error) {
+				text, last := says[0], len(says) == 1
+				if says = says[1:]; text == "" {
+					return nil, io.ErrClosedPipe
+				}
+				line, machine := net.Pipe()
+				time.AfterFunc(time.Second, func() {
+					if _, _ = io.WriteString(machine, text); !last {
+						machine.Close()
+					}
+				})
+				return line, nil
+			})
+			defer closer.Close()
+			w := &wire{t: t, Node: kernel.New(t.Context(), hardware.Devices{Console: console}, kernel.Options{})}
+			defer w.Close()
+			if c.guarded {
+				w.guard("panic")
+			}
+			if _, err := w.Console.Wait(t.Context(), time.Minute, login); status.Of(err) != c.want {
+				t.Errorf("%s: got %v", name, err)
+			}
+			if c.want != status.OK {
+				return
+			}
+			if _, err := w.Console.Wait(t.Context(), time.Minute, login); status.Of(err) != status.Failed {
+				t.Errorf("%s: a wait that began after the gap gave %v", name, err)
+			}
+		})
+	}
+}

@@ -1,14 +1,17 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/lootrig/lootrig/power"
 )
 
 // Prints fires for each time that a phrase comes on the console, starting with the output that no wait has read.
-// Waits do not take output away from it. Losing the console breaks the rig, as the handler could no longer tell.
+// Waits do not take output away from it. Losing the console, even for a moment, breaks the rig, as the handler could no longer tell.
 func Prints(phrase Phrase) Trigger {
 	name := "Console.Appear(" + phrase.name + ")"
 	check := func(n *Node) error {
@@ -21,14 +24,16 @@ func Prints(phrase Phrase) Trigger {
 		c := h.node.Console
 		search := &consoleSearch{phrases: []Phrase{phrase}, from: max(c.unread, c.handled[name])}
 		c.searches[search] = true
+		// A line that is down already counts as a gap too.
+		gaps, down := c.gaps, c.lost
 		judge := func() {
 			for _, groups := c.next(search); groups != nil; _, groups = c.next(search) {
 				search.from, c.handled[name] = max(groups[1], groups[0]+1), groups[1]
 				h.fire(Occurrence{Match: Match{At: Instant{Time: c.heard}}, Line: c.lineAround(groups[0], groups[1])})
 			}
 			// The last words before a loss are answered first.
-			if c.lost != nil && !h.spent && !slices.Contains(h.node.queue, h) {
-				_ = h.node.breakRig("console", c.lost)
+			if (down != nil || c.gaps > gaps) && !h.spent && !slices.Contains(h.node.queue, h) {
+				_ = h.node.breakRig("console", cmp.Or(c.gap, down, power.ErrReconnecting))
 			}
 		}
 		return sensor{judge: judge, stop: func() { delete(c.searches, search) }}

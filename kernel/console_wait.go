@@ -2,6 +2,8 @@ package kernel
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/terminal"
+	"github.com/lootrig/lootrig/power"
 )
 
 // longestMatch is how far back a regular expression is tried again when more output comes.
@@ -122,7 +125,7 @@ func (c *Console) await(ctx context.Context, limit *clock, phrases []Phrase, mis
 	defer n.locked(func() { delete(c.searches, search) })
 	var at Instant
 	var found bool
-	var lost error
+	var lost, gap error
 	_, err := n.await(ctx, limit, func() bool {
 		search.from = max(search.from, c.unread) // a handler may have read on
 		if found {
@@ -132,7 +135,13 @@ func (c *Console) await(ctx context.Context, limit *clock, phrases []Phrase, mis
 			take(index, groups)
 			found, at.Time, c.unread = true, c.heard, groups[1]
 		}
-		lost = c.lost
+		lost, gap = nil, nil
+		if !errors.Is(c.lost, power.ErrReconnecting) {
+			lost = c.lost
+		}
+		if c.gapAt >= search.from {
+			gap = c.gap
+		}
 		return found || lost != nil
 	})
 	switch {
@@ -143,6 +152,8 @@ func (c *Console) await(ctx context.Context, limit *clock, phrases []Phrase, mis
 		return nil
 	case lost != nil:
 		return n.breakRig("console", lost)
+	case gap != nil:
+		return n.breakRig("console", fmt.Errorf("%s %v, but some of its output may be missing: %w", missed, limit, gap))
 	}
 	return n.Fail(nil, "%s %v%s", missed, limit, c.lastLines())
 }
@@ -193,10 +204,17 @@ func (c *Console) Run(ctx context.Context, command string, secret bool, timeout 
 	}
 	var outcome Outcome
 	var length int
+	var gap error
 	err = c.await(ctx, limit, mark(wrapped.End), "the command did not end", func(_ int, groups []int) {
 		length, outcome.Output = groups[0]-begun, strings.TrimRight(c.masked(begun, groups[0], true), "\n")
 		outcome.Code, _ = strconv.Atoi(c.text.Slice(groups[2], groups[3])) // they are digits
+		if c.gapAt >= begun && c.gapAt <= groups[1] {
+			gap = c.gap
+		}
 	})
+	if err == nil && gap != nil {
+		return Outcome{}, c.node.breakRig("console", fmt.Errorf("some of the command's output may be missing: %w", gap))
+	}
 	if err == nil && length > consoleLimit {
 		return Outcome{}, c.node.Fail(nil, "the command printed more than %d MiB", consoleLimit>>20)
 	}

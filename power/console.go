@@ -1,6 +1,7 @@
 package power
 
 import (
+	"errors"
 	"io"
 	"sync"
 )
@@ -9,7 +10,7 @@ import (
 type Console interface {
 	io.Writer
 	// Listen has hear called with all that the machine prints until stop, and with the
-	// error that ends the line. A later listener takes the place of an earlier one.
+	// error that ends the line, or interrupts it if it is ErrReconnecting. A later listener takes the place of an earlier one.
 	Listen(hear func(output []byte, lost error)) (stop func())
 }
 
@@ -46,12 +47,16 @@ func (c *console) Listen(hear func([]byte, error)) (stop func()) {
 
 func (c *console) read() {
 	buffer := make([]byte, 4096)
-	for lost := false; !lost; {
+	for {
 		count, err := c.Read(buffer)
 		c.mu.Lock()
-		if c.lost, lost = err, err != nil; c.hear != nil {
+		c.lost = err
+		if c.hear != nil {
 			(*c.hear)(buffer[:count], err)
 		}
 		c.mu.Unlock()
+		if err != nil && !errors.Is(err, ErrReconnecting) {
+			return
+		}
 	}
 }

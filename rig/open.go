@@ -111,7 +111,10 @@ func (d Drivers) Open(ctx context.Context, node configs.Node, secrets *redact.Re
 	}
 	devices.Echoes, devices.Closer = new(mask.Memory), parts
 	if len(node.PowerCommands) > 0 {
-		devices.Power = power.NewCommands(node.PowerCommands, node.Dir)
+		devices.Power = power.Commands{Words: node.PowerCommands, Dir: node.Dir}
+	}
+	if len(node.MediaCommands) > 0 {
+		devices.Media = power.Commands{Words: node.MediaCommands, Dir: node.Dir}
 	}
 	if node.Lag > 0 {
 		devices.Lag = func() time.Duration { return node.Lag }
@@ -160,6 +163,13 @@ func (d Drivers) assemble(ctx context.Context, node configs.Node, secrets *redac
 		if !devices.take(role.key, opened[role.address.URL]) {
 			return devices, status.Wrong.Errorf("%s: %s cannot be a node's %s; put it under another key", role.address.Place, role.address, role.key)
 		}
+	}
+	if len(node.ConsoleCommand) > 0 {
+		console, closer, err := power.OpenConsole(ctx, 0, power.Program(node.ConsoleCommand, node.Dir))
+		if err != nil {
+			return devices, fmt.Errorf("%s: %w", node.Place("console"), status.Broken.Mark(err))
+		}
+		devices.Console, *parts = console, append(*parts, closer)
 	}
 	devices.Check = func(ctx context.Context) (err error) {
 		for _, part := range opened {

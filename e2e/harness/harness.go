@@ -35,6 +35,14 @@ var debianPackages = map[string]string{
 	"display":            "imagemagick",
 	"import":             "imagemagick",
 	"tesseract":          "tesseract-ocr",
+	"ipmi_sim":           "openipmi",
+	"/usr/sbin/sshd":     "openssh-server",
+	"/usr/sbin/snmpd":    "snmpd",
+	"/usr/sbin/ser2net":  "ser2net",
+	"/usr/sbin/libvirtd": "libvirt-daemon",
+	"ss":                 "iproute2",
+	"snmpget":            "snmp",
+	"virsh":              "libvirt-clients",
 }
 
 // Need fails the test, naming the Debian package, unless the programs are installed.

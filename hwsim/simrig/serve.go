@@ -77,7 +77,8 @@ type site struct {
 
 // Own is the part of a node that a stand takes the place of, and so has to open.
 func Own(node configs.Node) configs.Node {
-	node.Power, node.Media, node.Console, node.PowerCommands = configs.Address{}, configs.Address{}, configs.Address{}, nil
+	node.Power, node.Media, node.Console = configs.Address{}, configs.Address{}, configs.Address{}
+	node.PowerCommands, node.MediaCommands, node.ConsoleCommand = nil, nil, nil
 	return node
 }
 

@@ -14,15 +14,12 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/power"
 )
-
-const uploadLimit = 2 * time.Hour
 
 // An upload is named after the file and its revision, so that an unchanged
 // image is sent once, and a changed one replaces only our own earlier copy.
@@ -132,7 +129,7 @@ func (d *Device) store(ctx context.Context, state storageState, name, image stri
 }
 
 func (d *Device) upload(ctx context.Context, name, image string, content *io.SectionReader) error {
-	ctx, cancel := context.WithTimeout(ctx, uploadLimit)
+	ctx, cancel := context.WithTimeout(ctx, power.UploadLimit)
 	defer cancel()
 	query := url.Values{"image": {name}, "remove_incomplete": {"1"}}
 	if content != nil {

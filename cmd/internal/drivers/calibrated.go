@@ -9,8 +9,8 @@ import (
 	"github.com/lootrig/lootrig/rig"
 )
 
-// calibrated gives a grabber's scheme the options that loot doctor writes.
-func calibrated(open rig.Driver) rig.Driver {
+// Calibrated gives a grabber's scheme the options that loot doctor writes.
+func Calibrated(open rig.Driver) rig.Driver {
 	return func(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
 		calibration, err := correct.FromURL(address, node)
 		if err != nil {

@@ -3,7 +3,6 @@ package drivers
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"net/url"
 	"strconv"
@@ -21,11 +20,13 @@ func init() {
 	table["unix"] = openSocketConsole
 }
 
-func consoleRig(line io.ReadWriteCloser) rig.Devices {
-	return rig.Devices{Console: power.NewConsole(line), Closer: line}
+// Console opens a line that is opened again whenever it drops.
+func Console(ctx context.Context, node configs.Node, connect power.Connect) (rig.Devices, error) {
+	console, closer, err := power.OpenConsole(ctx, Patience(node), connect)
+	return rig.Devices{Console: console, Closer: closer}, err
 }
 
-func openSerialConsole(_ context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
+func openSerialConsole(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
 	options, err := configs.Options(address, "baud")
 	if err != nil {
 		return rig.Devices{}, err
@@ -38,24 +39,16 @@ func openSerialConsole(_ context.Context, address *url.URL, node configs.Node) (
 	if address.Path == "" {
 		path = address.Host // COM3
 	}
-	port, err := dial.Serial(path, baud)
-	if err != nil {
-		return rig.Devices{}, fmt.Errorf("serial console: %w", err)
-	}
-	return consoleRig(port), nil
+	return Console(ctx, node, func(context.Context) (io.ReadWriteCloser, error) { return dial.Serial(path, baud) })
 }
 
 func openSocketConsole(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
 	if _, err := configs.Options(address); err != nil {
 		return rig.Devices{}, err
 	}
-	socket, err := endpoint(address, node, "")
+	socket, err := Endpoint(address, node, "")
 	if err != nil || socket.Network != address.Scheme {
 		return rig.Devices{}, status.Wrong.Errorf("expected tcp://HOST:PORT or unix:///PATH")
 	}
-	conn, err := socket.Await(ctx)
-	if err != nil {
-		return rig.Devices{}, err
-	}
-	return consoleRig(conn), nil
+	return Console(ctx, node, func(ctx context.Context) (io.ReadWriteCloser, error) { return socket.Dial(ctx) })
 }

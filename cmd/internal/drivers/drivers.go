@@ -1,5 +1,5 @@
 // Package drivers is the table of URL schemes, shared by loot and loot-pod.
-// Each file wires the schemes of one driver.
+// Each file wires the schemes of one driver. Package host adds those that only loot has.
 package drivers
 
 import "github.com/lootrig/lootrig/rig"

@@ -14,32 +14,32 @@ import (
 	"github.com/lootrig/lootrig/internal/status"
 )
 
-// patience is how long a node's servers get to start listening.
-func patience(node configs.Node) time.Duration {
+// Patience is how long a node's servers get to start listening.
+func Patience(node configs.Node) time.Duration {
 	if len(node.Start) > 0 {
 		return 30 * time.Second
 	}
 	return time.Second
 }
 
-// endpoint reads scheme://HOST:PORT, or else the path of a Unix socket.
+// Endpoint reads scheme://HOST:PORT, or else the path of a Unix socket.
 // Without a default port, a lone name is a socket in the node's folder.
-func endpoint(address *url.URL, node configs.Node, defaultPort string) (dial.Endpoint, error) {
+func Endpoint(address *url.URL, node configs.Node, defaultPort string) (dial.Endpoint, error) {
 	if strings.HasSuffix(address.Hostname(), ":") && !strings.HasPrefix(address.Host, "[") {
 		return dial.Endpoint{}, status.Wrong.Errorf("a URL has one colon before its port")
 	}
 	port := cmp.Or(address.Port(), defaultPort)
 	if hasPath := address.Path != "" && address.Path != "/"; address.Port() == "" && (hasPath || port == "" && address.Host != "") {
-		return dial.Endpoint{Network: "unix", Address: node.Path(address), Patience: patience(node)}, nil
+		return dial.Endpoint{Network: "unix", Address: node.Path(address), Patience: Patience(node)}, nil
 	}
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 || address.Hostname() == "" || len(address.Path) > 1 {
 		return dial.Endpoint{}, status.Wrong.Errorf("expected %[1]s://HOST:PORT, with a port up to 65535, or %[1]s:///PATH for a Unix socket", address.Scheme)
 	}
-	return dial.Endpoint{Network: "tcp", Address: net.JoinHostPort(address.Hostname(), port), Patience: patience(node)}, nil
+	return dial.Endpoint{Network: "tcp", Address: net.JoinHostPort(address.Hostname(), port), Patience: Patience(node)}, nil
 }
 
-// timeoutOption reads ?timeout=10s; zero leaves it to the driver.
-func timeoutOption(options url.Values) (time.Duration, error) {
+// TimeoutOption reads ?timeout=10s; zero leaves it to the driver.
+func TimeoutOption(options url.Values) (time.Duration, error) {
 	if !options.Has("timeout") {
 		return 0, nil
 	}
@@ -50,8 +50,8 @@ func timeoutOption(options url.Values) (time.Duration, error) {
 	return timeout, nil
 }
 
-// controller reads the URL of a web API: scheme:// is HTTPS, and scheme+http:// is not.
-func controller(address *url.URL) (*http.Client, *url.URL, error) {
+// Controller reads the URL of a web API: scheme:// is HTTPS, and scheme+http:// is not.
+func Controller(address *url.URL) (*http.Client, *url.URL, error) {
 	if address.Hostname() == "" {
 		return nil, nil, status.Wrong.Errorf("expected %s://USER@HOST?password_secret=NAME", address.Scheme)
 	}

@@ -22,7 +22,7 @@ var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp
 func openFile(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
 	path := node.Path(address)
 	if !slices.Contains(pictureExtensions, strings.ToLower(filepath.Ext(path))) {
-		return calibrated(openVideoFile)(ctx, address, node)
+		return Calibrated(openVideoFile)(ctx, address, node)
 	}
 	if _, err := configs.Options(address); err != nil {
 		return rig.Devices{}, err

@@ -11,8 +11,8 @@ import (
 )
 
 func init() {
-	table["http"] = calibrated(openMJPEG)
-	table["https"] = calibrated(openMJPEG)
+	table["http"] = Calibrated(openMJPEG)
+	table["https"] = Calibrated(openMJPEG)
 }
 
 func openMJPEG(ctx context.Context, address *url.URL, _ configs.Node) (rig.Devices, error) {

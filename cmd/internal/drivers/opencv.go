@@ -9,7 +9,7 @@ import (
 	"github.com/lootrig/lootrig/rig"
 )
 
-func init() { table["rtsp"] = calibrated(openRTSP) }
+func init() { table["rtsp"] = Calibrated(openRTSP) }
 
 func openRTSP(ctx context.Context, address *url.URL, _ configs.Node) (rig.Devices, error) {
 	source, err := opencv.OpenLive(ctx, address.String())

@@ -10,8 +10,8 @@ import (
 )
 
 func init() {
-	table["pikvm"] = calibrated(openPiKVM)
-	table["pikvm+http"] = calibrated(openPiKVM)
+	table["pikvm"] = Calibrated(openPiKVM)
+	table["pikvm+http"] = Calibrated(openPiKVM)
 }
 
 func openPiKVM(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
@@ -19,11 +19,11 @@ func openPiKVM(ctx context.Context, address *url.URL, node configs.Node) (rig.De
 	if err != nil {
 		return rig.Devices{}, err
 	}
-	options := pikvm.Options{Patience: patience(node)}
-	if options.Timeout, err = timeoutOption(query); err != nil {
+	options := pikvm.Options{Patience: Patience(node)}
+	if options.Timeout, err = TimeoutOption(query); err != nil {
 		return rig.Devices{}, err
 	}
-	if options.Client, options.URL, err = controller(address); err != nil {
+	if options.Client, options.URL, err = Controller(address); err != nil {
 		return rig.Devices{}, err
 	}
 	device, err := pikvm.Open(ctx, options)

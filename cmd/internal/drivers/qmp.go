@@ -16,7 +16,7 @@ func openQMP(ctx context.Context, address *url.URL, node configs.Node) (rig.Devi
 	if err != nil {
 		return rig.Devices{}, err
 	}
-	socket, err := endpoint(address, node, "")
+	socket, err := Endpoint(address, node, "")
 	if err != nil {
 		return rig.Devices{}, err
 	}

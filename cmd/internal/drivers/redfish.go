@@ -20,14 +20,14 @@ func openRedfish(ctx context.Context, address *url.URL, node configs.Node) (rig.
 	if err != nil {
 		return rig.Devices{}, err
 	}
-	client, base, err := controller(address)
+	client, base, err := Controller(address)
 	if err != nil {
 		return rig.Devices{}, err
 	}
 	open := func(ctx context.Context) (*redfish.System, error) {
 		return redfish.Open(ctx, client, base, options.Get("drive"))
 	}
-	system, err := dial.Retry(ctx, patience(node), open, dial.IsAbsent)
+	system, err := dial.Retry(ctx, Patience(node), open, dial.IsAbsent)
 	if err != nil {
 		return rig.Devices{}, err
 	}

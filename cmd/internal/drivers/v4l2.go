@@ -11,7 +11,7 @@ import (
 	"github.com/lootrig/lootrig/rig"
 )
 
-func init() { table["v4l2"] = calibrated(openV4L2) }
+func init() { table["v4l2"] = Calibrated(openV4L2) }
 
 func openV4L2(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
 	if address.Host != "" || len(address.Path) < 2 {

@@ -31,10 +31,10 @@ func openVNC(ctx context.Context, address *url.URL, node configs.Node) (rig.Devi
 	} else if port := address.Port(); len(port) == 1 || len(port) == 2 {
 		return rig.Devices{}, status.Wrong.Errorf("a URL takes a port, not a display number; display :%s is at port 59%02s", port, port)
 	}
-	if options.Endpoint, err = endpoint(&server, node, defaultPort); err != nil {
+	if options.Endpoint, err = Endpoint(&server, node, defaultPort); err != nil {
 		return rig.Devices{}, err
 	}
-	if options.Timeout, err = timeoutOption(query); err != nil {
+	if options.Timeout, err = TimeoutOption(query); err != nil {
 		return rig.Devices{}, err
 	}
 	if options.Layout, err = hid.LayoutNamed(node.Layout); err != nil {

@@ -1,0 +1,80 @@
+//go:build e2e
+
+package power_test
+
+import (
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/lootrig/lootrig/e2e/harness"
+)
+
+// The firmware writes to its serial port whatever it shows.
+const domainXML = `<domain type="qemu">
+  <name>lab pc</name>
+  <memory unit="MiB">64</memory>
+  <os><type arch="x86_64" machine="pc">hvm</type><bios useserial="yes"/></os>
+  <devices>
+    <disk type="file" device="cdrom"><target dev="hdc" bus="ide"/><boot order="1"/><serial>cd</serial></disk>
+    <serial type="pty"/>
+    <controller type="usb" model="none"/><memballoon model="none"/>
+  </devices>
+</domain>`
+
+// sessionDaemon starts a libvirtd that keeps all of its files in dir, and returns its URI. Root's would use the system's.
+func sessionDaemon(t *testing.T) (dir, uri string) {
+	dir, err := os.MkdirTemp("", "virt") // short, for its sockets
+	harness.Must(t, err)
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	harness.Write(t, filepath.Join(dir, "libvirt/qemu.conf"), `stdio_handler = "file"`+"\n")
+	cmd := command(dir, "/usr/sbin/libvirtd")
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "XDG_CONFIG_HOME=" + dir, "XDG_RUNTIME_DIR=" + dir, "XDG_CACHE_HOME=" + dir}
+	if os.Getuid() == 0 {
+		const nobody = 65534
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		harness.Must(t, os.Chown(dir, nobody, nobody))
+		harness.Must(t, os.Chown(filepath.Join(dir, "libvirt"), nobody, nobody))
+	}
+	socket := filepath.Join(dir, "libvirt/libvirt-sock")
+	harness.Start(t, cmd).Await("it listens", func() bool {
+		conn, err := net.Dial("unix", socket)
+		return err == nil && conn.Close() == nil
+	})
+	return dir, "qemu+unix:///session?socket=" + socket
+}
+
+func TestLibvirt(t *testing.T) {
+	dir, uri := sessionDaemon(t)
+	t.Setenv("LIBVIRT_DEFAULT_URI", uri)
+	harness.Write(t, filepath.Join(dir, "pc.xml"), domainXML)
+	// The firmware gives code 3 for an empty drive, and code 5 for a disc that does not boot.
+	harness.Write(t, filepath.Join(dir, "disc.iso"), strings.Repeat("\x00", 1<<20))
+	harness.Start(t, command(dir, "virsh", "define", "pc.xml")).Wait().Expect(t, 0)
+	t.Cleanup(func() { _ = command(dir, "virsh", "destroy", "lab pc").Run() }) // it may be off
+
+	url := `"libvirt:///lab%20pc?connect=` + uri + `"`
+	refuses(t, dir, `power: "libvirt://absent?connect=`+uri+`"`, 2, "no domain")
+	const note = `Exec("sh", "echo $(virsh domstate 'lab pc') $(virsh -q domblklist 'lab pc') >>log")`
+	start(t, dir, "power: "+url+", media: "+url, `Power.Off(); Power.Reset(); `+note+`; Power.On(); Power.Off(); `+note).Wait().Expect(t, 0)
+	start(t, dir, "power: "+url+", media: "+url+`, console: [virsh, console, "lab pc"]`, `
+		// QEMU drops its output until it has noticed virsh, for which it looks once a second.
+		heard := false
+		while not heard do
+			Power.Off(); Power.On()
+			try Console.Wait("SeaBIOS", 2s); heard = true catch Print("not yet") endtry
+		endwhile
+		Console.Wait("Could not read from CDROM (code 0003)", 2m)
+		Power.Off(); Media.Insert("disc"); Power.On()
+		Console.Wait("Could not read from CDROM (code 0005)", 2m)
+		`+note+`
+		Media.Eject(); Power.Reset()
+		Console.Wait("Could not read from CDROM (code 0003)", 2m)
+		`+note).Wait().Expect(t, 0)
+	if log := harness.Read(filepath.Join(dir, "log")); log != "shut off hdc -\npaused hdc -\nrunning hdc "+dir+"/disc.iso\nrunning hdc -\n" {
+		t.Errorf("virsh saw %q", log)
+	}
+}
