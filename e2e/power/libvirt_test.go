@@ -17,9 +17,9 @@ import (
 const domainXML = `<domain type="qemu">
   <name>lab pc</name>
   <memory unit="MiB">64</memory>
-  <os><type arch="x86_64" machine="pc">hvm</type><bios useserial="yes"/></os>
+  <os><type arch="x86_64" machine="q35">hvm</type><bios useserial="yes"/></os>
   <devices>
-    <disk type="file" device="cdrom"><target dev="hdc" bus="ide"/><boot order="1"/><serial>cd</serial></disk>
+    <disk type="file" device="cdrom"><target dev="sda" bus="sata"/><boot order="1"/><serial>cd</serial></disk>
     <serial type="pty"/>
     <controller type="usb" model="none"/><memballoon model="none"/>
   </devices>
@@ -63,9 +63,11 @@ func TestLibvirt(t *testing.T) {
 	start(t, dir, "power: "+url+", media: "+url+`, console: [virsh, console, "lab pc"]`, `
 		// QEMU drops its output until it has noticed virsh, for which it looks once a second.
 		heard := false
-		while not heard do
+		tries := 0
+		while not heard and tries < 10 do
+			tries += 1
 			Power.Off(); Power.On()
-			try Console.Wait("SeaBIOS", 2s); heard = true catch Print("not yet") endtry
+			try Console.Wait("SeaBIOS", 10s); heard = true catch Print("not yet") endtry
 		endwhile
 		Console.Wait("Could not read from CDROM (code 0003)", 2m)
 		Power.Off(); Media.Insert("disc"); Power.On()
@@ -74,7 +76,7 @@ func TestLibvirt(t *testing.T) {
 		Media.Eject(); Power.Reset()
 		Console.Wait("Could not read from CDROM (code 0003)", 2m)
 		`+note).Wait().Expect(t, 0)
-	if log := harness.Read(filepath.Join(dir, "log")); log != "shut off hdc -\npaused hdc -\nrunning hdc "+dir+"/disc.iso\nrunning hdc -\n" {
+	if log := harness.Read(filepath.Join(dir, "log")); log != "shut off sda -\npaused sda -\nrunning sda "+dir+"/disc.iso\nrunning sda -\n" {
 		t.Errorf("virsh saw %q", log)
 	}
 }
