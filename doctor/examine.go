@@ -45,7 +45,7 @@ func videoOf(node *configs.Node) *configs.Address {
 // calibratable reports whether a URL takes the options of package correct.
 func calibratable(address configs.Address) bool {
 	scheme, _, _ := strings.Cut(strings.ToLower(address.URL), ":")
-	return slices.Contains([]string{"v4l2", "http", "https", "rtsp", "pikvm", "pikvm+http"}, scheme)
+	return slices.Contains([]string{"v4l2", "http", "https", "rtsp", "pikvm", "pikvm+http", "nanokvm", "nanokvm+http"}, scheme)
 }
 
 // withOption sets an option of a URL, or removes it if the value is empty.
@@ -91,23 +91,27 @@ func (d *Doctor) Examine(ctx context.Context, node configs.Node) (Result, error)
 			d.say(node.Name, Note, "", "its devices open; it has no video to measure")
 			return nil
 		}
-		latest, err := s.eye.fresh()
-		if err != nil {
-			return err
-		}
-		if !latest.Signal {
-			d.say(node.Name, Note, "turn the machine on, or check its video cable", "the grabber works, but has no signal")
-			return nil
-		}
-		d.say(node.Name, OK, "", "video is %dx%d", latest.Size.X, latest.Size.Y)
-		d.measureLevels(node, latest.Picture, &result)
-		d.askForNoSignal(node, s, latest.Suspect)
-		if s.rig.Input == nil || d.Passive {
-			return nil
-		}
-		return d.measureLag(ctx, node, s, nudges, &result)
+		return d.measure(ctx, node, s, nudges, &result)
 	})
 	return result, err
+}
+
+func (d *Doctor) measure(ctx context.Context, node configs.Node, s *station, nudges []nudge, result *Result) error {
+	latest, err := s.eye.fresh()
+	if err != nil {
+		return err
+	}
+	if !latest.Signal {
+		d.say(node.Name, Note, "turn the machine on, or check its video cable", "the grabber works, but has no signal")
+		return nil
+	}
+	d.say(node.Name, OK, "", "video is %dx%d", latest.Size.X, latest.Size.Y)
+	d.measureLevels(node, latest.Picture, result)
+	d.askForNoSignal(node, s, latest.Suspect)
+	if s.rig.Input == nil || d.Passive {
+		return nil
+	}
+	return d.measureLag(ctx, node, s, nudges, result)
 }
 
 func (d *Doctor) measureLevels(node configs.Node, picture *image.YCbCr, result *Result) {
@@ -145,8 +149,11 @@ func (d *Doctor) measureLag(ctx context.Context, node configs.Node, s *station, 
 	case err != nil:
 		return err
 	case response == nil:
-		d.say(node.Name, Note, "check that the video and the keyboard belong to one machine; on a screen with no pointer, give keys that move something, as in --keys Down,Up",
-			"the picture did not follow the input, so the lag is not measured")
+		fix := "check that the video and the keyboard belong to one machine; on a screen with no pointer, give keys that move something, as in --keys Down,Up"
+		if strings.HasPrefix(node.Input.URL, "ch9329:") {
+			fix += ". The firmware of some HP and Gigabyte machines is reported to ignore a CH9329"
+		}
+		d.say(node.Name, Note, fix, "the picture did not follow the input, so the lag is not measured")
 		return nil
 	}
 	least, most := slices.Min(response.lags), slices.Max(response.lags)
@@ -169,7 +176,7 @@ func allowance(longest time.Duration) time.Duration {
 func (d *Doctor) LearnNoSignal(ctx context.Context, node configs.Node) (Result, error) {
 	result := Result{Changes: configs.Node{Name: node.Name}}
 	if !calibratable(*videoOf(&node)) {
-		return result, status.Wrong.Errorf("%s: only a grabber has a no-signal picture to learn: v4l2, http, https, rtsp or pikvm", node.Name)
+		return result, status.Wrong.Errorf("%s: only a grabber has a no-signal picture to learn: v4l2, http, https, rtsp, pikvm or nanokvm", node.Name)
 	}
 	raw := uncorrected(uncorrected(node, correct.LevelsOption), correct.NoSignalOption)
 	video := withOption(*videoOf(&raw), correct.BarsOption, correct.BarsAreAScreen)

@@ -122,6 +122,26 @@ func (d Drivers) Open(ctx context.Context, node configs.Node, secrets *redact.Re
 	return devices, nil
 }
 
+// OpenLink opens only a node's link, with whatever devices stand behind that URL.
+func (d Drivers) OpenLink(ctx context.Context, node configs.Node, secrets *redact.Redactor) (Devices, error) {
+	driver, address, err := d.lookUp(node, node.Link)
+	if err != nil {
+		return Devices{}, err
+	}
+	password, _ := address.User.Password()
+	secrets.Add(password)
+	locks, err := lockDevices(node, []role{{"link", node.Link}})
+	if err != nil {
+		return Devices{}, err
+	}
+	devices, err := driver(ctx, address, node)
+	if err != nil {
+		return Devices{}, errors.Join(status.Broken.Mark(err), locks.Close())
+	}
+	devices.Closer = append(locks, devices)
+	return devices, nil
+}
+
 func (d Drivers) assemble(ctx context.Context, node configs.Node, secrets *redact.Redactor, parts *Closers) (devices Devices, err error) {
 	roles := rolesOf(node)
 	locks, err := lockDevices(node, roles)

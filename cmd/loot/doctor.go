@@ -24,22 +24,33 @@ type doctorFlags struct {
 	doctor        doctor.Doctor
 	parts         doctor.Parts
 	write, asJSON bool
+	save          string
+	problems      int
 }
 
 func doctorCommand() *cobra.Command {
 	var flags doctorFlags
 	cmd := &cobra.Command{
-		Use:   "doctor",
+		Use:   "doctor [URL]",
 		Short: "Find attached hardware, check and measure it, and write the lab file",
 		Long: `Find the grabbers and CH9329s that are plugged in, pair them by moving each machine's
 pointer, and measure each node's lag and colour range. It never clicks, presses only
-the keys of --keys, and changes no file without --write.`,
+the keys of --keys, and changes no file without --write.
+
+With a URL, try that one device, of any kind, and say what it can do and what is wrong.`,
 		Example: `  loot doctor --write
   loot doctor --on bench1 --keys Down,Up --write     # a menu with no pointer
   loot doctor --on bench1 --no-signal --write        # with the video cable pulled
-  loot doctor --video http://10.0.0.5:8080/stream --input ch9329://COM3`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return flags.run(cmd) },
+  loot doctor --video http://10.0.0.5:8080/stream --input ch9329://COM3
+  loot doctor 'redfish://admin@bmc1.lab?password_secret=BMC_PW' --save bmc1.json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.prepare(cmd.OutOrStdout())
+			if len(args) == 1 {
+				return flags.runOnDevice(cmd, args[0])
+			}
+			return flags.run(cmd)
+		},
 	}
 	flags.add(cmd)
 	cmd.Flags().BoolVar(&flags.write, "write", false, "put what was found into the lab file")
@@ -49,11 +60,45 @@ the keys of --keys, and changes no file without --write.`,
 	cmd.Flags().StringArrayVar(&flags.parts.Videos, "video", nil, "pair the grabber at this `URL`, in place of those found")
 	cmd.Flags().StringArrayVar(&flags.parts.Inputs, "input", nil, "pair the keyboard at this `URL`, in place of those found")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print a line of JSON for each finding")
+	cmd.Flags().StringVar(&flags.save, "save", "", "with a URL, save the findings and the device's answers, without secrets, as `FILE`")
 	cmd.MarkFlagsMutuallyExclusive("passive", "keys")
 	return cmd
 }
 
+func (f *doctorFlags) prepare(out io.Writer) {
+	f.doctor.Drivers, f.doctor.Secrets = drivers.Table(), &redactor
+	f.doctor.Report = func(finding doctor.Finding) {
+		if f.print(out, finding); finding.Level == doctor.Problem {
+			f.problems++
+		}
+	}
+}
+
+func (f *doctorFlags) runOnDevice(cmd *cobra.Command, address string) error {
+	for _, name := range []string{"write", "no-signal", "video", "input", "node", "on"} {
+		if cmd.Flags().Changed(name) {
+			return fmt.Errorf("--%s is for a lab's nodes, and goes with no URL; to put a link into the lab file, give it as --node NAME=URL", name)
+		}
+	}
+	lab, err := f.load()
+	if err != nil {
+		return err
+	}
+	ctx, _ := interruptible(cmd.Context())
+	probe, err := f.doctor.Device(ctx, configs.Node{Name: "device", Link: configs.Address{URL: address, Place: "the URL"}, Dir: ".", Secrets: lab.Secrets})
+	if f.save != "" && probe.Findings != nil {
+		err = errors.Join(err, probe.Save(f.save))
+	}
+	if err == nil && f.problems > 0 {
+		return status.Broken.Mark(errReported)
+	}
+	return err
+}
+
 func (f *doctorFlags) run(cmd *cobra.Command) error {
+	if f.save != "" {
+		return errors.New("--save is for one device; give its URL")
+	}
 	labFile := cmp.Or(f.lab, configs.DefaultFile)
 	if _, err := os.Stat(labFile); errors.Is(err, fs.ErrNotExist) && f.lab != "" && f.write {
 		f.lab = os.DevNull // it is about to be made
@@ -74,13 +119,7 @@ func (f *doctorFlags) run(cmd *cobra.Command) error {
 	}
 	ctx, _ := interruptible(cmd.Context())
 
-	out, problems, d := cmd.OutOrStdout(), 0, &f.doctor
-	d.Drivers, d.Secrets = drivers.Table(), &redactor
-	d.Report = func(finding doctor.Finding) {
-		if f.print(out, finding); finding.Level == doctor.Problem {
-			problems++
-		}
-	}
+	out, d := cmd.OutOrStdout(), &f.doctor
 	d.Host()
 	if f.on == "" && len(f.nodes) == 0 && !d.NoSignal {
 		f.parts = d.Complete(f.parts, lab)
@@ -92,7 +131,7 @@ func (f *doctorFlags) run(cmd *cobra.Command) error {
 	switch {
 	case err != nil:
 		return err
-	case problems > 0:
+	case f.problems > 0:
 		return status.Broken.Mark(errReported)
 	case len(nodes)+len(results) == 0:
 		return status.Failed.Errorf("found no machine to attach; docs/attaching.md lists the parts, and loot sim simulates them")

@@ -1,6 +1,7 @@
 package dial
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"net/http"
@@ -35,5 +36,18 @@ type explainer struct{ *http.Transport }
 
 func (e explainer) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := e.Transport.RoundTrip(request)
+	if tap, ok := request.Context().Value(tapKey{}).(Tap); ok && err == nil {
+		tap(request, response)
+	}
 	return response, ExplainTLS(err)
+}
+
+// Tap sees each response before its caller does, and may replace its body.
+type Tap func(*http.Request, *http.Response)
+
+type tapKey struct{}
+
+// WithTap taps the requests that an HTTPClient makes under the context.
+func WithTap(ctx context.Context, tap Tap) context.Context {
+	return context.WithValue(ctx, tapKey{}, tap)
 }

@@ -45,13 +45,22 @@ func (q *Machine) do(ctx context.Context, converse func(*monitor)) error {
 // needsReset has the states of a guest that has shut down or crashed, and cannot just go on.
 var needsReset = []string{"shutdown", "internal-error", "guest-panicked", "watchdog"}
 
+func isOff(state string) bool { return state == "prelaunch" || state == "shutdown" }
+
+// IsOn implements power.Sensor.
+func (q *Machine) IsOn(ctx context.Context) (bool, error) {
+	var state struct{ Status string }
+	err := q.do(ctx, func(m *monitor) { m.execute("query-status", nil, &state) })
+	return !isOff(state.Status), err
+}
+
 // Power implements power.Switch. Off stops the processors and resets the
 // machine, so that On boots afresh while QEMU and its VNC server stay.
 func (q *Machine) Power(ctx context.Context, action power.Action) error {
 	return q.do(ctx, func(m *monitor) {
 		var state struct{ Status string }
 		m.execute("query-status", nil, &state)
-		running, off := state.Status == "running", state.Status == "prelaunch" || state.Status == "shutdown"
+		running, off := state.Status == "running", isOff(state.Status)
 		switch {
 		case action == power.Off && state.Status != "prelaunch":
 			m.execute("stop", nil, nil)

@@ -92,6 +92,17 @@ var resets = map[power.Action]struct {
 	power.Shutdown: {[]string{"GracefulShutdown", "PushPowerButton"}, "Off", false},
 }
 
+// IsOn implements power.Sensor.
+func (r *System) IsOn(ctx context.Context) (on bool, err error) {
+	err = r.do(ctx, func(s *service) {
+		state := s.get(r.path).PowerState
+		if on = state != "Off"; state == "" {
+			s.fail(fmt.Errorf("%w: it does not report the power's state", power.ErrUnsupported))
+		}
+	})
+	return on, err
+}
+
 // Power implements power.Switch. On and Off return once the controller reports that state.
 func (r *System) Power(ctx context.Context, action power.Action) error {
 	reset := resets[action]
