@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/lootrig/lootrig/power"
@@ -97,6 +99,7 @@ func failure(code int, err error) (int, fields) {
 }
 
 func (c *controller) answer(header http.Header, r *http.Request) (int, fields) {
+	r.URL.Path = strings.TrimSuffix(r.URL.Path, "/")
 	user, password, _ := r.BasicAuth()
 	if r.URL.Path != root && (user != c.User || subtle.ConstantTimeCompare([]byte(password), []byte(c.Password)) != 1) {
 		return failure(http.StatusUnauthorized, errors.New("there is no valid session"))
@@ -118,7 +121,10 @@ func (c *controller) answer(header http.Header, r *http.Request) (int, fields) {
 			return failure(http.StatusNotFound, errors.New("the resource was not found"))
 		}
 		header.Set("ETag", c.etag())
-		resource["@odata.id"] = r.URL.Path
+		if c.Older && r.URL.Path == c.drive() {
+			header.Set("Allow", "GET, PATCH")
+		}
+		resource["@odata.id"], resource["Name"] = r.URL.Path, path.Base(r.URL.Path)
 		return http.StatusOK, resource
 	}
 	var request body
@@ -215,6 +221,7 @@ func (c *controller) resources() map[string]fields {
 	reset := fields{"target": resetPath, "ResetType@Redfish.AllowableValues": types}
 	system := fields{
 		"Id": "1", "PowerState": map[bool]string{true: "On", false: "Off"}[c.powered],
+		"Boot":    fields{"BootSourceOverrideEnabled": "Disabled"},
 		"Actions": fields{"#ComputerSystem.Reset": reset}, "Links": fields{"ManagedBy": []fields{link(managePath)}},
 	}
 	if c.changing > 0 {
@@ -223,7 +230,7 @@ func (c *controller) resources() map[string]fields {
 	manager := fields{"Id": "1", "ManagerType": "BMC"}
 	drive := fields{"Id": "CD1", "MediaTypes": []string{"CD", "DVD", "USBStick"}, "Image": c.image, "Inserted": c.image != nil, "WriteProtected": true}
 	all := map[string]fields{
-		root:               {"RedfishVersion": "1.6.0", "Systems": link(root + "/Systems"), "Managers": link(root + "/Managers")},
+		root:               {"Id": "RootService", "RedfishVersion": "1.6.0", "Systems": link(root + "/Systems"), "Managers": link(root + "/Managers")},
 		root + "/Systems":  collection(systemPath),
 		root + "/Managers": collection(managePath),
 		systemPath:         system,
