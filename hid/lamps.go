@@ -77,3 +77,13 @@ func (l *Lamps) Watch(ctx context.Context, lost <-chan struct{}, changed func(LE
 		}
 	}
 }
+
+// Lit gives the lamps that are on.
+func Lit(num, caps, scroll bool) (lit LEDs) {
+	for led, on := range map[LEDs]bool{NumLock: num, CapsLock: caps, ScrollLock: scroll} {
+		if on {
+			lit |= led
+		}
+	}
+	return lit
+}

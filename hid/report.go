@@ -1,5 +1,7 @@
 package hid
 
+import "encoding/binary"
+
 // Key is a usage of the keyboard page (07) of the HID usage tables: a position
 // on the keyboard, not a character.
 type Key uint8
@@ -91,4 +93,17 @@ func (r Report) Boot() []byte {
 		data = append(data, byte(key))
 	}
 	return data
+}
+
+// USB is the report as a USB gadget usually lays it out. A pointer's has its buttons, X, Y and wheel.
+func (r Report) USB() []byte {
+	signed := func(value int16) byte { return byte(min(max(value, -127), 127)) }
+	switch r.Kind {
+	case AbsolutePointer:
+		data := binary.LittleEndian.AppendUint16([]byte{byte(r.Buttons)}, uint16(max(r.X, 0)))
+		return append(binary.LittleEndian.AppendUint16(data, uint16(max(r.Y, 0))), signed(int16(r.Wheel)))
+	case RelativePointer:
+		return []byte{byte(r.Buttons), signed(r.X), signed(r.Y), signed(int16(r.Wheel))}
+	}
+	return r.Boot()
 }

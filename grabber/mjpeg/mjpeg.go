@@ -50,6 +50,8 @@ type Source struct {
 	newest  part
 	unread  int
 	trouble error
+	// fed is when a Fed source last had news.
+	fed time.Time
 }
 
 // Open connects, and returns once the server has begun to stream.

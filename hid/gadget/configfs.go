@@ -84,7 +84,7 @@ func (g *Gadget) build() error {
 		t.mkdir(dir)
 		t.set(dir+"/subclass", strconv.Itoa(min(f.protocol, 1)))
 		t.set(dir+"/protocol", strconv.Itoa(f.protocol))
-		t.set(dir+"/report_length", strconv.Itoa(len(encode(hid.Report{Kind: kind}))))
+		t.set(dir+"/report_length", strconv.Itoa(len(hid.Report{Kind: kind}.USB())))
 		t.set(dir+"/report_desc", f.descriptor)
 		// Firmware sets the lamps by SET_REPORT, which an OUT endpoint turns off. Old kernels always have one.
 		t.tolerate(fs.ErrNotExist, func() { t.set(dir+"/no_out_endpoint", "1") })

@@ -1,10 +1,6 @@
 package gadget
 
-import (
-	"encoding/binary"
-
-	"github.com/lootrig/lootrig/hid"
-)
+import "github.com/lootrig/lootrig/hid"
 
 // function is one HID interface. None uses report IDs, which firmware does not read.
 type function struct {
@@ -35,16 +31,4 @@ var functions = [...]function{
 		"\xc0"},
 	hid.AbsolutePointer: {"hid.absolute", 0, mouseStart + "\x15\x00\x26\xff\x7f\x75\x10\x95\x02\x81\x02" + mouseEnd},
 	hid.RelativePointer: {"hid.relative", 2, mouseStart + signedBytes + "\x95\x02\x81\x06" + mouseEnd},
-}
-
-func encode(r hid.Report) []byte {
-	signed := func(value int16) byte { return byte(min(max(value, -127), 127)) }
-	switch r.Kind {
-	case hid.AbsolutePointer:
-		data := binary.LittleEndian.AppendUint16([]byte{byte(r.Buttons)}, uint16(max(r.X, 0)))
-		return append(binary.LittleEndian.AppendUint16(data, uint16(max(r.Y, 0))), signed(int16(r.Wheel)))
-	case hid.RelativePointer:
-		return []byte{byte(r.Buttons), signed(r.X), signed(r.Y), signed(int16(r.Wheel))}
-	}
-	return r.Boot()
 }

@@ -96,7 +96,7 @@ func (g *Gadget) deliver(e *endpoint, report hid.Report) error {
 	if !e.Drain(glance) {
 		return errNotCollected
 	}
-	switch err := e.Queue(encode(report)); {
+	switch err := e.Queue(report.USB()); {
 	case errors.Is(err, syscall.ESHUTDOWN), errors.Is(err, syscall.EAGAIN):
 		return errNotConfigured
 	case err != nil:

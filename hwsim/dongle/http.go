@@ -1,7 +1,9 @@
 package dongle
 
 import (
+	"context"
 	"fmt"
+	"iter"
 	"net/http"
 )
 
@@ -30,6 +32,37 @@ func (d *Dongle) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 				fmt.Fprintf(w, "X-UStreamer-Grab-Begin-Time: %.6f\r\n", next.stamp.Sub(d.started).Seconds())
 			}
 			fmt.Fprintf(w, "\r\n%s\r\n--%s\r\n", data, boundary)
+		}
+	}
+}
+
+// Capture is a frame for a server of another make.
+type Capture struct {
+	// JPEG is nil without a signal, and lasts until the next frame.
+	JPEG []byte
+	// Stuck says that the hardware has captured nothing since the last.
+	Stuck bool
+}
+
+// Captures yields each frame from now until ctx ends.
+func (d *Dongle) Captures(ctx context.Context) iter.Seq[Capture] {
+	return func(yield func(Capture) bool) {
+		shots, stop := d.watch()
+		defer stop()
+		encoder := d.newEncoder(d.options.Size, d.jpeg(true))
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case next := <-shots:
+				capture := Capture{Stuck: !next.stamp.Equal(next.due) || d.unplug.Active()}
+				if next.picture != nil {
+					capture.JPEG = encoder.encode(next.picture)
+				}
+				if !yield(capture) {
+					return
+				}
+			}
 		}
 	}
 }

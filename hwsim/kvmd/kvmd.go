@@ -32,7 +32,7 @@ type Options struct {
 	// Capture describes the video hardware, which is an HDMI bridge unless USBDongle is set.
 	Capture   dongle.Options
 	USBDongle bool
-	// Comet is GL.iNet's kvmd, which reports the power by a word and never by the LED.
+	// Comet is GL.iNet's kvmd, which reports the power by a word and never by the LED, and does not count its clients.
 	Comet bool
 }
 

@@ -98,6 +98,9 @@ func (s *server) streamers() (count int) {
 }
 
 func (s *server) countClients() {
+	if s.Comet {
+		return
+	}
 	for c := range s.sockets {
 		c.send("clients", fields{"count": s.streamers()})
 	}

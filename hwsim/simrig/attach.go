@@ -35,9 +35,11 @@ type Parts struct {
 	Faults fault.Plan
 	Dongle dongle.Options
 	Chip   chip.Options
-	// PiKVM or VNC takes the place of both parts, for a machine with video and
+	// PiKVM, NanoKVM or VNC takes the place of both parts, for a machine with video and
 	// input. VNC has only the faults of the link and of USB, and Frozen.
-	PiKVM, VNC bool
+	PiKVM, NanoKVM, VNC bool
+	// Comet makes the PiKVM GL.iNet's.
+	Comet bool
 	// Pod does so too. With NoPixels it sends only its matches, as on a serial line.
 	Pod, NoPixels bool
 	// V4L2 plugs the dongle into this host, in place of a ustreamer.
@@ -70,6 +72,8 @@ func Attach(ctx context.Context, machine rig.Devices, parts Parts) (*Rig, error)
 	switch {
 	case parts.PiKVM:
 		err = r.attachPiKVM(life, parts)
+	case parts.NanoKVM:
+		err = r.attachNanoKVM(life, parts)
 	case parts.Pod:
 		err = r.attachPod(life, parts)
 	case parts.VNC:
@@ -165,7 +169,7 @@ func (r *Rig) attachInput(parts Parts) error {
 
 func (r *Rig) attachPiKVM(ctx context.Context, parts Parts) error {
 	machine, port, network := r.Devices, parts.Faults.Port(r.Input), newNetwork(parts.Faults)
-	lag, options := lagOf(machine, parts.Faults), kvmd.Options{User: "sim", RelativeMouse: parts.RelativePointer, Capture: parts.Dongle}
+	lag, options := lagOf(machine, parts.Faults), kvmd.Options{User: "sim", Comet: parts.Comet, RelativeMouse: parts.RelativePointer, Capture: parts.Dongle}
 	machine.Input = port
 	r.running.Go(func() {
 		defer port.Close()

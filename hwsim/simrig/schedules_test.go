@@ -47,7 +47,7 @@ func randomParts(seed uint64) Parts {
 	if err != nil {
 		panic(err)
 	}
-	parts := Parts{Faults: plan, V4L2: random.IntN(2) == 0, PiKVM: seed%4 == 3, VNC: seed%8 == 2}
+	parts := Parts{Faults: plan, V4L2: random.IntN(2) == 0, PiKVM: seed%4 == 3, Comet: seed%8 == 7, VNC: seed%8 == 2, NanoKVM: seed%8 == 5}
 	parts.Chip.AcceptsOffline = random.IntN(2) == 0
 	parts.Chip.Baud = []int{9600, 115200}[random.IntN(2)]
 	if parts.Dongle.Bridge = random.IntN(2) == 0; !parts.Dongle.Bridge {
@@ -158,8 +158,8 @@ func runSchedule(t *testing.T, seed uint64) (verdict status.Code) {
 		t.Errorf("late input: %q became %q", ended.Typed, state.Typed)
 	case !isSubsequence(state.Typed, entry) || len(state.Clicks) > 1:
 		t.Errorf("doubled or stray input: typed %q, clicked %q", state.Typed, state.Clicks)
-	// Neither VNC nor such a chip says when USB has gone.
-	case !parts.VNC && !parts.Chip.AcceptsOffline && !strings.HasPrefix(entry, state.Typed):
+	// Neither VNC, a NanoKVM nor such a chip says when USB has gone.
+	case !parts.VNC && !parts.NanoKVM && !parts.Chip.AcceptsOffline && !strings.HasPrefix(entry, state.Typed):
 		t.Errorf("typing went on after a lost key: %q", state.Typed)
 	case down == 0 && slices.ContainsFunc(state.Strokes, func(s awkward.Stroke) bool { return s.Up.Sub(s.Down) >= repeatDelay }):
 		t.Errorf("a key was down long enough to repeat: %+v", state.Strokes)

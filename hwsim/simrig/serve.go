@@ -112,8 +112,10 @@ func (s *site) build() error {
 	switch kit := s.kit; {
 	case kit.Pod:
 		return s.pod()
-	case kit.PiKVM:
+	case kit.PiKVM || kit.Comet:
 		return s.piKVM()
+	case kit.NanoKVM:
+		return s.nanoKVM()
 	case kit.Dongle && kit.CH9329:
 		steps = []func() error{s.dongle, s.chip, s.controller}
 	case kit.Dongle:
@@ -271,7 +273,7 @@ func (s *site) piKVM() error {
 		return err
 	}
 	machine := s.behindUSB()
-	options := kvmd.Options{User: "sim", Password: rand.Text(), RelativeMouse: s.kit.Faults.RelativeOnly, Capture: s.capture()}
+	options := kvmd.Options{User: "sim", Password: rand.Text(), Comet: s.kit.Comet, RelativeMouse: s.kit.Faults.RelativeOnly, Capture: s.capture()}
 	s.run(func(ctx context.Context) error { return kvmd.Serve(ctx, listener, machine, options) })
 	s.node.Link.URL = fmt.Sprintf("pikvm+http://%s:%s@%v", options.User, options.Password, listener.Addr())
 	s.node.Lag = lagOf(s.machine, s.kit.Faults)

@@ -30,7 +30,8 @@ const timeout = 6 * time.Second
 var (
 	small, large = image.Pt(320, 240), image.Pt(400, 304)
 	links        = map[string]*simrig.Parts{
-		"direct": nil, "VNC": {VNC: true}, "MJPEG": {}, "PiKVM": {PiKVM: true}, "pod": {Pod: true}, "pod without pixels": {Pod: true, NoPixels: true},
+		"direct": nil, "VNC": {VNC: true}, "MJPEG": {}, "PiKVM": {PiKVM: true}, "NanoKVM": {NanoKVM: true},
+		"pod": {Pod: true}, "pod without pixels": {Pod: true, NoPixels: true},
 		"V4L2 bridge": {V4L2: true, Dongle: dongle.Options{Bridge: true}}, "V4L2 dongle": {V4L2: true, Dongle: dongle.Options{Size: small}},
 	}
 )

@@ -117,7 +117,7 @@ func (b *bench) hide(after time.Duration, brief bool) {
 func ownPicture(options dongle.Options) blindness {
 	return blindness{
 		suits: func(link *simrig.Parts) bool {
-			return link != nil && !link.VNC && !link.PiKVM && !link.Pod && !link.Dongle.Bridge
+			return link != nil && !link.VNC && !link.PiKVM && !link.NanoKVM && !link.Pod && !link.Dongle.Bridge
 		},
 		parts: func(parts *simrig.Parts) {
 			parts.Uncalibrated, parts.Dongle.Black, parts.Dongle.Logo = true, options.Black, options.Logo

@@ -23,6 +23,9 @@ var (
 	first = flag.Uint64("first", 0, "the seed of the first script")
 )
 
+// seededLinks are fixed, as one more would give each of the chosen seeds another link.
+var seededLinks = []string{"MJPEG", "PiKVM", "V4L2 bridge", "V4L2 dongle", "VNC", "direct", "pod", "pod without pixels"}
+
 // lag is more than any link here takes to show a change, faults included.
 const lag = 700 * time.Millisecond
 
@@ -80,7 +83,7 @@ func TestNoAnswerOfAGeneratedScriptIsWrong(t *testing.T) {
 	for _, seed := range slices.Compact(slices.Sorted(slices.Values(seeds))) {
 		random := rand.New(rand.NewPCG(seed, 14))
 		steps, source := generate(random)
-		script, linkName := load(t, source), pick(random, slices.Sorted(maps.Keys(links))...)
+		script, linkName := load(t, source), pick(random, seededLinks...)
 		var plan fault.Plan
 		if seed%2 == 1 {
 			plan = faults(random)

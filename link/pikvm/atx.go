@@ -20,19 +20,26 @@ type atxState struct {
 
 func (s atxState) isOn() bool { return s.LEDs.Power || s.Power == "on" }
 
+// IsOn implements power.Sensor.
+func (d *Device) IsOn(ctx context.Context) (bool, error) {
+	var state atxState
+	err := d.api.get(ctx, "/atx", nil, &state)
+	if err == nil && !state.Enabled {
+		err = fmt.Errorf("%w: ATX is disabled on %s", power.ErrUnsupported, d.api.name())
+	}
+	return state.isOn(), err
+}
+
 // Power implements power.Switch. On and Off return once the power LED agrees.
 func (d *Device) Power(ctx context.Context, action power.Action) error {
-	var state atxState
-	if err := d.api.get(ctx, "/atx", nil, &state); err != nil {
+	on, err := d.IsOn(ctx)
+	if err != nil {
 		return err
 	}
-	if !state.Enabled {
-		return fmt.Errorf("%w: ATX is disabled on %s", power.ErrUnsupported, d.api.name())
-	}
-	if action == power.Reset && !state.isOn() {
+	if action == power.Reset && !on {
 		return status.Broken.Errorf("%s: kvmd resets only a machine whose power LED is lit; turn it on, or check the ATX wiring", d.api.name())
 	}
-	err := d.api.post(ctx, "/atx/power", url.Values{"action": {atxActions[action]}, "wait": {"1"}})
+	err = d.api.post(ctx, "/atx/power", url.Values{"action": {atxActions[action]}, "wait": {"1"}})
 	if err != nil || action != power.On && action != power.Off {
 		return err
 	}

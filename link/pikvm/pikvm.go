@@ -59,7 +59,7 @@ func Open(ctx context.Context, options Options) (*Device, error) {
 	open := func(ctx context.Context) (*mjpeg.Source, error) { return mjpeg.Open(ctx, stream) }
 	var err error
 	if d.video, err = dial.Retry(ctx, streamerStart, open, func(error) bool { return true }); err != nil {
-		return nil, errors.Join(fmt.Errorf("the streamer did not start: %w", err), d.Link.Close())
+		return nil, errors.Join(fmt.Errorf("the streamer did not start (a Comet has none in its adaptive WebRTC mode): %w", err), d.Link.Close())
 	}
 	return d, nil
 }

@@ -146,14 +146,8 @@ func (s *session) take(kind string, event json.RawMessage) error {
 		if err := json.Unmarshal(event, &s.state); err != nil {
 			return err
 		}
-		var leds hid.LEDs
 		lamps := s.state.Keyboard.LEDs
-		for led, lit := range map[hid.LEDs]bool{hid.CapsLock: lamps.Caps, hid.NumLock: lamps.Num, hid.ScrollLock: lamps.Scroll} {
-			if lit {
-				leds |= led
-			}
-		}
-		s.device.Lamps.Set(leds)
+		s.device.Lamps.Set(hid.Lit(lamps.Num, lamps.Caps, lamps.Scroll))
 		signal(s.news)
 	case kind == "clients":
 		var clients struct{ Count int }

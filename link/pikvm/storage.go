@@ -2,28 +2,20 @@ package pikvm
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/rs/zerolog"
 
-	"github.com/lootrig/lootrig/internal/status"
+	"github.com/lootrig/lootrig/link/internal/upload"
 	"github.com/lootrig/lootrig/power"
 )
-
-// An upload is named after the file and its revision, so that an unchanged
-// image is sent once, and a changed one replaces only our own earlier copy.
-var uploadName = regexp.MustCompile(`^loot-[0-9a-f]{8}-(.+)$`)
 
 type storageState struct {
 	Enabled bool
@@ -52,24 +44,16 @@ func (d *Device) disconnect(ctx context.Context) (state storageState, err error)
 
 // Insert implements power.Media. A file is uploaded, and a URL is fetched by the PiKVM.
 func (d *Device) Insert(ctx context.Context, image string) error {
-	var content *io.SectionReader
-	base, revision := filepath.Base(image), ""
+	source, base := upload.Image{Identity: image}, filepath.Base(image)
 	if remote, err := url.Parse(image); err == nil && remote.Host != "" {
 		base = path.Base(remote.Path)
 	} else {
-		file, err := os.Open(image)
-		if err != nil {
-			return status.Wrong.Mark(err)
-		}
-		defer file.Close()
-		info, err := file.Stat()
-		if err != nil {
+		if source, err = upload.Open(image); err != nil {
 			return err
 		}
-		content, revision = io.NewSectionReader(file, 0, info.Size()), fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		defer source.Close()
 	}
-	sum := sha256.Sum256([]byte(image + revision))
-	name := fmt.Sprintf("loot-%x-%s", sum[:4], strings.TrimSpace(base))
+	name, content := source.Name(base), source.Content
 
 	state, err := d.disconnect(ctx)
 	// What is behind a URL may have changed, so it is fetched each time.
@@ -111,9 +95,8 @@ func (d *Device) replug(ctx context.Context) error {
 }
 
 func (d *Device) store(ctx context.Context, state storageState, name, image string, content *io.SectionReader) error {
-	base := func(name string) string { return uploadName.ReplaceAllString(name, "$1") }
 	for old := range state.Storage.Images {
-		if uploadName.MatchString(old) && base(old) == base(name) {
+		if upload.Replaces(name, old) {
 			if err := d.api.post(ctx, "/msd/remove", url.Values{"image": {old}}); err != nil {
 				return err
 			}
