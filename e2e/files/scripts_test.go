@@ -18,7 +18,7 @@ func scriptShapes() []shape {
 			return map[string]string{"a.loot": text, "editor": editorSession(text)}
 		}, commands}
 	}
-	const holds = "run a.loot !holds more than the limit"
+	const holds = "run a.loot !taken more than the limit"
 	greedy := func(name, text, command string) shape { return script(name, text, 0, "", "", command) }
 	suite := func(name string, count int, each, common string, commands ...string) shape {
 		return shape{name, func(*testing.T) map[string]string {

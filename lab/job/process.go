@@ -15,12 +15,11 @@ import (
 	"github.com/lootrig/lootrig/internal/child"
 	"github.com/lootrig/lootrig/internal/ipc"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/loot/interp"
 	"github.com/lootrig/lootrig/runner"
 )
 
-// DefaultMemory is the default of Launcher.Memory. It lets a test take as much as in a local run.
-const DefaultMemory = 2 * interp.DefaultMemory
+// DefaultMemory is the default of Launcher.Memory.
+const DefaultMemory = 2 << 30
 
 // Launcher starts the processes of one run.
 type Launcher struct {

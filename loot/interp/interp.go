@@ -42,7 +42,7 @@ type Environment struct {
 	// starts, with secrets masked. pos is never in the class library.
 	Operation func(node string, pos syntax.Pos, text string) (ended func(error))
 
-	// Memory is the bytes by which one call of the Interpreter may make the heap grow; zero is DefaultMemory.
+	// Memory is the bytes by which one call of the Interpreter may make the heap grow; zero is a default that suits the number of Nodes.
 	Memory int64
 	// Stuck, if set, is told why a call should have stopped, when a built-in has gone on computing for a second since.
 	Stuck func(cause error)

@@ -9,13 +9,13 @@ import (
 	"github.com/lootrig/lootrig/internal/status"
 )
 
-// DefaultMemory is the default of Environment.Memory.
-const DefaultMemory = 1 << 30
+// memoryShare is for a script's values by default, and as much again for each node, whose pictures are on the same heap.
+const memoryShare = 256 << 20
 
 // limit returns the context of one call, which ends if the call takes too much memory.
 func (in *Interpreter) limit(parent context.Context) (ctx context.Context, lift func()) {
 	ctx, stop := context.WithCancelCause(parent)
-	most := cmp.Or(in.env.Memory, DefaultMemory)
+	most := cmp.Or(in.env.Memory, memoryShare*int64(1+len(in.env.Nodes)))
 	liftMemory := heap.Limit(most, func() {
 		stop(status.Wrong.Errorf("the script has taken more than the limit of %d MiB of memory; does a list, a String or a chain of objects grow without end?", most>>20))
 	})
