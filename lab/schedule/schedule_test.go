@@ -119,6 +119,34 @@ func TestAGitRefIsFetchedAsCommitted(t *testing.T) {
 	}
 }
 
+func TestSubmodulesComeAtTheirRecordedCommits(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("needs git")
+	}
+	all := t.TempDir()
+	build := exec.Command("sh", "-ec", `g() { git -c user.name=test -c user.email=test@example.com -c protocol.file.allow=always "$@"; }
+		for name in inner library suite; do
+			git init -q $name; cd $name; echo recorded >a.loot
+			[ -z "$last" ] || g submodule add -q ../$last $last
+			git add .; g commit -qm first; cd ..; last=$name
+		done
+		cd library; echo later >a.loot; g commit -qam second`)
+	build.Dir = all
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	s, dir := parse(t, configs.Schedule{Cron: "@daily", Git: "suite"}), t.TempDir()
+	packed, _, err := s.Fetch(t.Context(), all, t.TempDir())
+	if err == nil {
+		err = project.Unpack(packed, dir)
+	}
+	for _, file := range []string{"library/a.loot", "library/inner/a.loot"} {
+		if text, _ := os.ReadFile(filepath.Join(dir, file)); err != nil || string(text) != "recorded\n" {
+			t.Errorf("%s: got %q, %v", file, text, err)
+		}
+	}
+}
+
 func TestASourceShowsNoPartOfItsPassword(t *testing.T) {
 	s := parse(t, configs.Schedule{Cron: "@daily", Git: "https://ci:p@ssword@git.example/tests@2.git"})
 	if got := s.Source(); got != "https://git.example/tests@2.git HEAD" {
