@@ -13,7 +13,7 @@ type Schedule struct {
 	// The scripts are Paths, in Folder or else in Git at Ref.
 	Folder                 string
 	Git, Ref               string
-	Paths                  []string
+	Paths, Tags            []string
 	On, Each               string
 	Params                 map[string]string
 	Retries                int
@@ -39,6 +39,7 @@ func (r *reader) schedule(named entry, dir string) Schedule {
 		"git":     text(&s.Git),
 		"ref":     text(&s.Ref),
 		"paths":   list(&s.Paths),
+		"tags":    list(&s.Tags),
 		"on":      text(&s.On),
 		"each":    text(&s.Each),
 		"params":  func(e entry) { s.Params = r.vars(e.Value) },

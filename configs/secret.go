@@ -45,6 +45,14 @@ func (l *Lab) Secret(name string, local bool) (string, error) {
 	return lookUp(l.Secrets, name, local)
 }
 
+// MaskSecrets tells a redactor of all the lab's secrets, as a command may print one that no script has asked for.
+func (l *Lab) MaskSecrets(add func(secret string)) {
+	for _, secret := range l.Secrets {
+		value, _ := secret.Value() // a script that needs it is told what is wrong
+		add(value)
+	}
+}
+
 func lookUp(secrets map[string]Secret, name string, local bool) (string, error) {
 	if secret, declared := secrets[name]; declared {
 		value, err := secret.Value()

@@ -110,8 +110,11 @@ func (w *watchdog) arrived(previous time.Time) {
 	// A source that sends only changes may have been idle for most of the gap.
 	const longestFrame = 200 * time.Millisecond
 	s := w.screen
-	s.node.counts.SkippedFrames += s.current.Skipped
 	count := time.Duration(s.current.Skipped)
+	if previous.Before(s.node.stillUntil) {
+		previous, count = s.node.stillUntil, 0
+	}
+	s.node.counts.SkippedFrames += int(count)
 	unseen := count * min(s.current.Captured.Sub(previous)/(count+1), longestFrame)
 	if power := s.node.lastPower; s.frames == 1 && !power.IsZero() {
 		unseen = s.current.Captured.Sub(power) // a whole restart may have passed

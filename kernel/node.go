@@ -72,6 +72,8 @@ type Node struct {
 	lastPress, lastInput time.Time
 	// The last power operation began at lastPower, and returned at powerDone.
 	lastPower, powerDone time.Time
+	// stillUntil is when the machine last stood still for a snapshot. No frame was due, and nothing went unseen.
+	stillUntil time.Time
 }
 
 // Counts are the things that went unseen or undone.

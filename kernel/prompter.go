@@ -76,7 +76,7 @@ func (p *prompter) ring() {
 		if len(p.wanted) == 0 || n.Err() != nil {
 			return
 		}
-		if !p.asked.Before(p.wanted[0]) && time.Since(p.wanted[0]) >= stallLimit {
+		if !p.asked.Before(p.wanted[0]) && time.Since(later(p.wanted[0], n.stillUntil)) >= stallLimit {
 			_ = n.breakRig("video", fmt.Errorf("no new frame for %v", stallLimit))
 			return
 		}

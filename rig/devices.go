@@ -34,6 +34,10 @@ type Devices struct {
 	Power   power.Switch
 	Media   power.Media
 	Console power.Console
+	// Snapshots are those of a virtual machine.
+	Snapshots power.Snapshots
+	// Excuse keeps a link from giving up on a server that is silent, until done is called.
+	Excuse func() (done func())
 
 	// Check returns nil once the link has answered, and an error once it is given up.
 	Check func(context.Context) error

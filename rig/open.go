@@ -50,7 +50,7 @@ func (d *Devices) take(key string, from Devices) (has bool) {
 	case "input":
 		d.Input, d.Lamps, d.Operator, has = from.Input, from.Lamps, from.Operator, from.Input != nil
 	case "power":
-		d.Power, has = from.Power, from.Power != nil
+		d.Power, d.Snapshots, has = from.Power, from.Snapshots, from.Power != nil
 	case "media":
 		d.Media, has = from.Media, from.Media != nil
 	case "console":
@@ -190,6 +190,17 @@ func (d Drivers) assemble(ctx context.Context, node configs.Node, secrets *redac
 			return devices, fmt.Errorf("%s: %w", node.Place("console"), status.Broken.Mark(err))
 		}
 		devices.Console, *parts = console, append(*parts, closer)
+	}
+	if plain := devices.Snapshots; plain != nil {
+		// QEMU's VNC server is silent for as long as a snapshot takes.
+		devices.Snapshots = func(ctx context.Context, action power.SnapshotAction, name string) error {
+			for _, part := range opened {
+				if part.Excuse != nil {
+					defer part.Excuse()()
+				}
+			}
+			return plain(ctx, action, name)
+		}
 	}
 	devices.Check = func(ctx context.Context) (err error) {
 		for _, part := range opened {

@@ -10,6 +10,7 @@ import (
 	"github.com/lootrig/lootrig/loot/builtin"
 	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/interp"
+	"github.com/lootrig/lootrig/power"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -34,6 +35,10 @@ func (s *session) run(ctx context.Context, c Case) trace.Result {
 // play runs a case and its Teardown. The error is a panic.
 func (s *session) play(ctx context.Context, c Case) (fault error) {
 	defer status.Recover(&fault)
+	if c.Resume {
+		s.judge(ctx, s.milestone(ctx, power.Load, c))
+		return nil
+	}
 	s.plan(c.Test)
 	err := s.interpreter.Test(ctx, c.Case)
 	s.judge(ctx, err)
@@ -45,6 +50,9 @@ func (s *session) play(ctx context.Context, c Case) (fault error) {
 			s.options.Judged(s.result)
 		}
 		s.tearDown(ctx, c)
+	}
+	if c.Test.Milestone != "" && s.result.Verdict == trace.Passed {
+		s.judge(ctx, s.milestone(ctx, power.Save, c))
 	}
 	return nil
 }
@@ -79,7 +87,11 @@ func (s *session) tearDown(ctx context.Context, c Case) {
 			}
 		}
 	}()
-	err := s.interpreter.Teardown(own, c.Case)
+	verdict := string(s.result.Verdict)
+	if s.result.Known != "" {
+		verdict = "known"
+	}
+	err := s.interpreter.Teardown(own, c.Case, verdict)
 	if errors.Is(err, builtin.ErrSkip) {
 		err = nil
 	}

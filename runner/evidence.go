@@ -78,21 +78,3 @@ func (s *session) keepPicture(node, what string, picture image.Image) {
 		s.result.Pictures = append(s.result.Pictures, name)
 	}
 }
-
-var unsafeInFileName = regexp.MustCompile(`[^\pL\pN._-]+`)
-
-// attach keeps a text of the script's as a file.
-func (s *session) attach(name, text string) error {
-	const most, longestName = 50, 50
-	s.resultMu.Lock()
-	defer s.resultMu.Unlock()
-	if len(s.result.Attachments) == most {
-		return fmt.Errorf("a test attaches at most %d files", most)
-	}
-	letters := []rune(unsafeInFileName.ReplaceAllString(s.options.Redactor.Text(name), "-"))
-	name = fmt.Sprintf("attachments/%03d-%s/%d-%s", s.number, slug(s.result.Name), len(s.result.Attachments)+1, string(letters[max(len(letters)-longestName, 0):]))
-	if s.save(name, func(w io.Writer) error { _, err := io.WriteString(w, s.options.Redactor.Text(text)); return err }) {
-		s.result.Attachments = append(s.result.Attachments, name)
-	}
-	return nil
-}

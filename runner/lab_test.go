@@ -27,6 +27,7 @@ type lab struct {
 	options runner.Options
 	drivers rig.Drivers
 	each    string
+	filter  runner.Filter
 
 	mu       sync.Mutex
 	machines map[string]*agenda.Machine
@@ -84,6 +85,8 @@ func (l *lab) run(ctx context.Context, sources ...string) []trace.Result {
 		paths = append(paths, l.write(fmt.Sprintf("test%d.loot", i), source))
 	}
 	scripts, err := runner.Load("", paths...)
+	l.must(err)
+	scripts, err = l.filter.Apply(scripts)
 	l.must(err)
 	plan, err := runner.NewPlan(scripts, l.drivers, l.options.World, "", l.each)
 	l.must(err)

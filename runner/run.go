@@ -39,6 +39,8 @@ type Options struct {
 
 	// Dir is the folder for the evidence.
 	Dir string
+	// Scratch is the folder for temporary files, if not the system's.
+	Scratch string
 	// Root, if set, is a folder that the trace leaves out of the paths below it.
 	Root string
 	// NoReport leaves the report to be made later, from the trace.

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lootrig/lootrig/internal/status"
+	"github.com/lootrig/lootrig/loot/builtin"
 	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/interp"
 	"github.com/lootrig/lootrig/loot/project"
@@ -22,7 +24,7 @@ func tooMany(where any) error {
 // Script is a checked file of tests.
 type Script struct {
 	Program *check.Program
-	// Cases are its tests in order, with one for each row or round.
+	// Cases are its tests in order, with one for each row, round or combination of a matrix.
 	Cases []Case
 	// sources are the texts of the file and its imports, by path.
 	sources map[string]string
@@ -34,6 +36,8 @@ type Case struct {
 	// Index is its position among all the cases of its file.
 	Index int
 	Name  string
+	// Resume means that the test's milestone is loaded in its place.
+	Resume bool
 }
 
 // Path is the script's file.
@@ -91,9 +95,14 @@ func NewScript(program *check.Program) (*Script, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(script.Cases)+len(cases) > mostCases {
+		count := len(cases)
+		for _, axis := range test.Matrix {
+			count *= len(axis.Values) // the checker has bounded their product
+		}
+		if len(script.Cases)+count > mostCases {
 			return nil, tooMany(test.Pos)
 		}
+		cases = crossed(cases, test.Matrix)
 		script.Cases = slices.Grow(script.Cases, len(cases))
 		for _, c := range cases {
 			c.Index = len(script.Cases)
@@ -131,4 +140,27 @@ func rowsOf(test *check.Test) ([]Case, error) {
 		cases[i] = Case{Case: interp.Case{Test: test, Round: i + 1, Row: rows.Rows[i]}, Name: fmt.Sprintf("%s (%s)", test.Name, name)}
 	}
 	return cases, nil
+}
+
+// crossed repeats a test's cases for each combination of a matrix. The last axis changes fastest.
+func crossed(cases []Case, matrix []check.Axis) (all []Case) {
+	var choose func(values []builtin.Value, names []string)
+	choose = func(values []builtin.Value, names []string) {
+		if len(values) < len(matrix) {
+			axis := matrix[len(values)]
+			for _, value := range axis.Values {
+				choose(append(slices.Clip(values), value), append(names, axis.Name+"="+builtin.Str(value)))
+			}
+			return
+		}
+		for _, c := range cases {
+			c.Values, c.Name = values, fmt.Sprintf("%s (%s)", c.Name, strings.Join(names, ", "))
+			all = append(all, c)
+		}
+	}
+	if len(matrix) == 0 {
+		return cases
+	}
+	choose(nil, nil)
+	return all
 }

@@ -65,7 +65,7 @@ func (r *Run) newSession(ctx context.Context, script *Script, machines map[strin
 			return find(script.Program.Project, name, path, labels)
 		}
 	}
-	env.Print, env.Metric, env.Shot, env.Attach = s.print, s.metric, s.shot, s.attach
+	env.Print, env.Metric, env.Shot, env.Attach, env.AttachFiles = s.print, s.metric, s.shot, s.attach, s.attachFiles
 	for path, source := range script.sources {
 		if r.first(path) {
 			r.trace.Add(time.Now(), trace.Entry{Kind: trace.KindSource, Text: path, Data: []byte(source)})

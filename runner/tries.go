@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/interp"
 	"github.com/lootrig/lootrig/loot/table"
 	"github.com/lootrig/lootrig/trace"
@@ -68,7 +69,9 @@ func (s *session) prerequisites(c Case) (cases []Case) {
 		if earlier.Test == c.Test {
 			break
 		}
-		if slices.Contains(c.Test.After, earlier.Test) {
+		// A milestone stands for all the tests up to its own.
+		covered := func(test *check.Test) bool { return earlier.Resume && test.Pos.Offset < earlier.Test.Pos.Offset }
+		if slices.Contains(c.Test.After, earlier.Test) || slices.ContainsFunc(c.Test.After, covered) {
 			cases = append(cases, earlier)
 		}
 	}
@@ -77,7 +80,11 @@ func (s *session) prerequisites(c Case) (cases []Case) {
 
 // unmet returns the verdict and message of a case that builds on one that has not passed, or nil.
 func (s *session) unmet(c Case) *trace.Result {
-	for _, earlier := range s.prerequisites(c) {
+	needed := s.prerequisites(c)
+	if first := s.script.Cases[0]; first.Resume && !c.Resume {
+		needed = append(needed, first)
+	}
+	for _, earlier := range needed {
 		switch past, ran := s.tried[earlier.Index]; {
 		case !ran || past.verdict == trace.Interrupted:
 			return &trace.Result{Verdict: trace.Interrupted, Message: fmt.Sprintf("not run: its script was cut off since %q, which it builds on", earlier.Name)}

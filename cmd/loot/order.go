@@ -64,7 +64,7 @@ func (f *orderFlags) lane(jobs []runner.Job, history order.History) (arranged []
 	var singles []runner.Job
 	for _, job := range jobs {
 		// Tests that build on each other keep their order, so their script is ranked as one.
-		whole := slices.ContainsFunc(job.Cases, func(c runner.Case) bool { return len(c.Test.After) > 0 })
+		whole := slices.ContainsFunc(job.Cases, func(c runner.Case) bool { return len(c.Test.After) > 0 || c.Test.Milestone != "" })
 		var events []order.Event
 		for i, c := range job.Cases {
 			past, newTest := history.Of(job.Script.Path(), c.Name), i == 0 || job.Cases[i-1].Test != c.Test

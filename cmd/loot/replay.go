@@ -25,5 +25,5 @@ func openTrace(_ context.Context, address *url.URL, node configs.Node) (rig.Devi
 	if err != nil {
 		return rig.Devices{}, status.Wrong.Mark(err)
 	}
-	return rig.Devices{Video: machine, Input: machine, Power: machine, Media: machine, Closer: machine}, nil
+	return rig.Devices{Video: machine, Input: machine, Power: machine, Media: machine, Snapshots: machine.Snapshot, Closer: machine}, nil
 }

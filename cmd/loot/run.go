@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ type runFlags struct {
 	outputFlags
 	tests testFlags
 	each  string
+	limit time.Duration
 	// arrange may reorder and cut the plan's cases.
 	arrange func(runner.Plan) (runner.Plan, error)
 }
@@ -51,7 +53,10 @@ func runCommand() *cobra.Command {
 	}
 	flags.add(cmd)
 	cmd.Flags().BoolVar(&list, "list", false, "list the tests that would run, and run none")
+	cmd.Flags().DurationVar(&flags.limit, "limit", 0, "stop the run after this `DURATION`, and fail the test under way")
 	flags.arrange = addOrderFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("from", "order")
+	cmd.MarkFlagsMutuallyExclusive("from", "budget")
 	return cmd
 }
 
@@ -79,6 +84,9 @@ func (f *runFlags) prepare(paths []string) (plan runner.Plan, options runner.Opt
 	if options, err = f.options(&f.nodeFlags); err != nil {
 		return nil, options, err
 	}
+	if f.limit < 0 {
+		return nil, options, fmt.Errorf("--limit %v: it must be above zero, as in 8h", f.limit)
+	}
 	options.Retries, options.FailFast = f.tests.retries, f.tests.failFast
 	scripts, err := f.tests.load(paths)
 	if err != nil {
@@ -103,16 +111,22 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 	}
 	display := f.display(options.Dir, plan.Cases())
 	ctx, options.Abort = interruptible(logTo(ctx, display))
+	if f.limit > 0 {
+		var stop func()
+		ctx, stop = context.WithTimeoutCause(ctx, f.limit, status.Failed.Errorf("the run reached its time limit of %v", f.limit))
+		defer stop()
+	}
 	options.Before = func(s runner.Started) error { display.Begin(s.Nodes, s.Case.Name); return nil }
 	options.After, options.Print, options.Step = display.Result, display.Print, display.Step
 
 	heap.ForPictures()
 	run := runner.Start(options)
 	err = run.Execute(ctx, plan, drivers.Table())
+	stopped := context.Cause(ctx)
 	display.Close(run.Results())
 	// Before the report, which takes a while after a long run.
 	if f.junit != "" {
-		err = cmp.Or(err, writeJUnit(f.junit, run.Complete(plan, cmp.Or(err, context.Cause(ctx))), options.Dir))
+		err = cmp.Or(err, writeJUnit(f.junit, run.Complete(plan, cmp.Or(err, stopped)), options.Dir))
 	}
 	task := progress.Start("writing the report")
 	results, lost := run.Finish()
@@ -124,7 +138,10 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 	if err != nil {
 		return err
 	}
-	code := max(trace.Status(results), status.Of(context.Cause(ctx)))
+	code := max(trace.Status(results), status.Of(stopped))
+	if code == status.Failed && trace.Status(results) == status.OK {
+		return stopped // between two tests, so none has told of it
+	}
 	ran := func(result trace.Result) bool { return result.Verdict != trace.Skipped || result.Known != "" }
 	if code == status.OK && len(results) > 0 && !slices.ContainsFunc(results, ran) {
 		return errAllSkipped

@@ -30,6 +30,9 @@ func (f *scriptFlags) options(nodes *nodeFlags) (runner.Options, error) {
 	if err == nil {
 		options.Lab, err = nodes.load()
 	}
+	if err == nil {
+		options.Lab.MaskSecrets(options.Redactor.Add)
+	}
 	return options, err
 }
 

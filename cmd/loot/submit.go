@@ -44,7 +44,7 @@ func submitCommand() *cobra.Command {
 			return err
 		}
 		spec.Suite, spec.Paths, spec.Limit = cmp.Or(spec.Suite, filepath.Base(local.Root)), local.Paths, queue.SecondsOf(limit)
-		spec.Budget = queue.SecondsOf(budget)
+		spec.Budget, spec.From = queue.SecondsOf(budget), tests.filter.From
 		spec.Tests, spec.Tags, spec.Retries, spec.FailFast = tests.filter.Names, tests.filter.Tags, tests.retries, tests.failFast
 		spec.Params, spec.Timeout, spec.TimeoutScale = options.Params, queue.SecondsOf(options.Timeout), options.TimeoutScale
 		return follow.start(cmd.Context(), daemon, func() (queue.Run, error) {

@@ -20,6 +20,7 @@ type testFlags struct {
 func (f *testFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.filter.Names, "test", nil, "run only the tests whose names contain `TEXT`; may be repeated")
 	cmd.Flags().StringArrayVar(&f.filter.Tags, "tag", nil, "run only the tests that have the tag `NAME`; may be repeated")
+	cmd.Flags().StringVar(&f.filter.From, "from", "", "load the snapshot of this `MILESTONE`, and run only the tests that follow it")
 	cmd.Flags().IntVar(&f.retries, "retries", 0, "try a failed test again at once, up to `N` times; a pass then counts as flaky")
 	cmd.Flags().BoolVar(&f.failFast, "fail-fast", false, "start no more tests once one has not passed")
 }

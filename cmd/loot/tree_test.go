@@ -24,6 +24,8 @@ var sharedFlags = map[string]string{
 	"test":          "TEXT",       // only the tests whose names contain it
 	"tag":           "NAME",       // only the tests that have it
 	"retries":       "N",          // of a failed test
+	"from":          "MILESTONE",  // to resume at
+	"limit":         "DURATION",   // of the whole run
 	"fail-fast":     "",           // start no test after a failure
 	"param":         "NAME=VALUE", // a value for Param
 	"timeout":       "DURATION",   // of a wait that names none

@@ -36,6 +36,8 @@ Test "hopeless" do Fail("always") endtest`, 1},
 Test "left out" tags "slow" 2 times do Print(1) endtest`, 1},
 	{"chosen", "--tag smoke --test row --param n=7", `Test "row" tags "smoke" with row from "../rows.csv" do Print(row["Name"], Param("n")) endtest
 Test "other" do Fail() endtest`, 0},
+	{"matrix", "", `Teardown do Print(Verdict()) endteardown
+Test "m" with a in ["x", "y"], b in [1, 2] do AttachFiles("copy"); Expect(a != "y" or b != 2) endtest`, 1},
 	{"skipped", "", `program Skip()`, 1},
 	{"nodes", "", `nodes x, y: "pc"
 program OnNode x, y { Keyboard.Type("a"); Sync("both") }`, 0},
@@ -54,9 +56,12 @@ func TestRunAndSubmitAgree(t *testing.T) {
 	t.Parallel()
 	for _, c := range agreeing {
 		t.Run(c.name, func(t *testing.T) {
-			d := newDaemon(t, nodes("a", "b")+"secrets: {PW: {file: pw}}\ncommands: {show: [cat, pw]}")
+			d := newDaemon(t, nodes("a", "b")+"secrets: {PW: {file: pw}}\ncommands: {show: [cat, pw], copy: [cp, pw]}")
 			d.write("pw", password+"\n")
 			d.write("rows.csv", "Name\nAda\nMark\n")
+			if strings.Contains(c.script, "endtest") {
+				c.script += "\nSetup do _ = Screen.Size() endsetup" // a test that fails before the first frame has no picture
+			}
 			d.write("suite/t.loot", c.script)
 			d.withPatterns("suite")
 			flags := func(out string) []string {

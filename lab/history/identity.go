@@ -34,7 +34,7 @@ func (w *writer) testOf(suite string, r *queue.Result) Test {
 // retire marks as gone the tests that a job did not have, if it ran all of today's script. They would else fail for ever.
 func (w *writer) retire(job *queue.JobChange) {
 	var run queue.Run
-	if !w.getJSON(&run, "SELECT body FROM runs WHERE id = ?", job.Run) || run.RerunOf != 0 || len(run.Spec.Names())+len(run.Spec.Tags) > 0 {
+	if !w.getJSON(&run, "SELECT body FROM runs WHERE id = ?", job.Run) || run.RerunOf != 0 || run.Spec.From != "" || len(run.Spec.Names())+len(run.Spec.Tags) > 0 {
 		return
 	}
 	w.exec(`UPDATE tests SET standing = ?1, flaky = 0, body = json_set(body, '$.previous', standing, '$.standing', ?1, '$.flaky', json('false'))

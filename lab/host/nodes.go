@@ -40,11 +40,7 @@ func (h *Host) readLab() (*configs.Lab, []schedule.Schedule, error) {
 			return nil, nil, err
 		}
 	}
-	// A command may print a secret that no script has asked for.
-	for _, secret := range lab.Secrets {
-		value, _ := secret.Value() // a script that needs it is told what is wrong
-		h.Redactor.Add(value)
-	}
+	lab.MaskSecrets(h.Redactor.Add)
 	schedules, err := schedule.Parse(lab.Schedules)
 	return lab, schedules, err
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/lootrig/lootrig/configs"
@@ -26,6 +28,8 @@ type Attempt struct {
 	Due []bool
 	// Evidence is the folder for the trace and the pictures.
 	Evidence string
+	// Scratch is the folder for temporary files. The process gets one of its own within it, which goes when it does.
+	Scratch string
 }
 
 // Test is one that is about to start.
@@ -57,7 +61,9 @@ type Host interface {
 func (l Launcher) Run(ctx context.Context, a Attempt, host Host, kept *evidence.Attempt) error {
 	files := &fileServer{kept: kept}
 	defer files.closeAll()
-	a.Evidence = kept.Dir()
+	a.Evidence, a.Scratch = kept.Dir(), filepath.Join(a.Scratch, "job-"+filepath.Base(kept.Dir()))
+	_ = os.Mkdir(a.Scratch, 0o700) // on a full disk, only a script that needs it fails
+	defer os.RemoveAll(a.Scratch)
 	return ask(ctx, l, fmt.Sprintf("run %d: %s", a.Run, a.File), a, func(p *process, r request[Attempt]) error {
 		files.serve(p.Peer)
 		open.Handle(p.Peer, func(ctx context.Context, node string) (opened openedNode, err error) {

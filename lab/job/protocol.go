@@ -64,5 +64,5 @@ type openedNode struct {
 }
 
 func (p Project) filter() runner.Filter {
-	return runner.Filter{Names: p.Spec.Names(), Tags: p.Spec.Tags}
+	return runner.Filter{Names: p.Spec.Names(), Tags: p.Spec.Tags, From: p.Spec.From}
 }

@@ -68,12 +68,12 @@ func (s *server) runDue(ctx context.Context, r request[Attempt], world runner.Wo
 	output := &output{peer: s.Peer}
 	tests := runner.Start(runner.Options{
 		World: world, Timeout: spec.Timeout.Duration(), TimeoutScale: spec.TimeoutScale, Retries: spec.Retries, FailFast: spec.FailFast,
-		Root: string(a.Dir), Dir: a.Evidence, Create: s.create, NoReport: true, Print: output.print,
+		Root: string(a.Dir), Dir: a.Evidence, Scratch: a.Scratch, Create: s.create, NoReport: true, Print: output.print,
 		Memory: r.Memory / 2, Stuck: func(cause error) { stuck.Send(s.Peer, *ipc.Pack(cause)) },
 		Before: func(started runner.Started) error {
 			c := started.Case
 			test := Test{Position: positions[c.Index], Result: world.ResultOf(script, c, started.Nodes), Repeatable: c.Test.Repeatable, Again: started.Again}
-			if c.Row != nil {
+			if c.Row != nil && c.Values == nil {
 				test.Former = world.Redactor.Text(fmt.Sprintf("%s (%v)", c.Test.Name, c.Row))
 			}
 			return begin.Call(s.Life(), s.Peer, test)

@@ -16,6 +16,7 @@ import (
 	"github.com/rs/zerolog"
 
 	firmware "github.com/lootrig/lootrig/firmware/pod"
+	"github.com/lootrig/lootrig/internal/ipc"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/link/pod"
 	"github.com/lootrig/lootrig/link/pod/wire"
@@ -36,12 +37,18 @@ type request struct {
 	Console bool `json:"console,omitempty"`
 	// Echoes asks for what the screen shows of secrets.
 	Echoes bool `json:"echoes,omitempty"`
+	// Action asks for one use of the Snapshot of that name.
+	Action   power.SnapshotAction `json:"action,omitempty"`
+	Snapshot string               `json:"snapshot,omitempty"`
 }
 
 type reply struct {
-	Refusal    string `json:"refusal,omitempty"`
-	HasConsole bool   `json:"has_console,omitempty"`
-	HasEchoes  bool   `json:"has_echoes,omitempty"`
+	Refusal      string `json:"refusal,omitempty"`
+	HasConsole   bool   `json:"has_console,omitempty"`
+	HasEchoes    bool   `json:"has_echoes,omitempty"`
+	HasSnapshots bool   `json:"has_snapshots,omitempty"`
+	// Failure is that of an Action.
+	Failure *ipc.Error `json:"failure,omitempty"`
 }
 
 // Borrow opens a node of the host that dial reaches.
@@ -56,6 +63,16 @@ func Borrow(ctx context.Context, dial func(context.Context) (net.Conn, error), l
 		return rig.Devices{}, status.Broken.Mark(err)
 	}
 	devices, parts := client.Devices(), rig.Closers{client}
+	if answer.HasSnapshots {
+		devices.Snapshots = func(ctx context.Context, action power.SnapshotAction, name string) error {
+			stream, answer, err := open(ctx, dial, request{Lease: lease, Node: node, Action: action, Snapshot: name})
+			if err != nil {
+				return status.Broken.Mark(err)
+			}
+			stream.Close()
+			return answer.Failure.Err()
+		}
+	}
 	if answer.HasConsole {
 		if stream, _, err = open(ctx, dial, request{Lease: lease, Node: node, Console: true}); err == nil {
 			devices.Console, parts = power.NewConsole(stream), append(parts, stream)
@@ -127,7 +144,14 @@ func (l Lender) attend(ctx context.Context, stream net.Conn) error {
 	if err != nil {
 		return send(stream, reply{Refusal: err.Error()})
 	}
-	if err := send(stream, reply{HasConsole: devices.Console != nil, HasEchoes: devices.Echoes != nil}); err != nil {
+	if asked.Action != "" {
+		failure := power.ErrUnsupported
+		if devices.Snapshots != nil {
+			failure = devices.Snapshots(lease, asked.Action, asked.Snapshot)
+		}
+		return send(stream, reply{Failure: ipc.Pack(failure)})
+	}
+	if err := send(stream, reply{HasConsole: devices.Console != nil, HasEchoes: devices.Echoes != nil, HasSnapshots: devices.Snapshots != nil}); err != nil {
 		return err
 	}
 	if asked.Echoes {

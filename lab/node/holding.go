@@ -77,6 +77,11 @@ func (h *Holding) wrap(open *openRig) {
 	if h.Power != nil {
 		h.Power = fencedPower{h}
 	}
+	if h.Snapshots != nil {
+		h.Snapshots = func(ctx context.Context, action power.SnapshotAction, name string) error {
+			return h.do(ctx, func(ctx context.Context) error { return open.Snapshots(ctx, action, name) })
+		}
+	}
 	if h.Media != nil {
 		h.Media = fencedMedia{h}
 	}

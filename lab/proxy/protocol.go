@@ -17,7 +17,7 @@ func init() { ipc.Register(hid.ErrOffline, hid.ErrUnsupported, power.ErrUnsuppor
 
 // Abilities says which of its fields a rig.Devices has.
 type Abilities struct {
-	Video, Watcher, Snapshot, SensesSignal, Input, Lamps, Power, Media, Console, Check bool
+	Video, Watcher, Snapshot, SensesSignal, Input, Lamps, Power, Snapshots, Media, Console, Check bool
 
 	Lag time.Duration
 	// Echoes is the JSON of its mask.Memory.
@@ -26,20 +26,21 @@ type Abilities struct {
 
 // The job calls these, each Of a node.
 const (
-	stream   ipc.Action[ipc.None]            = "stream"
-	refresh  ipc.Notice[ipc.None]            = "refresh"
-	watch    ipc.Notice[watched]             = "watch"
-	unwatch  ipc.Notice[int]                 = "unwatch"
-	snapshot ipc.Method[ipc.None, sentFrame] = "snapshot"
-	play     ipc.Method[gesture, played]     = "play"
-	lamps    ipc.Action[ipc.None]            = "lamps"
-	switchTo ipc.Action[power.Action]        = "power"
-	insert   ipc.Action[string]              = "insert"
-	eject    ipc.Action[ipc.None]            = "eject"
-	listen   ipc.Action[bool]                = "listen"
-	write    ipc.Method[[]byte, int]         = "write"
-	check    ipc.Action[ipc.None]            = "check"
-	echoes   ipc.Action[[]byte]              = "echoes"
+	stream      ipc.Action[ipc.None]            = "stream"
+	refresh     ipc.Notice[ipc.None]            = "refresh"
+	watch       ipc.Notice[watched]             = "watch"
+	unwatch     ipc.Notice[int]                 = "unwatch"
+	snapshot    ipc.Method[ipc.None, sentFrame] = "snapshot"
+	play        ipc.Method[gesture, played]     = "play"
+	lamps       ipc.Action[ipc.None]            = "lamps"
+	switchTo    ipc.Action[power.Action]        = "power"
+	useSnapshot ipc.Action[snapshotUse]         = "use snapshot"
+	insert      ipc.Action[string]              = "insert"
+	eject       ipc.Action[ipc.None]            = "eject"
+	listen      ipc.Action[bool]                = "listen"
+	write       ipc.Method[[]byte, int]         = "write"
+	check       ipc.Action[ipc.None]            = "check"
+	echoes      ipc.Action[[]byte]              = "echoes"
 )
 
 // The daemon calls these.
@@ -52,6 +53,11 @@ const (
 type watched struct {
 	ID      int
 	Pattern []byte
+}
+
+type snapshotUse struct {
+	Action power.SnapshotAction
+	Name   string
 }
 
 type gesture struct {

@@ -32,7 +32,7 @@ func Serve(p *ipc.Peer, node string, d rig.Devices) (has Abilities, err error) {
 	s := &server{Devices: d, peer: p, node: node, watched: map[int]*patterns.Pattern{}}
 	has = Abilities{
 		Video: d.Video != nil, Watcher: d.Watcher != nil, Snapshot: d.Snapshot != nil, SensesSignal: d.SensesSignal, Input: d.Input != nil, Lamps: d.Lamps != nil,
-		Power: d.Power != nil, Media: d.Media != nil, Console: d.Console != nil, Check: d.Check != nil, Lag: d.VideoLag(),
+		Power: d.Power != nil, Snapshots: d.Snapshots != nil, Media: d.Media != nil, Console: d.Console != nil, Check: d.Check != nil, Lag: d.VideoLag(),
 	}
 	stream.Of(node).Handle(p, s.stream)
 	refresh.Of(node).Handle(p, func(ipc.None) { d.Video.Refresh() })
@@ -44,6 +44,7 @@ func Serve(p *ipc.Peer, node string, d rig.Devices) (has Abilities, err error) {
 		return d.Lamps(ctx, func(leds hid.LEDs) { _ = lit.Of(node).Call(ctx, p, leds) }) // if the job has gone, ctx ends
 	})
 	switchTo.Of(node).Handle(p, func(ctx context.Context, action power.Action) error { return d.Power.Power(ctx, action) })
+	useSnapshot.Of(node).Handle(p, func(ctx context.Context, use snapshotUse) error { return d.Snapshots(ctx, use.Action, use.Name) })
 	insert.Of(node).Handle(p, func(ctx context.Context, image string) error { return d.Media.Insert(ctx, image) })
 	eject.Of(node).Handle(p, func(ctx context.Context, _ ipc.None) error { return d.Media.Eject(ctx) })
 	listen.Of(node).Handle(p, s.listen)

@@ -51,6 +51,11 @@ func Use(p *ipc.Peer, node string, has Abilities) (rig.Devices, error) {
 	if has.Power {
 		d.Power = r
 	}
+	if has.Snapshots {
+		d.Snapshots = func(ctx context.Context, action power.SnapshotAction, name string) error {
+			return useSnapshot.Of(node).Call(ctx, p, snapshotUse{action, name})
+		}
+	}
 	if has.Media {
 		d.Media = r
 	}

@@ -34,10 +34,11 @@ type Spec struct {
 	Suite string `json:"suite"`
 	// Paths are the scripts and folders to run, within the project; none is all of it.
 	Paths []string `json:"paths,omitempty"`
-	// Test and Tests are the Names of a runner.Filter, and Tags are its Tags.
+	// Test and Tests are the Names of a runner.Filter, and Tags and From are its own.
 	Test   string            `json:"test,omitempty"`
 	Tests  []string          `json:"tests,omitempty"`
 	Tags   []string          `json:"tags,omitempty"`
+	From   string            `json:"from,omitempty"`
 	On     string            `json:"on,omitempty"`
 	Each   string            `json:"each,omitempty"`
 	Params map[string]string `json:"params,omitempty"`
@@ -82,6 +83,8 @@ func (s *Spec) Complete() error {
 		return fmt.Errorf("the suite needs a name of one line and at most %d bytes", maxSuiteName)
 	case s.On != "" && s.Each != "":
 		return errors.New("a run is either on one node or on each, not both")
+	case s.From != "" && s.Budget > 0:
+		return errors.New("a run from a milestone cannot have a budget, which might leave the milestone out")
 	case s.Retries < 0 || s.Retries > MaxRetries:
 		return fmt.Errorf("retries must be between 0 and %d", MaxRetries)
 	case s.TimeoutScale < 0 || s.TimeoutScale > 1000:

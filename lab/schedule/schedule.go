@@ -69,7 +69,7 @@ func (s *Schedule) check() (err error) {
 		return fmt.Errorf("%q names a day that never comes", s.Cron)
 	}
 	s.Spec = queue.Spec{
-		Suite: s.Name, Paths: clean(s.Paths), On: s.On, Each: s.Each, Params: s.Params, Retries: s.Retries,
+		Suite: s.Name, Paths: clean(s.Paths), Tags: s.Tags, On: s.On, Each: s.Each, Params: s.Params, Retries: s.Retries,
 		Limit: queue.SecondsOf(s.Limit), Budget: queue.SecondsOf(s.Budget), Timeout: queue.SecondsOf(s.Timeout),
 	}
 	return s.Spec.Complete()

@@ -188,7 +188,7 @@ func (a *attempt) execute(ctx context.Context) queue.End {
 
 // runTests has a process run the tests that are due, and releases the nodes' keys once it has ended.
 func (a *attempt) runTests(ctx context.Context) error {
-	asked := job.Attempt{Project: job.Project{Dir: a.dir, Spec: a.run.Spec}, Run: a.run.ID, File: a.job.File, Due: make([]bool, a.job.Tests)}
+	asked := job.Attempt{Project: job.Project{Dir: a.dir, Spec: a.run.Spec}, Run: a.run.ID, File: a.job.File, Scratch: a.Projects.Dir, Due: make([]bool, a.job.Tests)}
 	a.Ledger.Read(func(s *queue.State) {
 		run, own, err := s.Attempt(a.id)
 		for position := range asked.Due {

@@ -97,7 +97,7 @@ func offer(encodings []int32, format pixelFormat) message {
 
 // Devices are the machine's video and input.
 func (c *Client) Devices() rig.Devices {
-	return rig.Devices{Video: c, Lag: c.Lag, Input: c, Lamps: c.WatchLEDs, Check: c.Check, Closer: c}
+	return rig.Devices{Video: c, Lag: c.Lag, Input: c, Lamps: c.WatchLEDs, Check: c.Check, Excuse: c.Excuse, Closer: c}
 }
 
 // Stream implements frame.Source. Any number of streams may run at once.
@@ -113,6 +113,14 @@ func (c *Client) Refresh() {
 	case c.refresh <- struct{}{}:
 	default:
 	}
+}
+
+// Excuse lets the server be silent until done is called, and for one more timeout.
+func (c *Client) Excuse() (done func()) {
+	const ever = 24 * time.Hour
+	s := c.Session()
+	s.excuse(time.Now().Add(ever))
+	return func() { s.excuse(time.Now().Add(c.options.Timeout)) }
 }
 
 // Lag is how long input can take to show: a round trip and a few frames.

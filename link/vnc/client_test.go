@@ -241,6 +241,34 @@ func TestALinkThatStaysDownIsABrokenRig(t *testing.T) {
 	}
 }
 
+func TestAnExcusedServerMayBeSilentPastItsTimeout(t *testing.T) {
+	const timeout = 300 * time.Millisecond
+	_, address := serve(t, &Server{})
+	cable := linktest.NewCable(t, address)
+	// An overloaded machine can miss so short a timeout before the excuse is made.
+	client := must(dial.Retry(t.Context(), time.Minute, func(ctx context.Context) (*Client, error) {
+		client, err := Dial(ctx, Options{Endpoint: at(cable.Address), Timeout: timeout})
+		if err == nil {
+			client.Excuse()
+			if err = client.Check(ctx); err == nil && !client.Session().isExcused() {
+				err = errors.New("it has reconnected")
+			}
+			if err != nil {
+				client.Close()
+			}
+		}
+		return client, err
+	}, func(error) bool { return true }))
+	defer client.Close()
+	session := client.Session()
+	_, resume := cable.Stall()
+	defer resume()
+	time.Sleep(3 * timeout)
+	if err := context.Cause(session.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestPasswords(t *testing.T) {
 	t.Parallel()
 	_, address := serve(t, &Server{Password: "sesame"})

@@ -33,6 +33,12 @@ type session struct {
 	shown      chan struct{}
 	firstShown sync.Once
 
+	// excused says until when the server may be silent.
+	excused struct {
+		sync.Mutex
+		until time.Time
+	}
+
 	// offer is the SetEncodings message.
 	offer   message
 	screen  screen
@@ -116,7 +122,7 @@ func (s *session) End(cause error) {
 
 // Read gives the server the timeout for each of its bytes.
 func (s *session) Read(p []byte) (int, error) {
-	_ = s.conn.SetReadDeadline(time.Now().Add(s.client.options.Timeout)) // a closed connection fails the read
+	s.renewDeadline()
 	n, err := s.conn.Read(p)
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, context.DeadlineExceeded):
@@ -125,6 +131,26 @@ func (s *session) Read(p []byte) (int, error) {
 		err = errors.New("the server closed the connection")
 	}
 	return n, err
+}
+
+// renewDeadline starts the timeout of the read under way, or of the next, afresh.
+func (s *session) renewDeadline() {
+	s.excused.Lock()
+	defer s.excused.Unlock()
+	_ = s.conn.SetReadDeadline(time.Now().Add(max(s.client.options.Timeout, time.Until(s.excused.until)))) // a closed connection fails the read
+}
+
+func (s *session) excuse(until time.Time) {
+	s.excused.Lock()
+	s.excused.until = until
+	s.excused.Unlock()
+	s.renewDeadline()
+}
+
+func (s *session) isExcused() bool {
+	s.excused.Lock()
+	defer s.excused.Unlock()
+	return time.Now().Before(s.excused.until)
 }
 
 func (s *session) write(m message) {
@@ -175,7 +201,7 @@ func (s *session) keepTime() {
 
 // checkFrozen ends a session whose server answers everything but a request for the picture.
 func (s *session) checkFrozen() {
-	if t := &s.timing; t.probing && !t.reading && t.floor.Sub(t.probeSent) > s.client.options.Timeout {
+	if t := &s.timing; t.probing && !t.reading && t.floor.Sub(t.probeSent) > s.client.options.Timeout && !s.isExcused() {
 		s.cancel(fmt.Errorf("the picture is frozen: the server answers, but has sent none for %v", s.client.options.Timeout))
 	}
 }

@@ -123,6 +123,8 @@ type Strand interface {
 	Script() string
 	// Round counts the rounds or rows of the running test from 1.
 	Round() int
+	// Verdict is that of the test whose Teardown is running, or else "".
+	Verdict() string
 	Sync(ctx context.Context, name string) error
 }
 
@@ -146,6 +148,8 @@ type Host struct {
 	Shot func(node, name string, picture *frame.Frame)
 	// Attach takes a text to keep as a file.
 	Attach func(name, text string) error
+	// AttachFiles is Exec with a folder as one more argument, whose files it keeps.
+	AttachFiles func(ctx context.Context, name string, args []string) error
 	// Pattern finds what a script's Pattern(name) is on a node with those
 	// labels. If it is nil, the interpreter uses the program's own files.
 	Pattern func(name, script string, labels []string) (*patterns.Pattern, error)

@@ -35,6 +35,8 @@ func init() {
 			Run: func(c Call) (Value, error) {
 				return c.Node.Power.Cycle(c.Ctx, durationOr(c.Args[0], kernel.DefaultOffTime))
 			}},
+		snapshotAction("SaveSnapshot", power.Save, "Saves a virtual machine's memory and disks under a name, in place of any snapshot that has it."),
+		snapshotAction("LoadSnapshot", power.Load, "Takes a virtual machine back to a snapshot, and lets it run from there."),
 
 		Func{Signature: "Instant Media.Insert(image: String)", Names: ImageName, Doc: "Puts one of the lab file's images in the drive.", Run: insert},
 		Func{Signature: "Instant Media.Eject()", Doc: "Empties the drive.",
@@ -56,6 +58,17 @@ func nodeVar(c Call) (Value, error) {
 func powerAction(name string, action power.Action, doc string) Func {
 	return Func{Signature: "Instant Power." + name + "()", Doc: doc,
 		Run: func(c Call) (Value, error) { return c.Node.Power.Do(c.Ctx, action) }}
+}
+
+func snapshotAction(name string, action power.SnapshotAction, doc string) Func {
+	return Func{Signature: "Instant Power." + name + "(name: String)", Doc: doc,
+		Vet: func(args []Value) error {
+			if name, constant := args[0].(string); constant {
+				return power.CheckSnapshotName(name)
+			}
+			return nil
+		},
+		Run: func(c Call) (Value, error) { return c.Node.Power.Snapshot(c.Ctx, action, c.Args[0].(string)) }}
 }
 
 func insert(c Call) (Value, error) {

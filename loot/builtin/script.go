@@ -42,6 +42,10 @@ func init() {
 		}},
 		Func{Signature: "Integer Round()", Doc: "Which round or row of its test is running, from 1.",
 			Run: func(c Call) (Value, error) { return int64(c.Strand.Round()), nil }},
+		Func{Signature: "String Verdict()", Doc: `In Teardown, how the test has ended: "passed", "skipped", "known", "failed", "wrong" or "interrupted".`,
+			Run: func(c Call) (Value, error) {
+				return unless[Value](c.Strand.Verdict(), c.Strand.Verdict() == "", errors.New("a test has a Verdict only in Teardown"))
+			}},
 		Func{Signature: "Note(text: String)", Effect: Reports, Blocks: true, Doc: "Adds a step that does nothing to the trace and the report, to mark how far a test has come.",
 			Run: func(Call) (Value, error) { return nil, nil }},
 		Func{Signature: "Sync(name: String)", Names: BarrierName,
@@ -67,7 +71,10 @@ func init() {
 				}
 				return nil, c.Host.Attach(c.Args[0].(string), c.Args[1].(string))
 			}},
-		Func{Signature: "String Exec(command: String, args: Any...)", Names: CommandName, Effect: Acts, Blocks: true, Run: execute,
+		Func{Signature: "AttachFiles(command: String, args: Any...)", Names: CommandName, Blocks: true, Run: attachFiles,
+			Doc: "Runs a command as Exec does, with an empty folder as its last argument, and keeps the files that it leaves there with the test's evidence."},
+		Func{Signature: "String Exec(command: String, args: Any...)", Names: CommandName, Effect: Acts, Blocks: true,
+			Run: func(c Call) (Value, error) { return execute(c, c.Host.Exec) },
 			Doc: "Runs a command that the lab file names, with no shell, and returns its output without the last line end."},
 
 		Func{Signature: "Secret Secret(name: String)", Names: SecretName, Doc: "A secret of the lab file or, in a local run, of the environment.", Run: func(c Call) (Value, error) {
@@ -105,9 +112,19 @@ func metric(c Call, value float64, unit string) (Value, error) {
 	return nil, nil
 }
 
-func execute(c Call) (Value, error) {
+func attachFiles(c Call) (Value, error) {
+	if c.Host.AttachFiles == nil {
+		return nil, nil
+	}
+	_, err := execute(c, func(ctx context.Context, name string, args []string) (string, error) {
+		return "", c.Host.AttachFiles(ctx, name, args)
+	})
+	return nil, err
+}
+
+func execute(c Call, run func(ctx context.Context, name string, args []string) (string, error)) (Value, error) {
 	name := c.Args[0].(string)
-	if c.Host.Exec == nil {
+	if run == nil {
 		return nil, fmt.Errorf("the lab file names no command %s", name)
 	}
 	var args []string
@@ -122,7 +139,7 @@ func execute(c Call) (Value, error) {
 	go func() {
 		defer close(done)
 		defer status.Recover(&err)
-		output, err = c.Host.Exec(ctx, name, args)
+		output, err = run(ctx, name, args)
 	}()
 	interrupted := c.Node.Block(ctx, done)
 	cancel()

@@ -1,11 +1,7 @@
 package check
 
 import (
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/lootrig/lootrig/loot/code"
 	"github.com/lootrig/lootrig/loot/syntax"
@@ -158,68 +154,6 @@ func (u *Unit) entry(file *syntax.File, name string, pos syntax.Pos, block *synt
 	return f
 }
 
-func (u *Unit) declareProgram(file *syntax.File, written *syntax.Program) {
-	name := strings.TrimSuffix(filepath.Base(u.Path), filepath.Ext(u.Path))
-	u.Tests = append(u.Tests, &Test{
-		Name: name, Pos: written.Pos, Repeatable: written.Repeatable, isProgram: true,
-		Func: u.entry(file, "program", written.Pos, written.Body),
-	})
-}
-
-func (u *Unit) declareTest(file *syntax.File, written *syntax.Test) {
-	test := &Test{Name: written.Name.Text, Pos: written.Pos, Repeatable: written.Repeatable}
-	test.Func = u.entry(file, "Test "+strconv.Quote(test.Name), written.Pos, written.Body)
-	if strings.TrimSpace(test.Name) == "" {
-		u.errorf(written.Name.Pos, "a Test needs a name")
-	}
-	if written.Times != nil {
-		if literal, ok := written.Times.(*syntax.Literal); ok {
-			times, _ := literal.Value.(int64)
-			test.Times = int(times)
-		}
-		if test.Times < 1 || test.Times > MaxRounds {
-			u.errorf(written.Times.Start(), "the number of times is a whole number from 1 to %d", MaxRounds)
-		}
-	}
-	if written.Table != nil {
-		if written.Times != nil {
-			u.errorf(written.Times.Start(), "a Test has either rounds or rows, not both")
-		}
-		test.Table = &Table{Path: written.Table.Text, Pos: written.Table.Pos}
-		test.Func.Params = []*code.Param{{Var: code.Var{Decl: declared(file, *written.Row), Type: row}}}
-	}
-	u.annotate(test, written)
-	u.Tests = append(u.Tests, test)
-}
-
-// annotate gives a test its tags, its known bug and the tests that it builds on.
-func (u *Unit) annotate(test *Test, written *syntax.Test) {
-	for _, tag := range written.Tags {
-		if tag.Text == "" || strings.ContainsFunc(tag.Text, unicode.IsSpace) {
-			u.errorf(tag.Pos, "a tag is one word, as in tags \"smoke\", \"uefi\"")
-		}
-		test.Tags = append(test.Tags, tag.Text)
-	}
-	for i, bug := range written.Known {
-		if i > 0 || strings.TrimSpace(bug.Text) == "" {
-			u.errorf(bug.Pos, "a Test names one bug, as in known \"BUG-17\"")
-		}
-		test.Known = bug.Text
-	}
-	for _, name := range written.After {
-		at := slices.IndexFunc(u.Tests, func(earlier *Test) bool { return earlier.Name == name.Text })
-		if at < 0 {
-			u.errorf(name.Pos, "no Test above this one is called %q", name.Text)
-			continue
-		}
-		for _, earlier := range append(slices.Clip(u.Tests[at].After), u.Tests[at]) {
-			if !slices.Contains(test.After, earlier) {
-				test.After = append(test.After, earlier)
-			}
-		}
-	}
-}
-
 func (u *Unit) declareFixture(file *syntax.File, written *syntax.Fixture) {
 	name, slot, block := "Setup", &u.Setup, written.Setup
 	if written.Teardown != nil {
@@ -237,16 +171,4 @@ func (u *Unit) declareStanding(file *syntax.File, written *syntax.When) {
 		u.Bodies = append(u.Bodies, u.Standing)
 	}
 	u.pending = append(u.pending, func() { u.Standing.Body = u.bodyOf(u.Standing).statement(u.Standing.Body, written) })
-}
-
-func (u *Unit) distinctTests() {
-	byName := map[string]*Test{}
-	for i, test := range u.Tests {
-		if first := u.Tests[0]; i > 0 && (test.isProgram || first.isProgram) {
-			u.errorf(test.Pos, "a file holds one program or any number of Tests; see line %d", first.Pos.Line)
-		} else if other := byName[test.Name]; other != nil {
-			u.errorf(test.Pos, "there is already a Test called %q on line %d", test.Name, other.Pos.Line)
-		}
-		byName[test.Name] = test
-	}
 }

@@ -52,6 +52,8 @@ type Test struct {
 	Times int
 	// Table is nil unless the test says `with row from`.
 	Table *Table
+	// Matrix has an entry for each `with name in [...]`. The test runs for each combination of their values.
+	Matrix []Axis
 	// Repeatable means that the test may be started again after a crash.
 	Repeatable bool
 	Tags       []string
@@ -59,9 +61,17 @@ type Test struct {
 	Known string
 	// After has the earlier tests that this one builds on, directly or through others.
 	After []*Test
-	Func  *code.Func
+	// Milestone names the snapshot that is saved when the test has passed.
+	Milestone string
+	Func      *code.Func
 
 	isProgram bool
+}
+
+// Axis is a parameter of a test, with its values.
+type Axis struct {
+	Name   string
+	Values []builtin.Value
 }
 
 // Table is where a test's rows come from.

@@ -55,6 +55,8 @@ type Case struct {
 	Round int
 	// Row is needed if the test has a Table.
 	Row builtin.Row
+	// Values has one for each axis of the test's Matrix.
+	Values []builtin.Value
 }
 
 // Interpreter runs the tests of one program, which share its instantiation.
@@ -70,6 +72,8 @@ type Interpreter struct {
 	inputOnly    map[*code.When]bool
 	// guards is nil outside a test.
 	guards *guards
+	// verdict is set during Teardown.
+	verdict string
 	// handling is how long each node's handlers have run.
 	handling map[*builtin.Node]time.Duration
 }
@@ -116,14 +120,15 @@ func (in *Interpreter) Test(ctx context.Context, c Case) error {
 	return s.protect(c.Test.Pos, func() error { return g.end(err) })
 }
 
-// Teardown runs Teardown if there is one.
-func (in *Interpreter) Teardown(ctx context.Context, c Case) error {
+// Teardown runs Teardown if there is one, after a test that has ended with a verdict.
+func (in *Interpreter) Teardown(ctx context.Context, c Case, verdict string) error {
 	if in.program.Teardown == nil {
 		return nil
 	}
 	s, done := in.begin(ctx, c)
 	defer done()
-	s.tearingDown = true
+	s.tearingDown, in.verdict = true, verdict
+	defer func() { in.verdict = "" }()
 	return s.run(in.program.Teardown, c)
 }
 
@@ -166,8 +171,12 @@ func (in *Interpreter) begin(ctx context.Context, c Case) (s *strand, done func(
 // run runs a test, or a section of its file, on the main strand.
 func (s *strand) run(f *code.Func, c Case) error {
 	s.frame, s.stack = newFrame(f, nil), nil
-	if len(f.Params) > 0 {
-		s.frame.vars[f.Params[0].Slot] = c.Row
+	args := c.Values
+	if c.Row != nil {
+		args = append([]builtin.Value{c.Row}, args...)
+	}
+	for i, param := range f.Params {
+		s.frame.vars[param.Slot] = args[i]
 	}
 	return s.top(f.Pos, func() error {
 		_, err := s.block(f.Body)

@@ -57,8 +57,11 @@ func (b *bench) run(ctx context.Context, program *check.Program) error {
 	for _, test := range program.Tests {
 		for round := 1; round <= max(test.Times, 1); round++ {
 			c := interp.Case{Test: test, Round: round}
+			for _, axis := range test.Matrix {
+				c.Values = append(c.Values, axis.Values[0])
+			}
 			err := in.Test(ctx, c)
-			if err := errors.Join(err, in.Teardown(ctx, c)); err != nil {
+			if err := errors.Join(err, in.Teardown(ctx, c, "passed")); err != nil {
 				return err
 			}
 		}

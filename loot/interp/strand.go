@@ -79,6 +79,9 @@ func (s *strand) Script() string { return s.inScript(s.frame.f.Pos).Filename }
 // Round implements builtin.Strand.
 func (s *strand) Round() int { return s.round }
 
+// Verdict implements builtin.Strand.
+func (s *strand) Verdict() string { return s.verdict }
+
 // top runs the whole of a strand.
 func (s *strand) top(pos syntax.Pos, run func() error) error {
 	return s.protect(pos, func() error {

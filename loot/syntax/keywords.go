@@ -27,7 +27,7 @@ type keyword struct {
 var keywords = func() map[string]keyword {
 	all := map[string]keyword{}
 	for role, words := range map[role]string{
-		contextual: "specialization Gadgets Menus Attributes Operations Events end List Map of in to step once from with times tags known after repeatable is as",
+		contextual: "specialization Gadgets Menus Attributes Operations Events end List Map of in to step once from with times tags known after milestone repeatable is as",
 		section:    "import Class procedure function nodes instantiation program Test Setup Teardown",
 		inner:      "and or not nil true false then break continue return",
 		opener:     "if for While do Repeat Switch try When Where Within OnNode",

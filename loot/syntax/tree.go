@@ -115,15 +115,22 @@ type Program struct {
 // Test is a named test.
 type Test struct {
 	Pos        Pos
-	Name       Text   `parser:"'test' @@"`
-	Times      Expr   `parser:"(   (?= Number ) @@ 'times'"`
-	Row        *Name  `parser:"  | 'with' @@"`
-	Table      *Text  `parser:"    'from' @@"`
-	Tags       []Text `parser:"  | 'tags' @@ ( ',' @@ )*"`
-	Known      []Text `parser:"  | 'known' @@"`
-	After      []Text `parser:"  | 'after' @@ ( ',' @@ )*"`
-	Repeatable bool   `parser:"  | @'repeatable' )*"`
-	Body       *Block `parser:"End? 'do' @@ 'endtest'"`
+	Name       Text    `parser:"'test' @@"`
+	Times      Expr    `parser:"(   (?= Number ) @@ 'times'"`
+	With       []*With `parser:"  | 'with' @@ ( ',' @@ )*"`
+	Tags       []Text  `parser:"  | 'tags' @@ ( ',' @@ )*"`
+	Known      []Text  `parser:"  | 'known' @@"`
+	After      []Text  `parser:"  | 'after' @@ ( ',' @@ )*"`
+	Milestone  []Text  `parser:"  | 'milestone' @@"`
+	Repeatable bool    `parser:"  | @'repeatable' )*"`
+	Body       *Block  `parser:"End? 'do' @@ 'endtest'"`
+}
+
+// With is a variable of a test, which takes each row of a table or each of some values.
+type With struct {
+	Name   Name  `parser:"@@"`
+	Table  *Text `parser:"(   'from' @@"`
+	Values Expr  `parser:"  | 'in' @@ )"`
 }
 
 // Fixture is a Setup or a Teardown block.

@@ -1,4 +1,4 @@
-// Package qmp controls a QEMU machine's power and removable drive.
+// Package qmp controls a QEMU machine's power, removable drive and snapshots.
 package qmp
 
 import (

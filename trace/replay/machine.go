@@ -120,6 +120,11 @@ func (m *Machine) Power(_ context.Context, action power.Action) error {
 	return m.deck.pass(m, trace.Act{Name: "power " + string(action)})
 }
 
+// Snapshot is as Power.
+func (m *Machine) Snapshot(ctx context.Context, action power.SnapshotAction, name string) error {
+	return m.Power(ctx, power.Action(action.Of(name)))
+}
+
 // Insert does nothing: the film shows what the recorded medium did.
 func (*Machine) Insert(context.Context, string) error { return nil }
 

@@ -24,5 +24,5 @@ func openQMP(ctx context.Context, address *url.URL, node configs.Node) (rig.Devi
 	if err != nil {
 		return rig.Devices{}, err
 	}
-	return rig.Devices{Power: machine, Media: machine}, nil
+	return rig.Devices{Power: machine, Media: machine, Snapshots: machine.Snapshot}, nil
 }

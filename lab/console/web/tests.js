@@ -20,7 +20,7 @@ export function testsPage({ signal, query }) {
   const list = el("div");
   follow(signal, `tests?${query}`, (/** @type {Test[]} */ tests) => {
     const rows = tests.map((test) => [
-      el("div", {}, link(`#/tests/${test.id}`, test.name), faint(` ${place(test)}`)), link(withQuery({ suite: test.suite }), test.suite),
+      el("div", {}, link(`#/tests/${test.id}`, test.name), faint(["", place(test), ...(test.tags ?? []).map((tag) => `#${tag}`)].join(" "))), link(withQuery({ suite: test.suite }), test.suite),
       standing(test), strip(test), duration(test.seconds), link(`#/runs/${test.run}`, `#${test.run}`),
     ]);
     const key = (/** @type {Test} */ test) => (query.has("search") ? test.id : test.result);

@@ -51,10 +51,10 @@ export function verdictPanel(test) {
   const notes = [...callers, ...(test.notes ?? [])];
   if (test.flaky) notes.unshift("It passed only on a retry.");
   if (test.tags) notes.push(`Tags: ${test.tags.join(", ")}`);
-  if (test.attachments) notes.push(`Attached: ${test.attachments.join(", ")}`);
   if (test.miss) notes.unshift(`Nearest: ${test.miss.cause}`);
   if (test.eventsLeftOut) notes.push(`${test.eventsLeftOut} events of this test are left out to keep this page small: see loot report --test`);
   parts.push(...notes.map((note) => make("p", "message", note)));
+  if (test.attachments) parts.push(make("p", "message", "Attached:", ...test.attachments.flatMap((file) => [" ", attachmentLink(file)])));
   const blobs = test.stills ?? {};
   const stills = ["expected", "found", "difference"].filter((name) => blobs[name]);
   if (stills.length > 0) parts.push(make("div", "pictures", ...stills.map((name) => figure(name, blobPicture(blobs[name])))));
@@ -78,4 +78,14 @@ export function caption(run, step) {
   if (found?.rect) parts.push(`found at ${found.rect.Min.X}, ${found.rect.Min.Y}${found.engine ? ` by ${found.engine}` : ""} `);
   if (acted?.point) parts.push(`${acted.kind} at ${acted.point.X}, ${acted.point.Y}`);
   return parts;
+}
+
+/**
+ * An attachment stays a file in the report's folder.
+ * @param {string} file
+ */
+function attachmentLink(file) {
+  const link = make("a", "", file.replace(/.*\/\d+-/, ""));
+  link.setAttribute("href", `./${file.split("/").map(encodeURIComponent).join("/")}`);
+  return link;
 }
