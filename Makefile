@@ -59,7 +59,7 @@ node_modules: package-lock.json
 # One package at a time, as each starts machines that want a core; and never
 # from the cache, which cannot see the programs that they build.
 E2E ?= ./e2e/...
-e2e:
+e2e: node_modules
 	.ci/packages e2e
 	$(GO_TEST) -tags e2e -p 1 -count=1 -timeout 60m $(E2E)
 

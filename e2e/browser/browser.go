@@ -6,9 +6,7 @@ package browser
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -122,23 +120,4 @@ func (p *Page) WaitText(selector, text string) {
 func Eval[T any](p *Page, expression string) T {
 	p.t.Helper()
 	return run(p, expression, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
-}
-
-// Shot saves the page as NAME.png, and at a phone's width as NAME-phone.png, in
-// the folder that LOOT_SHOTS names, if it is set.
-func (p *Page) Shot(name string) {
-	p.t.Helper()
-	dir := os.Getenv("LOOT_SHOTS")
-	if dir == "" {
-		return
-	}
-	save := func(name string) {
-		if err := os.WriteFile(filepath.Join(dir, name+".png"), run(p, "screenshot", chromedp.FullScreenshot(100)), 0o644); err != nil {
-			p.t.Fatal(err)
-		}
-	}
-	save(name)
-	p.Do(chromedp.EmulateViewport(390, 844))
-	save(name + "-phone")
-	p.Do(chromedp.EmulateViewport(width, height))
 }

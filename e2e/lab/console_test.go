@@ -80,7 +80,7 @@ func TestAPersonTakesOverANode(t *testing.T) {
 	awaitPlace(page, same, "search/name")
 	page.Type(`input[placeholder="Text to type"]`, "Smith!\r")
 	page.Wait(`document.querySelector('input[placeholder="Text to type"]').value === ""`)
-	page.Shot("console-node")
+	page.Review("console-node")
 	press(page, "Hand back")
 	page.WaitText(".badge", "free")
 	page.Type(`input[placeholder="Reason"]`, "loose cable\r")
@@ -135,7 +135,7 @@ Test %[2]q do Expect(%[3]v, "it is mended") endtest`, 20+night*night, markup, ni
 		{"run", fmt.Sprint("#/runs/", id), ".stack:has(td) > .card > .output", markup},
 	} {
 		visit(page, view.path, view.selector, view.text)
-		page.Shot("console-" + view.name)
+		page.Review("console-" + view.name)
 		page.Do(chromedp.EmulateViewport(390, 844))
 		if cut := browser.Eval[string](page, `[...document.querySelectorAll("nav a, td, button")].find((e) => e.getBoundingClientRect().right > 390)?.textContent ?? ""`); cut != "" {
 			t.Errorf("on a phone, %s has %q off the screen", view.path, cut)
@@ -150,7 +150,7 @@ Test %[2]q do Expect(%[3]v, "it is mended") endtest`, 20+night*night, markup, ni
 	page.Wait(`document.querySelector(".pictures img")?.naturalWidth === 1024`)
 	page.Do(chromedp.Navigate(browser.Eval[string](page, `document.querySelector('td a[href*="report.html"]').href`)))
 	page.WaitText("body", "found/marks-phone")
-	page.Shot("console-report")
+	page.Review("console-report")
 	if origin := browser.Eval[string](page, "self.origin"); origin != "null" {
 		t.Errorf("the report has the origin %s, and so the viewer's session", origin)
 	}
@@ -176,7 +176,7 @@ func TestAPersonRecordsReplaysAndOpensTheReport(t *testing.T) {
 	same.Type("mark\tsmith")
 	awaitPlace(page, same, "search/surname")
 	click("search/find", "found/title")
-	page.Shot("console-recording")
+	page.Review("console-recording")
 	press(page, "Stop and save")
 	page.WaitText(".news", "Saved search.loot")
 
@@ -190,7 +190,7 @@ func TestAPersonRecordsReplaysAndOpensTheReport(t *testing.T) {
 
 	page.Click(".news a")
 	page.Wait(`document.querySelector("textarea")?.value.includes("Mouse.Click") && document.querySelector("figure img")`)
-	page.Shot("console-draft")
+	page.Review("console-draft")
 	// An edit that is left behind is saved.
 	browser.Eval[string](page, `document.querySelector("textarea").value += '// left\n'`)
 	visit(page, "#/drafts", "td", "admin")
@@ -223,7 +223,7 @@ func TestAPersonApprovesARepairAndRunsIt(t *testing.T) {
 	visit(page, fmt.Sprint("#/runs/", failed.ID), "h1 + .badge", "failed")
 	page.Click(`a[href^="#/repairs"]`)
 	page.Wait(`document.querySelector("input:checked") && document.querySelector('img[alt="new"]').naturalWidth`)
-	page.Shot("console-repairs")
+	page.Review("console-repairs")
 	if drafts := get[[]queue.Draft](d, "/api/drafts"); len(drafts) > 0 {
 		t.Errorf("before any approval: %+v", drafts)
 	}

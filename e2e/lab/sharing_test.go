@@ -46,7 +46,7 @@ func TestAnEditIsKeptUntilItIsSaved(t *testing.T) {
 	page.Do(chromedp.Reload())
 	visit(page, "#/drafts/d", ".body:not([hidden])", "Somebody else has saved")
 	shows(mine)
-	page.Shot("console-clash")
+	page.Review("console-clash")
 	stored("// three")
 	press(page, "Keep mine")
 	stored(mine)

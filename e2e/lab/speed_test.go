@@ -63,29 +63,31 @@ func (d *daemon) watch(node string, width int, reads bool) {
 	}()
 }
 
-func (d *daemon) cpuSeconds() (seconds float64) {
+func (d *daemon) metric(name string) (value float64) {
 	var metrics strings.Builder
 	harness.Must(d.t, d.Download(d.t.Context(), "/metrics", &metrics))
-	_, rest, _ := strings.Cut(metrics.String(), "\nprocess_cpu_seconds_total ")
-	_, err := fmt.Sscan(rest, &seconds)
+	_, rest, _ := strings.Cut(metrics.String(), "\n"+name+" ")
+	_, err := fmt.Sscan(rest, &value)
 	harness.Must(d.t, err)
-	return seconds
+	return value
+}
+
+// share is the percentage of a core that the daemon takes, once it has settled.
+func (d *daemon) share() float64 {
+	const while, spent = 15 * time.Second, "process_cpu_seconds_total"
+	time.Sleep(3 * time.Second)
+	before := d.metric(spent)
+	time.Sleep(while)
+	return 100 * (d.metric(spent) - before) / while.Seconds()
 }
 
 func BenchmarkIdleWithSixteenScreens(b *testing.B) {
 	d := newDaemon(b, strings.ReplaceAll(rack(16), still, still+"&size=1920x1080")).start()
-	share := func() float64 {
-		const while = 15 * time.Second
-		time.Sleep(3 * time.Second)
-		before := d.cpuSeconds()
-		time.Sleep(while)
-		return 100 * (d.cpuSeconds() - before) / while.Seconds()
-	}
-	b.ReportMetric(share(), "%core/unwatched")
+	b.ReportMetric(d.share(), "%core/unwatched")
 	for i := range 16 {
 		d.watch(fmt.Sprint("pc", i), 480, true)
 	}
-	b.ReportMetric(share(), "%core/watched")
+	b.ReportMetric(d.share(), "%core/watched")
 }
 
 func BenchmarkRunWithStalledViewers(b *testing.B) {
@@ -110,4 +112,18 @@ endtest`)
 		d.watch("pc0", 0, false)
 	}
 	b.ReportMetric(median(), "ms/20-stalled")
+}
+
+func BenchmarkTwoHundredViewers(b *testing.B) {
+	d := newDaemon(b, strings.ReplaceAll(rack(1), still, still+"&size=1920x1080")).start()
+	d.write("suite/t.loot", `Test "opens and closes" 1000 times do
+    Keyboard.Press("Ctrl+F"); Time.Sleep(250ms); Keyboard.Press("Esc"); Time.Sleep(250ms)
+endtest`)
+	d.submit("suite", queue.Spec{})
+	b.ReportMetric(d.share(), "%core/unwatched")
+	for range 200 {
+		d.watch("pc0", 0, true)
+	}
+	b.ReportMetric(d.share(), "%core/watched")
+	b.ReportMetric(d.metric("process_resident_memory_bytes")/1e6, "MB")
 }

@@ -69,5 +69,5 @@ func TestTheReportOfANight(t *testing.T) {
 	page := open(t, dir)
 	t.Logf("the failure's screen was drawn within %.0f ms of navigation", browser.Eval[float64](page, "performance.now()"))
 	page.WaitText("#totals", "2880 passed, 1 failed")
-	page.Shot("report-night")
+	page.Review("report-night")
 }

@@ -67,10 +67,11 @@ Test "says" do Fail(%[1]q) endtest
 	page.WaitText("#verdict h2", markup)
 	page.WaitText("#source .chosen", markup)
 	page.Wait(`document.querySelector("#verdict img").naturalWidth > 0`)
-	page.Shot("report-failure")
+	page.Review("report-failure")
 
 	page.Click("#tests .row:nth-of-type(4)")
 	page.WaitText("#verdict .message", markup)
+	page.WaitText("#steps .chosen .failed", "Fail(")
 	page.Click("#tests .row:nth-of-type(2)")
 	page.WaitText("#steps", markup)
 	browser.Eval[bool](page, `[...document.querySelectorAll("#steps .row")].find((row) => row.textContent.includes("Mouse.Click")).click() ?? true`)
@@ -79,7 +80,7 @@ Test "says" do Fail(%[1]q) endtest
 		ring := reds(page)
 		return image.Pt(600, 40).In(ring) && ring.Dx() < 40
 	})
-	page.Shot("report-click")
+	page.Review("report-click")
 
 	page.Click("#play")
 	page.Wait(`document.querySelector("#play").textContent === "Play" && document.querySelector("#scrub").valueAsNumber > document.querySelector("#scrub").max - 1`)
@@ -104,13 +105,24 @@ endtest
 	page := open(t, dir)
 	page.WaitText("#steps .chosen .failed", "Screen.Wait")
 	page.WaitText("#verdict", "Called from test.loot:5")
+	page.WaitText("#steps .row:last-child", "Teardown")
+	for _, size := range browser.Sizes {
+		page.Do(chromedp.EmulateViewport(size[0], size[1]))
+		// The failed step can be read whole, and it and its line are within their lists.
+		page.Wait(`((words) => words.scrollWidth <= words.clientWidth)(document.querySelector("#steps .failed")) &&
+			[...document.querySelectorAll("#code .chosen")].filter((row) => row.getBoundingClientRect().bottom <= row.parentElement.getBoundingClientRect().bottom).length === 2`)
+	}
+	page.Do(chromedp.EmulateViewport(1440, 1000))
+	page.Click("#zoom")
+	page.Wait(`((canvas) => canvas.clientWidth === canvas.width)(document.querySelector("#screen canvas"))`)
+	page.Click("#zoom")
 
 	page.Click("#tests .row:nth-of-type(3)")
 	page.WaitText("#steps", "Mouse.Click")
 	page.Click("#steps .row:nth-of-type(2)")
 	page.Do(chromedp.Reload())
 	page.WaitText("#source .chosen", "Mouse.Click")
-	page.Shot("report-address")
+	page.Review("report-address")
 
 	// The click's ring stays in the film after its step.
 	browser.Eval[bool](page, `((scrub) => (scrub.valueAsNumber += 400, scrub.dispatchEvent(new Event("input"))))(document.querySelector("#scrub"))`)

@@ -10,11 +10,13 @@ import (
 	"io/fs"
 	"net/http"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/console"
 	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/journal"
 	"github.com/lootrig/lootrig/lab/leases"
@@ -116,7 +118,7 @@ func refused(code int, format string, args ...any) error {
 	return coded{fmt.Errorf(format, args...), code}
 }
 
-func (s *Server) fail(w http.ResponseWriter, err error) {
+func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	code := http.StatusBadRequest
 	_, isRefusal := errors.AsType[ledger.Refusal](err)
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
@@ -137,5 +139,10 @@ func (s *Server) fail(w http.ResponseWriter, err error) {
 	case isSystems && !errors.Is(err, fs.ErrNotExist):
 		code = http.StatusInternalServerError
 	}
-	writeJSON(w, code, Failure{s.host.Redactor.Text(err.Error())})
+	message := s.host.Redactor.Text(err.Error())
+	if r.Method == http.MethodGet && strings.HasPrefix(r.Header.Get("Accept"), "text/html") {
+		console.Refuse(w, r, code, message)
+		return
+	}
+	writeJSON(w, code, Failure{message})
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"image"
@@ -14,6 +15,7 @@ import (
 	"github.com/lootrig/lootrig/lab/node"
 	"github.com/lootrig/lootrig/lab/queue"
 	"github.com/lootrig/lootrig/lab/studio"
+	"github.com/lootrig/lootrig/loot/syntax"
 )
 
 const maxScript = 1 << 20
@@ -72,6 +74,16 @@ func (s *Server) putDraftFile(c *call) error {
 		c.w.Header().Set("ETag", etag(text))
 	}
 	return c.reply(draft, err)
+}
+
+func (s *Server) checkDraftFile(c *call) error {
+	text, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, maxScript))
+	draft, missing := s.studio.Draft(c.r.PathValue("name"))
+	if err := cmp.Or(err, missing); err != nil {
+		return err
+	}
+	mistakes, err := s.host.Review(c.ctx, draft.Project, c.r.PathValue("file"), string(text))
+	return c.reply(map[string]any{"mistakes": mistakes, "keywords": syntax.Keywords()}, err)
 }
 
 func (s *Server) deleteDraftFile(c *call) error { return c.reply(s.replaceDraftFile(c, nil)) }

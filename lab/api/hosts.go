@@ -44,12 +44,15 @@ type Schedule struct {
 	Source string     `json:"source"`
 	Next   time.Time  `json:"next"`
 	Last   *queue.Run `json:"last,omitempty"`
+	// WebhookFault says why the last call of its webhook failed.
+	WebhookFault string `json:"webhook_fault,omitempty"`
 }
 
 func (s *Server) schedules(c *call) error {
 	schedules := []Schedule{}
 	for _, own := range s.host.Schedules() {
 		schedule := Schedule{Name: own.Name, Cron: own.Cron, Zone: cmp.Or(own.Zone, "Local"), Source: own.Source(), Next: own.Next(time.Now())}
+		schedule.WebhookFault = s.host.WebhookFault(own.Name)
 		runs, err := s.host.History.Runs(c.ctx, history.RunFilter{Schedule: own.Name}, history.Page{Limit: 1})
 		if err != nil {
 			return err

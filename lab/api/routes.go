@@ -8,6 +8,7 @@ import (
 	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/console"
 	"github.com/lootrig/lootrig/lab/host"
+	"github.com/lootrig/lootrig/lab/screen"
 	"github.com/lootrig/lootrig/lab/studio"
 )
 
@@ -22,7 +23,8 @@ type Server struct {
 	metrics http.Handler
 	peers   http.RoundTripper
 	// drivers maps a node to the context.CancelFunc that unseats whoever drove it last.
-	drivers sync.Map
+	drivers    sync.Map
+	broadcasts screen.Broadcasts
 }
 
 // New serves a host.
@@ -65,6 +67,7 @@ func (s *Server) Routes() []Route {
 		{"GET /api/nodes/{node}/screen.png", view, s.atNode(s.screenshot)},
 		{"GET /api/nodes/{node}/watch", view, s.atNode(s.watch)},
 		{"GET /api/nodes/{node}/drive", control, s.atNode(s.leased(s.drive))},
+		{"GET /api/nodes/{node}/locator", control, s.atNode(s.leased(s.locator))},
 		{"POST /api/nodes/{node}/input", control, s.atNode(s.leased(s.input))},
 		{"POST /api/nodes/{node}/power", control, s.atNode(s.leased(s.power))},
 		{"POST /api/nodes/{node}/media", control, s.atNode(s.leased(s.media))},
@@ -102,6 +105,7 @@ func (s *Server) Routes() []Route {
 		{"GET /api/drafts/{name}/files.zip", view, s.inDraft(s.draftZip)},
 		{"GET /api/drafts/{name}/files/{file...}", view, s.inDraft(s.draftFile)},
 		{"PUT /api/drafts/{name}/files/{file...}", control, s.putDraftFile},
+		{"POST /api/drafts/{name}/check/{file...}", control, s.checkDraftFile},
 		{"DELETE /api/drafts/{name}/files/{file...}", control, s.deleteDraftFile},
 
 		{"GET /api/schedules", view, s.schedules},
@@ -112,8 +116,8 @@ func (s *Server) Routes() []Route {
 // Handler is for people and their programs.
 func (s *Server) Handler() http.Handler {
 	origins := http.NewCrossOriginProtection()
-	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		s.fail(w, refused(http.StatusForbidden, "a request from another site is refused"))
+	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.fail(w, r, refused(http.StatusForbidden, "a request from another site is refused"))
 	}))
 	return origins.Handler(s.mux(s.identify))
 }
@@ -123,7 +127,7 @@ func (s *Server) mux(identify func(*http.Request) (access.User, bool)) *http.Ser
 	for _, route := range s.Routes() {
 		mux.HandleFunc(route.Pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := admit(route, identify, w, r); err != nil {
-				s.fail(w, err)
+				s.fail(w, r, err)
 			}
 		})
 	}

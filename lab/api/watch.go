@@ -11,13 +11,7 @@ import (
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/lab/node"
-	"github.com/lootrig/lootrig/lab/screen"
 	"github.com/lootrig/lootrig/trace"
-)
-
-const (
-	fullEvery  = time.Second / 30
-	smallEvery = time.Second / 2
 )
 
 // picture returns what a node shows now.
@@ -47,7 +41,7 @@ func (s *Server) screenshot(c *call, n *node.Node) error {
 }
 
 // watch sends an update only after the viewer has asked for it, with any
-// message. Frames in between are skipped, so no backlog can form.
+// message.
 func (s *Server) watch(c *call, n *node.Node) error {
 	width, err := c.number("width")
 	if err != nil {
@@ -70,23 +64,24 @@ func (s *Server) watch(c *call, n *node.Node) error {
 			}
 		}
 	}()
-	encoder, every := screen.Encoder{}, fullEvery
 	if width > 0 {
-		encoder.Width, every = int(max(width, 64)), smallEvery
+		width = max(width, 64)
 	}
-	_ = n.Watch(ctx, func(f *frame.Frame) { // it ends with the socket
-		began := time.Now()
-		update, err := encoder.Encode(f)
-		// A viewer gets at most a third of a core, however much changes.
-		rest := time.After(max(every-time.Since(began), 2*time.Since(began)))
-		if err == nil && update != nil {
-			err = cmp.Or(socket.Write(ctx, websocket.MessageBinary, update), await(ctx, asked))
-		}
-		if err != nil || await(ctx, rest) != nil {
-			hangUp()
-		}
+	_ = s.broadcasts.Watch(ctx, n, int(width), func(update []byte) error { // it ends with the socket
+		return cmp.Or(socket.Write(ctx, websocket.MessageBinary, update), await(ctx, asked))
 	})
 	return nil
+}
+
+// locator names the thing at a point of the screen.
+func (s *Server) locator(c *call, at *seat) error {
+	x, xErr := c.number("x")
+	y, yErr := c.number("y")
+	shown, err := picture(c.ctx, at.node)
+	if err := cmp.Or(xErr, yErr, err); err != nil {
+		return err
+	}
+	return c.reply(map[string]string{"locator": s.studio.Locator(c.ctx, shown, image.Pt(int(x), int(y)))}, nil)
 }
 
 func await[T any](ctx context.Context, event <-chan T) error {

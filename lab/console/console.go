@@ -10,10 +10,12 @@ import (
 //go:embed web
 var files embed.FS
 
+const policy = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
+
 // Handler serves the page at / and its files under /console/.
 func Handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
+		w.Header().Set("Content-Security-Policy", policy)
 		name, isFile := strings.CutPrefix(r.URL.Path, "/console/")
 		switch {
 		case !isFile:

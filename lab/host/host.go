@@ -95,6 +95,8 @@ type Host struct {
 	nodes      map[string]*node.Node
 
 	jobs jobs
+	// webhookFaults maps a schedule's name to a string.
+	webhookFaults sync.Map
 }
 
 // Open starts a host and joins the lab.

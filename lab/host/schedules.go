@@ -145,6 +145,26 @@ func (h *Host) fireSchedules(ctx context.Context) error {
 	}
 }
 
+// WebhookFault says why the last call of a schedule's webhook failed. It is empty if that worked.
+func (h *Host) WebhookFault(schedule string) string {
+	stored, _ := h.webhookFaults.Load(schedule)
+	fault, _ := stored.(string)
+	return fault
+}
+
+// noteWebhook keeps the outcome of a call, and puts the first failure for each run into the log.
+func (h *Host) noteWebhook(ctx context.Context, schedule string, run int64, err error, first bool) {
+	if err == nil {
+		h.webhookFaults.Delete(schedule)
+		return
+	}
+	fault := clip.To(h.Redactor.Text(fmt.Sprintf("run %d: %v", run, err)), 500)
+	h.webhookFaults.Store(schedule, fault)
+	if first {
+		_, _ = h.Ask(ctx, "schedule "+schedule, queue.Event{Act: &queue.Act{Action: "could not call its webhook", Detail: fault}}) // the Lab page still has it
+	}
+}
+
 // report calls the webhook of each of this host's scheduled runs that is done,
 // at least once, also if the run ended while the host was down.
 func (h *Host) report(ctx context.Context) error {
@@ -165,6 +185,7 @@ func (h *Host) report(ctx context.Context) error {
 			}
 			if s, _ := h.schedule(report.Run.Schedule); s.Webhook != "" {
 				err = s.Send(ctx, report)
+				h.noteWebhook(ctx, s.Name, id, err, notBefore[id].IsZero())
 			}
 			if age := time.Since(report.Run.Ended); err != nil {
 				zerolog.Ctx(ctx).Warn().Err(err).Msgf("the webhook of run %d failed", id)

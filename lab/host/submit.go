@@ -10,6 +10,7 @@ import (
 	"github.com/lootrig/lootrig/lab/ledger"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/loot/check"
 )
 
 // Submit checks a packed project and queues it. Once it returns a run's ID, the run is stored.
@@ -57,6 +58,11 @@ func (h *Host) StoreProject(ctx context.Context, packed []byte) (string, error) 
 // FinalResults has a result for each test of a run that is over, also for those that did not run.
 func (h *Host) FinalResults(ctx context.Context, run queue.Run) ([]history.Result, error) {
 	return h.worker.FinalResults(ctx, run)
+}
+
+// Review lists what a stored project's script would have wrong if it had a text.
+func (h *Host) Review(ctx context.Context, stored, file, text string) ([]check.Finding, error) {
+	return h.worker.Review(ctx, stored, file, text)
 }
 
 // Rerun queues a run's project again with the same settings: all of it, or only

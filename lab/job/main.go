@@ -34,6 +34,7 @@ func Main() {
 	os.Stdout = os.Stderr
 	plan.Handle(s.Peer, s.plan)
 	list.Handle(s.Peer, s.list)
+	review.Handle(s.Peer, s.review)
 	run.Handle(s.Peer, s.run)
 	ping.Handle(s.Peer, func(context.Context, ipc.None) error { return nil })
 	s.Listen()

@@ -10,6 +10,7 @@ import (
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/proxy"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/runner"
 	"github.com/lootrig/lootrig/trace"
 )
@@ -31,10 +32,11 @@ type request[T any] struct {
 
 // The daemon calls these.
 const (
-	plan ipc.Method[request[Submission], Planned] = "plan"
-	list ipc.Method[request[Listing], listed]     = "list"
-	run  ipc.Action[request[Attempt]]             = "run"
-	ping ipc.Action[ipc.None]                     = "ping"
+	plan   ipc.Method[request[Submission], Planned]   = "plan"
+	list   ipc.Method[request[Listing], listed]       = "list"
+	review ipc.Method[request[Edit], []check.Finding] = "review"
+	run    ipc.Action[request[Attempt]]               = "run"
+	ping   ipc.Action[ipc.None]                       = "ping"
 )
 
 // The process calls these.

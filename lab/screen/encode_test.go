@@ -14,10 +14,11 @@ import (
 
 func TestUpdatesCarryOnlyWhatChanged(t *testing.T) {
 	picture := frame.NewPicture(image.Pt(643, 481))
-	full, small := &Encoder{}, &Encoder{Width: 160}
-	expect := func(e *Encoder, f *frame.Frame, header [4]uint16, size, white image.Point) {
+	full, small := &encoder{}, &encoder{width: 160}
+	expect := func(e *encoder, f *frame.Frame, header [4]uint16, size, white image.Point) {
 		t.Helper()
-		update, err := e.Encode(f)
+		e.take(f)
+		update, err := e.update(e.version - 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -49,7 +50,7 @@ func TestUpdatesCarryOnlyWhatChanged(t *testing.T) {
 	expect(small, f, [4]uint16{160, 120, 0, 0}, image.Pt(160, 120), image.Pt(157, 117))
 
 	f.Changed = nil
-	if update, _ := full.Encode(f); update != nil {
+	if full.take(f) {
 		t.Error("a still screen was sent again")
 	}
 	expect(full, &frame.Frame{}, [4]uint16{}, image.Point{}, image.Point{})

@@ -37,6 +37,7 @@ type Studio struct {
 
 	// proposer remembers the screens that it has read, which an approval looks at again.
 	proposer repair.Proposer
+	pointing pointing
 
 	mu sync.Mutex
 	// recordings is nil once closing is closed.

@@ -11,6 +11,7 @@ import (
 	"github.com/lootrig/lootrig/lab/job"
 	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -80,4 +81,14 @@ func (w *Worker) list(ctx context.Context, run queue.Run, files []string) (map[s
 	}
 	defer release()
 	return w.launcher().List(ctx, job.Listing{Project: job.Project{Dir: project.Folder(dir), Spec: run.Spec}, Files: files})
+}
+
+// Review lists what a stored project's script would have wrong if it had a text.
+func (w *Worker) Review(ctx context.Context, stored, file, text string) ([]check.Finding, error) {
+	dir, release, err := w.Projects.Open(ctx, stored)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return w.launcher().Review(ctx, job.Edit{Dir: project.Folder(dir), File: file, Text: text})
 }

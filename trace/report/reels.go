@@ -122,15 +122,22 @@ func newCutter(r *reels, log *trace.Log, node string) *cutter {
 		reels: r, node: node, shown: &frame.Frame{},
 		film: filmBudget - filmBudget/len(log.Nodes), failures: failureBudget - failureBudget/len(log.Nodes),
 	}
-	for _, test := range log.Tests {
+	// The cause of a failure often lies in the tests before it.
+	from := time.Duration(math.MaxInt64)
+	for _, test := range slices.Backward(log.Tests) {
 		if !slices.Contains(test.Nodes, node) {
 			continue
 		}
 		c.tests = append(c.tests, span{test.Start, test.End})
 		if test.Verdict.Status() != 0 {
-			c.leadUp = append(c.leadUp, span{max(test.Start, test.End-leadUp), test.End})
+			from = test.End - leadUp
+		}
+		if test.End > from {
+			c.leadUp = append(c.leadUp, span{max(test.Start, from), test.End})
 		}
 	}
+	slices.Reverse(c.tests)
+	slices.Reverse(c.leadUp)
 	for _, s := range slices.Concat(c.tests, c.leadUp) {
 		c.starts = append(c.starts, s.from)
 	}

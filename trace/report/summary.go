@@ -20,8 +20,10 @@ type summary struct {
 
 type test struct {
 	trace.Result
-	Start        millis         `json:"start"`
-	End          millis         `json:"end"`
+	Start millis `json:"start"`
+	End   millis `json:"end"`
+	// TornDown is when Teardown began, if there was one.
+	TornDown     millis         `json:"tornDown,omitempty"`
 	Notes        []string       `json:"notes,omitempty"`
 	Verification string         `json:"verification,omitempty"`
 	Stills       map[string]int `json:"stills,omitempty"`
@@ -86,6 +88,8 @@ func (t *test) take(entry trace.Entry, reels *reels) {
 	case trace.KindResult:
 		if entry.At == t.recorded.End {
 			t.finish()
+		} else if t.TornDown == 0 {
+			t.TornDown = toMillis(entry.At)
 		}
 	case trace.KindStill:
 		if t.Stills == nil {

@@ -52,13 +52,16 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
  * @param {AbortSignal} signal @param {number} every @param {() => Promise<boolean | void>} step
  */
 export async function repeat(signal, every, step) {
+  let failure = "";
   for (let first = true; !signal.aborted; first = false) {
     try {
       if ((first || !document.hidden) && (await step()) === false) return;
-      if (banner.textContent === unreachable) complain();
+      if (banner.textContent === unreachable || banner.textContent === failure) complain();
     } catch (error) {
       complain(error);
-      if (error instanceof Refusal && error.status < 500) return;
+      // What is not there may still come, as a recording does while it is being saved.
+      if (error instanceof Refusal && error.status < 500 && error.status !== 404) return;
+      failure = banner.textContent ?? "";
       await pause(2000);
     }
     await pause(every);

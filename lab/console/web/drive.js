@@ -18,6 +18,10 @@ export function drive(name, lease, canvas, ended) {
   /** @param {KeyboardEvent} event */
   function key(event) {
     event.preventDefault();
+    if (event.ctrlKey && event.shiftKey && event.code === "F6") {
+      /** @type {HTMLElement | null} */ (document.querySelector("button[name='Hand back']"))?.focus();
+      return;
+    }
     // The machine repeats a held key by itself.
     if (!event.repeat) send({ key: event.code, down: event.type === "keydown" });
     // macOS reports no release of a key that was pressed with Command.

@@ -1,5 +1,11 @@
 import { Refusal, exchange } from "./api.js";
-import { button, card, el, faint, row } from "./dom.js";
+import { button, card, el, faint, fill, row } from "./dom.js";
+import { highlight, offsetOf } from "./highlight.js";
+
+/** @import {Mistake} from "./types.js" */
+
+// How many milliseconds typing must pause before the script is checked.
+const typingPause = 500;
 
 /**
  * The editor of one script. What is not yet saved is kept in the browser, so it outlasts the page and a failed save.
@@ -13,6 +19,8 @@ export function editor(file, path, readOnly, signal, actions) {
   let base = { source: "", version: "" };
   let latest = base;
   const key = `unsaved ${path}`;
+  const [colours, listed] = [el("pre", { ariaHidden: "true" }), el("div", { className: "mistakes", role: "status" })];
+  let [keywords, timer] = [new Set(), 0];
   const dirty = () => !text.disabled && text.value !== base.source;
 
   function keep() {
@@ -23,10 +31,29 @@ export function editor(file, path, readOnly, signal, actions) {
     cause.textContent = `Somebody else has ${latest.version ? "saved" : "deleted"} this file.`;
   }
 
+  async function check() {
+    const source = text.value;
+    const { answer } = await exchange("POST", path.replace(/^(drafts\/[^/]+)\/files/, "$1/check"), { body: source, signal });
+    keywords = new Set(answer.keywords.map((/** @type {string} */ word) => word.toLowerCase()));
+    if (source !== text.value) return;
+    highlight(colours, source, keywords, answer.mistakes);
+    fill(listed, ...answer.mistakes.map((/** @type {Mistake} */ mistake) => button(`${mistake.line}:${mistake.column}: ${mistake.message}`, () => {
+      text.focus();
+      text.selectionStart = text.selectionEnd = offsetOf(text.value, mistake);
+    })));
+  }
+
+  function redraw() {
+    highlight(colours, text.value, keywords, []);
+    clearTimeout(timer);
+    timer = setTimeout(() => check().catch(() => fill(listed)), typingPause); // saving or replaying says what is wrong
+  }
+
   /** @param {typeof base} from */
   function adopt(from, shown = from.source) {
     base = from;
     Object.assign(text, { value: shown, disabled: false, rows: Math.min(shown.split("\n").length + 1, 30) });
+    redraw();
     keep();
   }
 
@@ -61,8 +88,9 @@ export function editor(file, path, readOnly, signal, actions) {
     state.textContent ||= "saved";
   }
 
-  text.oninput = keep;
-  const element = card(file, [state, el("span", "push row", button("Save", () => save(), "control"), ...actions)], clash, text);
+  text.oninput = () => (keep(), redraw());
+  text.onscroll = () => colours.scrollTo(text.scrollLeft, text.scrollTop);
+  const element = card(file, [state, el("span", "push row", button("Save", () => save(), "control"), ...actions)], clash, el("div", "editor", colours, text), listed);
   return { element, dirty, sync, save, discard: () => adopt(latest) };
 }
 

@@ -1,6 +1,6 @@
 import { call, follow } from "./api.js";
 import { badge, button, card, el, faint, fill, link, row, table, when } from "./dom.js";
-import { narrowed, pager, withQuery } from "./list.js";
+import { narrowed, nothing, onPage, paged, pager, withQuery } from "./list.js";
 import { runBadge } from "./runs.js";
 
 /** @import {Host, Note, Schedule, Visit} from "./types.js" */
@@ -19,9 +19,9 @@ export function labPage({ signal }) {
     fill(hosts, table(["Host", "State", "Evidence"], rows, "None."));
   });
   const refresh = follow(signal, "schedules", (/** @type {Schedule[]} */ all) => {
-    const rows = all.map(({ name, cron, zone, source, next, last }) => [
+    const rows = all.map(({ name, cron, zone, source, next, last, webhook_fault: fault }) => [
       link(`#/runs?${new URLSearchParams({ suite: name })}`, name), el("span", {}, el("code", {}, cron), faint(` ${zone}`)), source, when(next),
-      last && row(link(`#/runs/${last.id}`, `#${last.id}`), runBadge(last)),
+      last && row(link(`#/runs/${last.id}`, `#${last.id}`), runBadge(last), fault && badge("failed", "webhook failed"), faint(fault)),
       button("Run now", async () => (location.hash = `#/runs/${(await call("POST", `schedules/${encodeURIComponent(name)}/run`)).id}`), "control"),
     ]);
     fill(schedules, table(["Schedule", "When", "Project", "Next", "Last run", ""], rows, "This host's lab file has no schedules."));
@@ -38,11 +38,11 @@ export function labPage({ signal }) {
 /** @param {Visit} visit */
 export function auditPage({ signal, query }) {
   const list = el("div", "card");
-  follow(signal, `audit?${query}`, (/** @type {Note[]} */ notes) => {
-    const rows = notes.map((note) => [
+  follow(signal, `audit?${paged(query)}`, (/** @type {Note[]} */ notes) => {
+    const rows = onPage(notes).map((note) => [
       when(note.at), note.by, note.action, row(...(note.nodes ?? []).map((node) => link(withQuery({ node }), node))), faint(note.detail),
     ]);
-    fill(list, table(["When", "Who", "What", "Nodes", ""], rows, "Nothing yet."), pager(query, notes, (note) => note.id));
+    fill(list, table(["When", "Who", "What", "Nodes", "Details"], rows, nothing(query, "Nothing yet.")), pager(query, notes, (note) => note.id));
   });
   return [row(el("h1", {}, "Who did what"), narrowed(query, "node")), list];
 }

@@ -32,12 +32,21 @@ export function filters(query, choices) {
 /** A way out of a filter that a link has set. @param {URLSearchParams} query @param {string} name */
 export const narrowed = (query, name) => query.has(name) && el("a", { href: withQuery({ [name]: "" }), className: "label" }, `${name}: ${query.get(name)} ✕`);
 
+/** A query for one item more than a page holds, which shows whether another page follows. @param {URLSearchParams} query */
+export const paged = (query) => new URLSearchParams({ ...Object.fromEntries(query), limit: String(pageSize + 1) });
+
+/** @template T @param {T[]} items what a paged query gave */
+export const onPage = (items) => items.slice(0, pageSize);
+
+/** What an empty list says. @param {URLSearchParams} query @param {string} unfiltered */
+export const nothing = (query, unfiltered) => (query.size > 0 ? "Nothing fits this filter." : unfiltered);
+
 /**
  * @template T
- * @param {URLSearchParams} query @param {T[]} items @param {(item: T) => number} key
+ * @param {URLSearchParams} query @param {T[]} items what a paged query gave @param {(item: T) => number} key
  */
 export function pager(query, items, key) {
-  const more = items.length === pageSize && link(withQuery({ from: String(key(items[pageSize - 1])) }), "Next page");
+  const more = items.length > pageSize && link(withQuery({ from: String(key(items[pageSize - 1])) }), "Next page");
   const first = query.has("from") && link(withQuery({}), "First page");
   return (more || first) && el("footer", {}, row(first, more));
 }

@@ -52,12 +52,18 @@ function route(user) {
   for (const tab of nav.querySelectorAll("a")) tab.ariaCurrent = tab.hash === `#/${section === "repairs" ? "runs" : section}` ? "page" : null;
   document.title = [id, section, "Lootrig"].filter(Boolean).join(" · ");
   const page = sections.get(section)?.[id ? 1 : 0];
-  const parts = page?.({ signal: leaving.signal, onLeave: (farewell) => farewells.push(farewell), id, query: new URLSearchParams(query), user }) ?? [el("p", "card empty", "There is no such page.")];
+  const parts = page?.({ signal: leaving.signal, onLeave: (farewell) => farewells.push(farewell), id, query: new URLSearchParams(query), user }) ?? [el("h1", {}, "There is no such page")];
   fill(main, el("div", "stack", ...parts));
 }
 
 /** @param {User} user */
 function enter(user) {
+  // A link to a report or a picture leads here when its reader is not signed in.
+  const next = new URLSearchParams(location.search).get("next");
+  if (next?.startsWith("api/")) {
+    location.replace(next + location.hash);
+    return;
+  }
   nav.hidden = false;
   document.body.classList.toggle("viewer", user.role === "view");
   const signOut = button("Sign out", () => leave().then(() => call("DELETE", "session")).then(() => location.reload()));
@@ -68,10 +74,14 @@ function enter(user) {
 
 function askForToken() {
   const form = prompt({ type: "password", placeholder: "Token", autocomplete: "current-password", autofocus: true }, "Sign in", async (token) => {
-    enter(await call("POST", "session", undefined, { headers: { Authorization: `Bearer ${token.trim()}` } }));
+    const wrong = new Error("That is not one of this daemon's tokens.");
+    if (/[^!-~]/.test(token.trim())) throw wrong; // a header could not carry it
+    enter(await call("POST", "session", undefined, { headers: { Authorization: `Bearer ${token.trim()}` } }).catch((error) => {
+      throw error.status === 401 ? wrong : error;
+    }));
   });
   const help = faint("The daemon keeps one in the file ", el("code", {}, "token"), " of its data folder. ", el("code", {}, "loot tokens add"), " makes more.");
-  fill(main, el("div", "sign-in", card("Sign in to the lab", [], el("div", "body", form, help))));
+  fill(main, el("div", "sign-in", el("h1", "unseen", "Lootrig"), card("Sign in to the lab", [], el("div", "body", form, help))));
 }
 
 get("session").then(enter, (error) => (error instanceof Refusal && error.status === 401 ? askForToken() : complain(error)));

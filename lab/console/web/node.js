@@ -1,6 +1,7 @@
 import { call, follow, nodePath } from "./api.js";
 import { badge, button, card, el, facts, faint, fill, link, outLink, prompt, row, when } from "./dom.js";
 import { drive } from "./drive.js";
+import { locatorCard } from "./locator.js";
 import { liveScreen } from "./screen.js";
 import { studio } from "./studio.js";
 
@@ -33,6 +34,7 @@ export function nodePage({ signal, onLeave, id: name, user }) {
   /** @type {LabNode | undefined} */
   let node;
   const held = el("fieldset", { className: "stack control", disabled: true },
+    locatorCard(name, canvas, signal, () => seat?.lease.id),
     ...controls((what, body) => call("POST", `${path}/${what}?lease=${seat?.lease.id}`, body)));
 
   /** @param {number} seconds @param {string} note @returns {Promise<Lease>} */
@@ -50,12 +52,14 @@ export function nodePage({ signal, onLeave, id: name, user }) {
   const maker = studio(name, canvas, user.name, signal, async () => seat?.lease.id ?? takeOver());
 
   // A reservation that was made only for driving ends with it, unless another window drives on.
-  async function leave(handedOn = false) {
+  async function leave(handedOn = false, closing = false) {
     const left = seat;
     seat = undefined;
     left?.stop();
-    if (!handedOn) maker.left(Boolean(left && !left.own));
+    const saving = handedOn || maker.left();
     show();
+    // A page that is closing cannot wait, and the end of the lease saves a recording too.
+    if (!closing) await saving;
     if (left?.own && !handedOn) await call("DELETE", `leases/${left.lease.id}`, undefined, { keepalive: true }).catch(() => {});
   }
 
@@ -71,7 +75,7 @@ export function nodePage({ signal, onLeave, id: name, user }) {
     hand.disabled = !seat && (node.standing === "offline" || (Boolean(lease) && !mine()));
     fill(heading,
       el("h1", {}, name), badge(node.standing), ...node.labels.map((label) => el("span", "label", label)),
-      faint(seat ? "Keys go to the machine while its screen is outlined." : node.detail),
+      faint(seat ? "Keys go to the machine while its screen is outlined. Ctrl+Shift+F6 leaves the screen." : node.detail),
       el("span", "push control", hand));
     fill(about,
       facts({
@@ -89,7 +93,7 @@ export function nodePage({ signal, onLeave, id: name, user }) {
     show();
   });
   onLeave(leave);
-  addEventListener("pagehide", () => leave(), { signal });
+  addEventListener("pagehide", () => leave(false, true), { signal });
   const links = el("span", "push row", outLink(`api/${path}/screen.png`, "Screenshot"), link(`#/audit?${new URLSearchParams({ node: name })}`, "Who drove it"));
   return [heading, el("div", "desk", el("div", "card", frame), el("div", "stack", card("Node", [links], el("div", "body", about, setAside)), maker.element, held))];
 }

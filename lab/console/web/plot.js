@@ -35,7 +35,7 @@ function plot(title, unit, samples, caption) {
   const x = (/** @type {number} */ i) => left + ((width - left - right) * i) / (samples.length - 1);
   const y = (/** @type {number} */ value) => height - bottom - ((height - top - bottom) * (value - lines[0])) / (lines[lines.length - 1] - lines[0]);
   const latest = samples[samples.length - 1];
-  const chart = svg("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": title },
+  const chart = svg("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": title },
     ...lines.flatMap((value) => [
       svg("line", { x1: left, x2: width - right, y1: y(value), y2: y(value) }),
       svg("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, figure(value)),

@@ -1,9 +1,10 @@
 import { call, get, repeat } from "./api.js";
 import { badge, button, card, duration, el, facts, faint, fill, link, outLink, patch, row, table, when } from "./dom.js";
-import { filters, pageSize, pager } from "./list.js";
+import { filters, nothing, onPage, pageSize, paged, pager } from "./list.js";
 import { metricPlots } from "./plot.js";
 import { details, evidence, report, verdict } from "./result.js";
 import { bar, runBadge, runLength, tally, verdicts } from "./runs.js";
+import { draftPath } from "./studio.js";
 
 /** @import {Feed, FullRun, Result, Visit} from "./types.js" */
 
@@ -12,9 +13,11 @@ function heading(run) {
   /** @param {boolean} failed */
   const rerun = async (failed) => (location.hash = `#/runs/${(await call("POST", `runs/${run.id}/rerun`, { failed })).id}`);
   const done = run.stage === "done";
+  const draft = run.spec.suite.match(/^draft (.+)/)?.[1];
   return row(
     el("h1", {}, `Run ${run.id} `, link(`#/runs?${new URLSearchParams({ suite: run.spec.suite })}`, run.spec.suite)), runBadge(run),
     el("span", "push row",
+      draft && el("a", { href: `#/${draftPath(draft)}`, className: "button" }, "Open the draft"),
       done && el("a", { href: `api/runs/${run.id}/junit.xml`, download: `run-${run.id}.xml`, className: "button" }, "JUnit"),
       done && run.counts.failed > 0 && el("a", { href: `#/repairs/${run.id}`, className: "button control" }, "Repair patterns"),
       !done && button("Cancel", () => confirm(`Cancel run ${run.id}?`) && call("POST", `runs/${run.id}/cancel`), "control"),
@@ -57,11 +60,11 @@ function resultsCard(run, results, query) {
   if (run.new_failures) choices[`New failures ${run.new_failures}`] = { standing: "new-failure" };
   if (run.fixed) choices[`Fixed ${run.fixed}`] = { standing: "fixed" };
   for (const word of verdicts.filter((counted) => run.counts[counted])) choices[`${word[0].toUpperCase()}${word.slice(1)} ${run.counts[word]}`] = { verdict: word };
-  const rows = results.map((result) => [
+  const rows = onPage(results).map((result) => [
     verdict(result), el("div", {}, link(`#/tests/${result.test_id}`, result.name), faint(` ${result.file}`), ...details(result)),
     result.nodes?.join(", "), duration(result.seconds), report(result),
   ]);
-  return card("Results", [filters(query, choices)], table(["Verdict", "Test", "Nodes", "Took", ""], rows, "None so far."), pager(query, results, (result) => result.id));
+  return card("Results", [filters(query, choices)], table(["Verdict", "Test", "Nodes", "Took", ""], rows, nothing(query, "None so far.")), pager(query, results, (result) => result.id));
 }
 
 /** @param {Visit} visit */
@@ -92,7 +95,7 @@ export function runPage({ signal, id, query }) {
     measured.splice(0, measured.length - mostKept);
     const news = JSON.stringify([feed.run, feed.running, feed.waiting]);
     if (news !== shown) {
-      const [run, results] = await Promise.all([get(path, signal), get(`${path}/results?${query}`, signal)]);
+      const [run, results] = await Promise.all([get(path, signal), get(`${path}/results?${paged(query)}`, signal)]);
       shown = news;
       patch(above, heading(run), summary(run, feed), resultsCard(run, results, query));
       patch(below, scripts(run));

@@ -1,6 +1,6 @@
 import { follow } from "./api.js";
 import { badge, card, duration, el, faint, link, patch, row, table, when } from "./dom.js";
-import { filters, narrowed, pager } from "./list.js";
+import { filters, narrowed, nothing, onPage, paged, pager } from "./list.js";
 
 /** @import {Run, Visit} from "./types.js" */
 
@@ -37,12 +37,12 @@ export const runLength = (run) => run.started && run.ended && duration((Date.par
 /** @param {Visit} visit */
 export function runsPage({ signal, query }) {
   const list = el("div");
-  follow(signal, `runs?${query}`, (/** @type {Run[]} */ runs) => {
-    const rows = runs.map((run) => [
+  follow(signal, `runs?${paged(query)}`, (/** @type {Run[]} */ runs) => {
+    const rows = onPage(runs).map((run) => [
       link(`#/runs/${run.id}`, `#${run.id} ${run.spec.suite}`), runBadge(run), bar(run), faint(tally(run) || run.message?.slice(0, 80)),
       run.by, when(run.submitted), runLength(run),
     ]);
-    patch(list, table(["Run", "State", "Tests", "", "By", "Submitted", "Took"], rows, "No runs here. Send one with loot submit."), pager(query, runs, (run) => run.id));
+    patch(list, table(["Run", "State", "Tests", "Results", "By", "Submitted", "Took"], rows, nothing(query, "No runs yet. Send one with loot submit.")), pager(query, runs, (run) => run.id));
   });
   const choices = {
     All: {}, Queued: { standing: "queued" }, Running: { standing: "running" }, Failed: { standing: verdicts.slice(verdicts.indexOf("failed")).join() },

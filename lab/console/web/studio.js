@@ -1,5 +1,5 @@
 // Recording and cutting patterns, on a node's page.
-import { call, nodePath } from "./api.js";
+import { Refusal, call, complain, nodePath } from "./api.js";
 import { badge, button, card, el, faint, fill, link, prompt, row } from "./dom.js";
 import { fractions } from "./screen.js";
 
@@ -53,16 +53,18 @@ export function studio(node, canvas, user, signal, seated) {
   const show = (on) => ([start.hidden, recording.hidden, draft.disabled] = [on, !on, on]);
 
   let take = "";
+  async function save() {
+    show(false);
+    fill(news, faint("Writing the script…"));
+    const saved = await call("DELETE", take, undefined, { keepalive: true }).finally(() => fill(news));
+    const secrets = (saved.secrets ?? []).map((/** @type {string} */ name) => `The lab file needs the secret ${name}.`);
+    tell(`Saved ${saved.script}: ${saved.steps} steps, ${saved.patterns} new patterns.`, [...secrets, ...(saved.warnings ?? [])]);
+  }
+
   const start = prompt({ placeholder: "Script name" }, "Record", async (script) => {
     take = `${nodePath(node)}/recording?lease=${await seated()}`;
     await call("POST", take, { draft: draft.value, script });
-    const stop = button("Stop and save", async () => {
-      fill(news, faint("Writing the script…"));
-      const saved = await call("DELETE", take).finally(() => (show(false), fill(news)));
-      const secrets = (saved.secrets ?? []).map((/** @type {string} */ name) => `The lab file needs the secret ${name}.`);
-      tell(`Saved ${saved.script}: ${saved.steps} steps, ${saved.patterns} new patterns.`, [...secrets, ...(saved.warnings ?? [])]);
-    }, "primary");
-    fill(recording, row(badge("failed", "recording"), script, el("span", "push", stop)),
+    fill(recording, row(badge("failed", "recording"), script, el("span", "push", button("Stop and save", save, "primary"))),
       faint("Ctrl+Shift+F7 adds a check of what the pointer is on. Ctrl+Shift+F9 marks typing as a secret."));
     fill(news);
     show(true);
@@ -84,12 +86,10 @@ export function studio(node, canvas, user, signal, seated) {
 
   const element = card("Scripts and patterns", [], el("div", "body", el("label", "row", faint("Into the draft"), draft), start, recording, cut, news));
   element.classList.add("control");
-  /** The daemon saves a recording whose lease has ended. Under one that goes on, it must be stopped. @param {boolean} leaseLasts */
-  const left = (leaseLasts) => {
-    if (recording.hidden) return;
-    if (leaseLasts) call("DELETE", take, undefined, { keepalive: true }).catch(() => {});
-    tell("The recording has ended, and is being saved.");
-    show(false);
-  };
+  /** Saves the recording under way, if there is one. The daemon does that itself when the lease has ended. */
+  const left = async () => recording.hidden || save().catch((error) => {
+    if (error instanceof Refusal && error.status === 409) tell("The lease has ended. What you had recorded goes into the draft.");
+    else complain(error);
+  });
   return { element, left };
 }

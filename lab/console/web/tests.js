@@ -1,6 +1,6 @@
 import { follow } from "./api.js";
 import { badge, card, duration, el, facts, faint, fill, link, prompt, row, table, when } from "./dom.js";
-import { filters, narrowed, pager, withQuery } from "./list.js";
+import { filters, narrowed, nothing, onPage, paged, pager, withQuery } from "./list.js";
 import { durationPlot, metricPlots } from "./plot.js";
 import { details, report, verdict } from "./result.js";
 
@@ -18,13 +18,13 @@ const place = (test) => test.file + (test.each ? ` on ${test.each}` : "");
 /** @param {Visit} visit */
 export function testsPage({ signal, query }) {
   const list = el("div");
-  follow(signal, `tests?${query}`, (/** @type {Test[]} */ tests) => {
-    const rows = tests.map((test) => [
+  follow(signal, `tests?${paged(query)}`, (/** @type {Test[]} */ tests) => {
+    const rows = onPage(tests).map((test) => [
       el("div", {}, link(`#/tests/${test.id}`, test.name), faint(["", place(test), ...(test.tags ?? []).map((tag) => `#${tag}`)].join(" "))), link(withQuery({ suite: test.suite }), test.suite),
       standing(test), strip(test), duration(test.seconds), link(`#/runs/${test.run}`, `#${test.run}`),
     ]);
     const key = (/** @type {Test} */ test) => (query.has("search") ? test.id : test.result);
-    fill(list, table(["Test", "Suite", "Standing", "Latest runs", "Usually takes", "Last run"], rows, "No such tests."), pager(query, tests, key));
+    fill(list, table(["Test", "Suite", "Standing", "Latest runs", "Usually takes", "Last run"], rows, nothing(query, "No tests yet.")), pager(query, tests, key));
   });
   const search = prompt({ type: "search", placeholder: "Test or file name", minLength: 3 }, "Search", (text) => (location.hash = withQuery({ search: text })));
   const choices = { All: {}, "New failures": { standing: "new-failure" }, "Still failing": { standing: "failing" }, Fixed: { standing: "fixed" }, Known: { standing: "known" }, Flaky: { flaky: "true" } };
@@ -42,10 +42,10 @@ export function testPage({ signal, id, query }) {
     const known = facts({ Suite: test.suite, Script: place(test), Tags: test.tags?.join(", "), "Usually takes": duration(test.seconds), "Latest runs": strip(test) });
     fill(about, row(el("h1", {}, test.name), standing(test)), el("div", "card", el("div", "body", known)));
   });
-  follow(signal, `${path}/results?${query}`, (/** @type {Result[]} */ results) => {
+  follow(signal, `${path}/results?${paged(query)}`, (/** @type {Result[]} */ results) => {
     const caption = (/** @type {Result} */ result) => `run ${result.run}`;
-    fill(plots, durationPlot(results.toReversed(), caption), ...metricPlots(results.toReversed(), caption));
-    const rows = results.map((result) => [
+    fill(plots, durationPlot(onPage(results).toReversed(), caption), ...metricPlots(onPage(results).toReversed(), caption));
+    const rows = onPage(results).map((result) => [
       verdict(result), el("div", {}, link(`#/runs/${result.run}`, `#${result.run}`), ...details(result)),
       when(result.started), result.nodes?.join(", "), duration(result.seconds), report(result),
     ]);

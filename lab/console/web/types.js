@@ -5,12 +5,13 @@
  * @typedef {{id: number, holder: string, nodes: string[], run?: number, until?: string, note?: string}} Lease
  * @typedef {{name: string, labels: string[], host?: string, standing: string, detail?: string, aside?: string, lease?: Lease}} LabNode
  * @typedef {{id: string, name: string, paused?: string, evidence?: number, quota?: number}} Host
- * @typedef {{name: string, cron: string, zone: string, source: string, next: string, last?: Run}} Schedule
+ * @typedef {{name: string, cron: string, zone: string, source: string, next: string, last?: Run, webhook_fault?: string}} Schedule
  * @typedef {{id: number, at: string, by: string, action: string, nodes?: string[], detail?: string}} Note
  * @typedef {{id: number, job: number, nodes: string[] | null}} Attempt
  * @typedef {{index: number, file: string, each?: string, tests: number, stage: string, fault?: string, message?: string}} Job
  * @typedef {{name: string, project: string, run?: number, files: string[], by: string, changed: string}} Draft
  * @typedef {{id: string, name: string, finding: string, reason: string, old: string, new?: string, screen: string}} Proposal
+ * @typedef {{line: number, column: number, message: string}} Mistake
  * @typedef {{name: string, value: number, unit?: string}} Metric
  * @typedef {{file: string, line: number, source?: string}} Place
  *

@@ -26,7 +26,7 @@ export class List {
       event.preventDefault();
       choose?.(item);
     };
-    new ResizeObserver(() => this.draw()).observe(holder);
+    new ResizeObserver(() => this.reveal()).observe(holder);
   }
 
   /**
@@ -37,9 +37,14 @@ export class List {
     if (items === this.items && chosen === this.chosen) return;
     this.items = items;
     this.chosen = chosen;
+    this.reveal();
+  }
+
+  /** Draws the list with its chosen row in view. */
+  reveal() {
     this.draw();
     const { holder } = this;
-    const top = chosen * rowHeight;
+    const top = this.chosen * rowHeight;
     if (top < holder.scrollTop || top + rowHeight > holder.scrollTop + holder.clientHeight) holder.scrollTop = top - holder.clientHeight / 2;
   }
 

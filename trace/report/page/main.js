@@ -2,7 +2,7 @@ import { readAddress, writeAddress } from "./address.js";
 import { byId, make, showTabs } from "./dom.js";
 import { List } from "./list.js";
 import { caption, stepRow, testRow, verdictPanel } from "./panels.js";
-import { blobPicture, brief, isProblem, lastBefore, stepsOf, unpack } from "./run.js";
+import { blobPicture, brief, isProblem, judgedAt, lastBefore, stepsOf, unpack } from "./run.js";
 import { Screen } from "./screen.js";
 import { showLanes } from "./timeline.js";
 
@@ -16,7 +16,6 @@ const markTime = 600;
 let { test } = readAddress(run.tests);
 /** @type {import("./run.js").Step[]} */
 let steps = [];
-let failedStep = -1;
 let node = "";
 let time = 0;
 let playing = false;
@@ -25,7 +24,7 @@ const sources = new Map(Object.entries(run.sources).map(([file, text]) => [file,
 const screen = new Screen(/** @type {HTMLCanvasElement} */ (byId("screen").firstElementChild), run.reels);
 const testList = new List(byId("tests"), testRow, (chosen) => go({ test: chosen }));
 /** @type {List<import("./run.js").Step>} */
-const stepList = new List(byId("steps"), (step, i) => stepRow(step, (test.nodes ?? []).length > 1, i === failedStep), (step) => go({ test, step: steps.indexOf(step) }));
+const stepList = new List(byId("steps"), (step) => stepRow(step, (test.nodes ?? []).length > 1), (step) => go({ test, step: steps.indexOf(step) }));
 /** @type {List<string>} */
 const sourceList = new List(byId("source"), (line, i) => {
   const failed = isProblem(test) && test.stack?.some((place) => sources.get(place.file) === sourceList.items && place.line === i + 1);
@@ -52,14 +51,16 @@ function followAddress() {
   if (address.test !== test || steps.length === 0) chooseTest(address.test);
   play(false);
   const step = steps[address.step ?? -1];
+  const failed = steps.find((each) => each.failed);
   if (step) chooseStep(step, address.moment ?? "");
-  else if (failedStep >= 0) chooseFailure();
+  else if (failed) chooseFailure(failed);
   else seek(test.end);
 }
 
-function chooseFailure() {
-  node = steps[failedStep].node;
-  show(test.end, steps[failedStep], "");
+/** @param {import("./run.js").Step} step */
+function chooseFailure(step) {
+  node = step.node;
+  show(judgedAt(test), step, "");
 }
 
 /** @param {import("./run.js").Test} chosen */
@@ -67,9 +68,6 @@ function chooseTest(chosen) {
   test = chosen;
   steps = stepsOf(test);
   node = test.node || (test.nodes?.[0] ?? "");
-  const place = isProblem(test) ? test.stack?.[0] : undefined;
-  // Teardown's steps may follow it.
-  failedStep = place ? steps.findLastIndex((step) => step.node === node && step.kind === "step" && step.place?.file === place.file && step.place.line === place.line) : -1;
   showTests();
   byId("verdict").replaceChildren(...verdictPanel(test));
   Object.assign(byId("scrub"), { min: test.start, max: test.end });
@@ -115,7 +113,7 @@ function show(at, step, moment) {
   stepList.show(steps, step ? steps.indexOf(step) : -1);
   byId("caption").replaceChildren(...caption(run, step));
 
-  const atFailure = isProblem(test) && time === test.end && node === (test.node ?? "");
+  const atFailure = isProblem(test) && time === judgedAt(test) && node === (test.node ?? "");
   const place = (atFailure ? test.stack?.[0] : undefined) ?? step?.place ?? { file: test.script, line: 0 };
   byId("source-name").textContent = place.file;
   sourceList.show(sources.get(place.file) ?? [], place.line - 1);
@@ -165,6 +163,7 @@ byId("when").textContent = `${new Date(run.started).toLocaleString()} · ${brief
 if (test) {
   byId("search").oninput = byId("only-problems").onchange = showTests;
   byId("scrub").oninput = () => seek(Number(byId("scrub").value));
+  byId("zoom").onclick = () => (byId("zoom").ariaPressed = String(screen.toggleZoom()));
   byId("play").onclick = () => play(!playing);
   addEventListener("hashchange", () => location.hash === followed || followAddress());
   followAddress();

@@ -12,12 +12,12 @@ export function testRow(test) {
 /**
  * @param {import("./run.js").Step} step
  * @param {boolean} withNode
- * @param {boolean} failed
  */
-export function stepRow(step, withNode, failed) {
+export function stepRow(step, withNode) {
   const lead = { handler: "When ", dropped: "dropped: ", signal: "video: ", metric: "metric: " }[step.kind] ?? "";
-  const words = make("span", `words ${failed ? "failed" : step.kind}`, lead + step.text);
+  const words = make("span", `words ${step.failed ? "failed" : step.kind}`, lead + step.text);
   const row = make("div", step.nested ? "nested" : "", words, make("span", "faint", step.end > step.at ? brief(step.end - step.at) : ""));
+  if (step.inTeardown) row.prepend(make("span", "faint", "Teardown"));
   if (withNode) row.prepend(make("span", "faint", step.node));
   row.title = step.text;
   return row;

@@ -3,7 +3,7 @@
 /**
  * @typedef {{X: number, Y: number}} Point
  * @typedef {{Min: Point, Max: Point}} Rect
- * @typedef {{file: string, line: number, column?: number}} Place
+ * @typedef {{file: string, line: number, column?: number, source?: string}} Place
  * @typedef {{at: number, kind: string, node: string, text: string, place?: Place, point?: Point, rect?: Rect, pattern?: string, engine?: string}} Happening
  * @typedef {{from: number, blob: number}} Reel
  * @typedef {object} Test
@@ -12,6 +12,7 @@
  * @property {string} verdict
  * @property {number} start
  * @property {number} end
+ * @property {number} [tornDown]
  * @property {boolean} [flaky]
  * @property {string[]} [tags]
  * @property {string[]} [attachments]
@@ -32,7 +33,7 @@
 
 /**
  * A row of the list of steps, with what its operation did.
- * @typedef {Happening & {end: number, nested: boolean, acted?: Happening, found?: Happening}} Step
+ * @typedef {Happening & {end: number, nested: boolean, inTeardown?: boolean, failed?: boolean, acted?: Happening, found?: Happening}} Step
  */
 
 /** @param {number} index */
@@ -89,12 +90,32 @@ export function stepsOf(test) {
     }
     const lasts = event.kind === "step" || event.kind === "handler";
     /** @type {Step} */
-    const step = { ...event, end: lasts ? test.end : event.at, nested: strand.handler !== undefined };
+    const step = { ...event, end: lasts ? test.end : event.at, nested: strand.handler !== undefined, inTeardown: event.at > (test.tornDown ?? Infinity) };
     if (event.kind === "handler") strand.handler = Object.assign(step, { found: event });
     if (event.kind === "step") strand[strand.handler ? "inner" : "own"] = step;
     steps.push(step);
   }
+  markFailure(test, steps);
   return steps;
+}
+
+/** When a test's verdict was reached. @param {Test} test */
+export function judgedAt(test) {
+  return test.tornDown && !test.message?.startsWith("in Teardown: ") ? test.tornDown : test.end;
+}
+
+/**
+ * A statement that calls no device, such as Expect, gets a row only if it fails.
+ * @param {Test} test
+ * @param {Step[]} steps
+ */
+function markFailure(test, steps) {
+  const place = isProblem(test) ? test.stack?.[0] : undefined;
+  if (!place) return;
+  const [at, node] = [judgedAt(test), test.node || (test.nodes?.[0] ?? "")];
+  const failed = steps.findLast((step) => step.at <= at && step.node === node && step.kind === "step" && step.place?.file === place.file && step.place.line === place.line);
+  if (failed) failed.failed = true;
+  else steps.splice(lastBefore(steps, at, (step) => step.at) + 1, 0, { at, end: at, kind: "step", node, text: place.source?.trim() ?? "", place, nested: false, failed: true });
 }
 
 /**

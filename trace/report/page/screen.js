@@ -41,6 +41,16 @@ export class Screen {
     this.busy = false;
   }
 
+  /** Switches between the whole screen and its true size, at which the marked place is in the middle. It returns whether it has zoomed in. */
+  toggleZoom() {
+    const holder = /** @type {HTMLElement} */ (this.canvas.parentElement);
+    const zoomed = holder.classList.toggle("zoomed");
+    const { found, missed, point } = this.wanted ?? {};
+    const at = point ?? (found ?? missed?.at(-1))?.Min;
+    if (at) holder.scrollTo(at.X - holder.clientWidth / 2, at.Y - holder.clientHeight / 2);
+    return zoomed;
+  }
+
   /** @param {View} view */
   async draw(view) {
     const film = this.films.get(view.node) ?? new Film([]);
