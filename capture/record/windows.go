@@ -2,6 +2,7 @@ package record
 
 import (
 	"image"
+	"slices"
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/frame"
@@ -16,6 +17,10 @@ func (s *session) titleOf(on *cut.Screen, window image.Rectangle) (caption, bool
 	for _, c := range s.captions(on) {
 		if window == on.Bounds() || !scene.AtTitleHeight(c.rect, window) || c.isSingle() {
 			continue
+		}
+		// The highlighted first item of a menu has a ground of its own, but also a shortcut.
+		if slices.ContainsFunc(s.captions(on), func(other caption) bool { return other.isShortcut() && scene.AtTitleHeight(other.rect, window) }) {
+			break
 		}
 		// The first item of a menu stands at the left, on the menu's own ground.
 		top, body := frame.Median(on.Picture, c.rect), frame.Median(on.Picture, window)

@@ -15,6 +15,7 @@ import (
 	"github.com/lootrig/lootrig/lab/node"
 	"github.com/lootrig/lootrig/lab/queue"
 	"github.com/lootrig/lootrig/lab/studio"
+	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/syntax"
 )
 
@@ -83,7 +84,7 @@ func (s *Server) checkDraftFile(c *call) error {
 		return err
 	}
 	mistakes, err := s.host.Review(c.ctx, draft.Project, c.r.PathValue("file"), string(text))
-	return c.reply(map[string]any{"mistakes": mistakes, "keywords": syntax.Keywords()}, err)
+	return c.reply(map[string]any{"mistakes": append([]check.Finding{}, mistakes...), "keywords": syntax.Keywords()}, err)
 }
 
 func (s *Server) deleteDraftFile(c *call) error { return c.reply(s.replaceDraftFile(c, nil)) }

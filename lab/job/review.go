@@ -30,7 +30,7 @@ func (*server) review(_ context.Context, r request[Edit]) ([]check.Finding, erro
 	path := filepath.Join(string(edit.Dir), edit.File)
 	loader := check.Loader{Files: sources.Files{Root: string(edit.Dir)}, Sources: map[string]string{sources.Canonical(path): edit.Text}}
 	program, err := loader.Load(path)
-	findings := []check.Finding{}
+	var findings []check.Finding
 	for _, found := range check.Findings(path, program, err) {
 		if found.File != path || found.Line == 0 {
 			found = check.Finding{Line: 1, Column: 1, Message: found.String()}

@@ -1,14 +1,11 @@
 package studio
 
 import (
-	"cmp"
 	"context"
 	"image"
-	"slices"
 	"sync"
 
 	"github.com/lootrig/lootrig/capture/record"
-	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // pointing remembers the screen that was last pointed at, and lets one be read at a time.
@@ -23,16 +20,8 @@ func (s *Studio) Locator(ctx context.Context, screen *image.YCbCr, at image.Poin
 	defer s.pointing.Unlock()
 	outline := record.ReadOutline(ctx, s.pointing.outline, screen)
 	s.pointing.outline = outline
-	away := func(t *record.Thing) image.Point { return geom.Distance(at, t.Rect) }
-	// A drawn pointer can hide the words that it is on, so one beside them counts too.
-	const reach = 3
-	near := slices.DeleteFunc(slices.Clone(outline.Things), func(t *record.Thing) bool {
-		return t.Role == record.WindowRole || away(t).X > reach*t.Rect.Dy() || away(t).Y > t.Rect.Dy()/2
-	})
-	if len(near) == 0 {
-		return ""
+	if thing := outline.At(at); thing != nil {
+		return outline.Locator(thing)
 	}
-	return outline.Locator(slices.MinFunc(near, func(a, b *record.Thing) int {
-		return cmp.Or(away(a).Y-away(b).Y, away(a).X-away(b).X, a.Rect.Dx()-b.Rect.Dx())
-	}))
+	return ""
 }
