@@ -20,6 +20,7 @@ import (
 func reportCommand() *cobra.Command {
 	var save, on string
 	var test []string
+	var seen bool
 	cmd := &cobra.Command{
 		Use:   "report RUN",
 		Short: "Make the HTML report or a video of a run",
@@ -37,7 +38,7 @@ func reportCommand() *cobra.Command {
 			save = cmp.Or(save, filepath.Join(filepath.Dir(log.Path), report.FileName))
 			task := progress.Start("writing " + save)
 			if strings.HasPrefix(strings.ToLower(filepath.Ext(save)), ".htm") {
-				err = savePage(log, save)
+				err = savePage(cmd.Context(), log, seen, save)
 			} else {
 				err = saveVideo(cmd.Context(), log, on, save)
 			}
@@ -49,6 +50,7 @@ func reportCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&save, "save", "", "the `FILE` to write: an .html page, or a video such as .mp4, through ffmpeg (default: "+report.FileName+" beside the trace)")
 	cmd.Flags().StringArrayVar(&test, "test", nil, "only the tests whose names contain `TEXT`")
+	cmd.Flags().BoolVar(&seen, "seen", false, "add to the page the lines and gadgets on each step's screen")
 	cmd.Flags().StringVar(&on, "on", "", "make the video of the node with this `NAME`")
 	return cmd
 }
@@ -63,9 +65,14 @@ func loadRun(path string, test []string) (*trace.Log, error) {
 	return log.Only(test...)
 }
 
-func savePage(log *trace.Log, path string) error {
+func savePage(ctx context.Context, log *trace.Log, seen bool, path string) (err error) {
 	var page bytes.Buffer
-	if err := report.Write(&page, log); err != nil {
+	if seen {
+		err = report.WriteSeen(ctx, &page, log)
+	} else {
+		err = report.Write(&page, log)
+	}
+	if err != nil {
 		return err
 	}
 	return os.WriteFile(path, page.Bytes(), 0o644)

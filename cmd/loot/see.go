@@ -13,31 +13,19 @@ import (
 	"image/draw"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/capture/point"
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/scene"
-	"github.com/lootrig/lootrig/scene/text"
 	"github.com/lootrig/lootrig/trace"
 )
 
 // seenLine is a line of see --json.
 type seenLine struct {
 	Frame string `json:"frame"`
-	Kind  string `json:"kind"`
-	Text  string `json:"text"`
-	X     int    `json:"x"`
-	Y     int    `json:"y"`
-	W     int    `json:"w"`
-	H     int    `json:"h"`
-	// Unsure marks a best guess.
-	Unsure bool `json:"unsure,omitempty"`
-	// State is on, off or mixed, for a gadget that has one.
-	State    string `json:"state,omitempty"`
-	Disabled bool   `json:"disabled,omitempty"`
+	scene.Item
 }
 
 type seeFlags struct {
@@ -119,21 +107,12 @@ func (f *seeFlags) seeNode(ctx context.Context, out io.Writer) error {
 }
 
 func (f *seeFlags) see(ctx context.Context, out io.Writer, name string, picture *image.YCbCr) error {
-	on := scene.New(picture, nil)
-	lines, err := on.Text.Lines(ctx, picture.Rect)
+	things, err := scene.New(picture, nil).List(ctx)
 	if err != nil {
 		return err
 	}
-	var things []seenLine
-	for _, line := range lines {
-		r := line.Rect().Intersect(picture.Rect)
-		things = append(things, seenLine{name, "text", line.String(), r.Min.X, r.Min.Y, r.Dx(), r.Dy(), slices.ContainsFunc(line, func(w text.Word) bool { return !w.Sure }), "", false})
-	}
-	for _, g := range on.Survey(lines) {
-		things = append(things, seenLine{name, string(g.Role), g.Caption, g.Rect.Min.X, g.Rect.Min.Y, g.Rect.Dx(), g.Rect.Dy(), false, string(g.State), g.Disabled})
-	}
 	for _, thing := range things {
-		if err := f.print(out, thing); err != nil {
+		if err := f.print(out, seenLine{name, thing}); err != nil {
 			return err
 		}
 	}
@@ -147,29 +126,19 @@ func (f *seeFlags) print(out io.Writer, thing seenLine) error {
 	if f.asJSON {
 		return json.NewEncoder(out).Encode(thing)
 	}
-	note := ""
-	if thing.Unsure {
-		note = ", unsure"
-	}
-	if thing.State != "" {
-		note += ", " + thing.State
-	}
-	if thing.Disabled {
-		note += ", disabled"
-	}
-	_, err := fmt.Fprintf(out, "%s: %s %q at %d,%d (%dx%d%s)\n", thing.Frame, thing.Kind, thing.Text, thing.X, thing.Y, thing.W, thing.H, note)
+	_, err := fmt.Fprintf(out, "%s: %v\n", thing.Frame, thing.Item)
 	return err
 }
 
 // saveBoxes draws green boxes, and orange ones around what is unsure.
-func saveBoxes(path string, picture *image.YCbCr, things []seenLine) error {
+func saveBoxes(path string, picture *image.YCbCr, things []scene.Item) error {
 	plain, boxed := frame.ToRGBA(picture, picture.Rect), frame.ToRGBA(picture, picture.Rect)
 	for _, thing := range things {
 		pen := color.RGBA{0, 190, 60, 255}
 		if thing.Unsure {
 			pen = color.RGBA{255, 110, 0, 255}
 		}
-		inside := image.Rect(thing.X, thing.Y, thing.X+thing.W, thing.Y+thing.H).Inset(-1)
+		inside := thing.Rect().Inset(-1)
 		draw.Draw(boxed, inside.Inset(-1), image.NewUniform(pen), image.Point{}, draw.Src)
 		draw.Draw(boxed, inside, plain, inside.Min, draw.Src)
 	}

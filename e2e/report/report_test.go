@@ -82,6 +82,15 @@ Test "says" do Fail(%[1]q) endtest
 	})
 	page.Review("report-click")
 
+	page.Click("#seen")
+	page.WaitText("#source", "loot report --seen")
+	harness.Loot(t, dir, "report", "--seen", "--test", "says", "out").Expect(t, 0)
+	page.Do(chromedp.Reload())
+	page.WaitText("#totals", "0 passed, 1 failed")
+	page.Click("#seen")
+	page.WaitText("#source", `text "Agenda" at`)
+	page.Review("report-seen")
+
 	page.Click("#play")
 	page.Wait(`document.querySelector("#play").textContent === "Play" && document.querySelector("#scrub").valueAsNumber > document.querySelector("#scrub").max - 1`)
 	if browser.Eval[bool](page, `document.title === "run" || document.querySelector('img[src="x"]') !== null`) {

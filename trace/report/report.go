@@ -3,6 +3,7 @@ package report
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -31,6 +32,22 @@ func Write(w io.Writer, log *trace.Log) error {
 	if err != nil {
 		return err
 	}
+	return render(w, summary, reels)
+}
+
+// WriteSeen is Write with the lines and gadgets of each step's screens. Reading those takes far longer than all else.
+func WriteSeen(ctx context.Context, w io.Writer, log *trace.Log) error {
+	summary, reels, err := summarize(log)
+	if err == nil {
+		err = summary.see(ctx, log)
+	}
+	if err != nil {
+		return err
+	}
+	return render(w, summary, reels)
+}
+
+func render(w io.Writer, summary *summary, reels *reels) error {
 	var packed bytes.Buffer
 	compressor := gzip.NewWriter(&packed)
 	if err := json.NewEncoder(compressor).Encode(summary); err != nil {

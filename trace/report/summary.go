@@ -16,6 +16,8 @@ type summary struct {
 	Sources  map[string]string `json:"sources"`
 	Patterns map[string][]byte `json:"patterns"`
 	Reels    map[string][]reel `json:"reels"`
+	// Seen is nil unless it was asked for.
+	Seen map[string][]sighting `json:"seen"`
 }
 
 type test struct {

@@ -2,7 +2,7 @@ import { readAddress, writeAddress } from "./address.js";
 import { byId, make, showTabs } from "./dom.js";
 import { List } from "./list.js";
 import { caption, stepRow, testRow, verdictPanel } from "./panels.js";
-import { blobPicture, brief, isProblem, judgedAt, lastBefore, stepsOf, unpack } from "./run.js";
+import { blobPicture, brief, isProblem, judgedAt, lastBefore, seenAt, stepsOf, unpack } from "./run.js";
 import { Screen } from "./screen.js";
 import { showLanes } from "./timeline.js";
 
@@ -19,6 +19,7 @@ let steps = [];
 let node = "";
 let time = 0;
 let playing = false;
+let showAgain = () => {};
 
 const sources = new Map(Object.entries(run.sources).map(([file, text]) => [file, text.split(/\r?\n/)]));
 const screen = new Screen(/** @type {HTMLCanvasElement} */ (byId("screen").firstElementChild), run.reels);
@@ -115,8 +116,13 @@ function show(at, step, moment) {
 
   const atFailure = isProblem(test) && time === judgedAt(test) && node === (test.node ?? "");
   const place = (atFailure ? test.stack?.[0] : undefined) ?? step?.place ?? { file: test.script, line: 0 };
-  byId("source-name").textContent = place.file;
-  sourceList.show(sources.get(place.file) ?? [], place.line - 1);
+  const seeing = byId("seen").ariaPressed === "true";
+  const items = seeing ? seenAt(run, node, time) : undefined;
+  const unread = run.seen ? "Only the screens of steps are read." : "To read the screens, make this page again with loot report --seen.";
+  byId("source-name").textContent = seeing ? "Lines and gadgets" : place.file;
+  if (seeing) sourceList.show(items?.map((item) => item.words) ?? [unread], -1);
+  else sourceList.show(sources.get(place.file) ?? [], place.line - 1);
+  showAgain = () => show(at, step, moment);
 
   // In the film a mark outlasts its step, which is mostly over too soon to be seen.
   const since = time - markTime * (playing ? Number(byId("speed").value) : 1);
@@ -129,6 +135,7 @@ function show(at, step, moment) {
   screen.show({
     node,
     time,
+    items,
     still: atFailure && test.stills?.screen ? blobPicture(test.stills.screen) : undefined,
     missed: atFailure ? [...(test.marks ?? []), ...(test.miss?.nearest ? [test.miss.nearest] : [])] : [],
     found: marked("found")?.rect,
@@ -164,6 +171,10 @@ if (test) {
   byId("search").oninput = byId("only-problems").onchange = showTests;
   byId("scrub").oninput = () => seek(Number(byId("scrub").value));
   byId("zoom").onclick = () => (byId("zoom").ariaPressed = String(screen.toggleZoom()));
+  byId("seen").onclick = () => {
+    byId("seen").ariaPressed = String(byId("seen").ariaPressed === "false");
+    showAgain();
+  };
   byId("play").onclick = () => play(!playing);
   addEventListener("hashchange", () => location.hash === followed || followAddress());
   followAddress();

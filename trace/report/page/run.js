@@ -5,6 +5,7 @@
  * @typedef {{Min: Point, Max: Point}} Rect
  * @typedef {{file: string, line: number, column?: number, source?: string}} Place
  * @typedef {{at: number, kind: string, node: string, text: string, place?: Place, point?: Point, rect?: Rect, pattern?: string, engine?: string}} Happening
+ * @typedef {{rect: Rect, words: string, unsure?: boolean}} Item
  * @typedef {{from: number, blob: number}} Reel
  * @typedef {object} Test
  * @property {string} name
@@ -28,7 +29,8 @@
  * @property {{pattern: string, nearest?: Rect, cause: string}} [miss]
  * @property {Rect[]} [marks]
  * @property {{name: string, value: number, unit?: string}[]} [metrics]
- * @typedef {{started: string, length: number, totals: string, tests: Test[], sources: Record<string, string>, patterns: Record<string, string>, reels: Record<string, Reel[]>}} Run
+ * @typedef {{started: string, length: number, totals: string, tests: Test[], sources: Record<string, string>, patterns: Record<string, string>, reels: Record<string, Reel[]>,
+ *   seen: Record<string, {from: number, until: number, items: Item[]}[]> | null}} Run
  */
 
 /**
@@ -97,6 +99,18 @@ export function stepsOf(test) {
   }
   markFailure(test, steps);
   return steps;
+}
+
+/**
+ * The lines and gadgets of a node's screen at a time, if it was read.
+ * @param {Run} run
+ * @param {string} node
+ * @param {number} time
+ */
+export function seenAt(run, node, time) {
+  const all = run.seen?.[node] ?? [];
+  const sighting = all[lastBefore(all, time, (each) => each.from)];
+  return sighting && time < sighting.until ? sighting.items : undefined;
 }
 
 /** When a test's verdict was reached. @param {Test} test */

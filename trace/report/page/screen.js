@@ -9,6 +9,7 @@ import { Film } from "./film.js";
  * @property {import("./run.js").Rect} [found]
  * @property {import("./run.js").Rect[]} [missed]
  * @property {import("./run.js").Point} [point]
+ * @property {import("./run.js").Item[]} [items] what was read there
  */
 
 /** The large picture, with matches, misses and clicks marked on it. */
@@ -71,6 +72,9 @@ export class Screen {
       return;
     }
     ink.drawImage(picture, 0, 0);
+    for (const { rect: { Min, Max }, unsure } of view.items ?? []) {
+      Object.assign(ink, { strokeStyle: unsure ? "#ff6e00" : "#2f7df0", lineWidth: 2 }).strokeRect(Min.X - 2, Min.Y - 2, Max.X - Min.X + 4, Max.Y - Min.Y + 4);
+    }
     const unit = Math.max(2, picture.width / 400);
     /** @type {(colour: string, trace: () => void) => void} */
     const mark = (colour, trace) => {
