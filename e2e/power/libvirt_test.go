@@ -59,9 +59,14 @@ func TestLibvirt(t *testing.T) {
 	url := `"libvirt:///lab%20pc?connect=` + uri + `"`
 	refuses(t, dir, `power: "libvirt://absent?connect=`+uri+`"`, 2, "no domain")
 	const note = `Exec("sh", "echo $(virsh domstate 'lab pc') $(virsh -q domblklist 'lab pc') >>log")`
-	start(t, dir, "power: "+url+", media: "+url, `Power.Off(); Power.Reset(); `+note+`; Power.On(); Power.Off(); `+note).Wait().Expect(t, 0)
+	start(t, dir, "power: "+url+", media: "+url, `
+		Power.Off(); Power.Reset(); `+note+`
+		Power.On(); `+note+`
+		// SeaBIOS does not recover from a reset in its first milliseconds, so this machine is started afresh.
+		Exec("sh", "virsh destroy 'lab pc'; virsh start --paused 'lab pc'")`).Wait().Expect(t, 0)
 	start(t, dir, "power: "+url+", media: "+url+`, console: [virsh, console, "lab pc"]`, `
 		// QEMU drops its output until it has noticed virsh, for which it looks once a second.
+		Time.Sleep(1500ms)
 		heard := false
 		tries := 0
 		while not heard and tries < 10 do
@@ -70,13 +75,14 @@ func TestLibvirt(t *testing.T) {
 			try Console.Wait("SeaBIOS", 10s); heard = true catch Print("not yet") endtry
 		endwhile
 		Console.Wait("Could not read from CDROM (code 0003)", 2m)
-		Power.Off(); Media.Insert("disc"); Power.On()
+		Power.Off(); `+note+`
+		Media.Insert("disc"); Power.On()
 		Console.Wait("Could not read from CDROM (code 0005)", 2m)
 		`+note+`
 		Media.Eject(); Power.Reset()
 		Console.Wait("Could not read from CDROM (code 0003)", 2m)
 		`+note).Wait().Expect(t, 0)
-	if log := harness.Read(filepath.Join(dir, "log")); log != "shut off sda -\npaused sda -\nrunning sda "+dir+"/disc.iso\nrunning sda -\n" {
+	if log := harness.Read(filepath.Join(dir, "log")); log != "shut off sda -\nrunning sda -\npaused sda -\nrunning sda "+dir+"/disc.iso\nrunning sda -\n" {
 		t.Errorf("virsh saw %q", log)
 	}
 }

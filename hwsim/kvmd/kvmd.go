@@ -15,9 +15,8 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/lootrig/lootrig/hwsim/dongle"
+	"github.com/lootrig/lootrig/hwsim/internal/kvm"
 	"github.com/lootrig/lootrig/power"
 	"github.com/lootrig/lootrig/rig"
 )
@@ -63,22 +62,13 @@ func Serve(ctx context.Context, listener net.Listener, devices rig.Devices, opti
 	}
 	defer os.RemoveAll(dir)
 	options.Capture.Bridge = !options.USBDongle
-	group, life := errgroup.WithContext(ctx)
+	life, end := context.WithCancel(ctx)
 	s := &server{
 		Options: options, devices: devices, capture: dongle.New(devices.Video, options.Capture), life: life,
 		sockets: map[*socket]bool{}, input: newInput(options.RelativeMouse, options.V4), powered: true, storage: storage{dir: dir, changed: map[string]time.Time{}, cdrom: true, seenAsCD: true},
 	}
-	web := &http.Server{Handler: s.routes(), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
-	context.AfterFunc(life, func() { web.Close() })
-	group.Go(func() error { return s.capture.Run(life) })
-	group.Go(func() error { return web.Serve(listener) })
-	if devices.Lamps != nil {
-		group.Go(func() error {
-			_ = devices.Lamps(life, s.showLEDs) // without it the lamps stay as they are
-			return nil
-		})
-	}
-	err = group.Wait()
+	err = kvm.Run(life, listener, s.routes(), s.capture, devices, s.showLEDs)
+	end()
 	s.mu.Lock() // no request joins after this
 	s.sockets = nil
 	s.mu.Unlock()

@@ -18,12 +18,11 @@ import (
 	"net/url"
 	"os"
 	"sync"
-	"time"
 
 	"github.com/coder/websocket"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/lootrig/lootrig/hwsim/dongle"
+	"github.com/lootrig/lootrig/hwsim/internal/kvm"
 	"github.com/lootrig/lootrig/rig"
 )
 
@@ -73,22 +72,13 @@ func Serve(ctx context.Context, listener net.Listener, devices rig.Devices, opti
 	}
 	defer os.RemoveAll(dir)
 	options.Capture.Bridge = true
-	group, life := errgroup.WithContext(ctx)
+	life, end := context.WithCancel(ctx)
 	s := &server{
 		Options: options, devices: devices, capture: dongle.New(devices.Video, options.Capture), life: life, token: rand.Text(),
 		sockets: map[*websocket.Conn]bool{}, events: map[string][]byte{}, signal: true, detects: true, powered: true, dir: dir,
 	}
-	web := &http.Server{Handler: s.routes(), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
-	context.AfterFunc(life, func() { web.Close() })
-	group.Go(func() error { return s.capture.Run(life) })
-	group.Go(func() error { return web.Serve(listener) })
-	if devices.Lamps != nil {
-		group.Go(func() error {
-			_ = devices.Lamps(life, s.showLEDs) // without it the lamps stay as they are
-			return nil
-		})
-	}
-	err = group.Wait()
+	err = kvm.Run(life, listener, s.routes(), s.capture, devices, s.showLEDs)
+	end()
 	s.mu.Lock()
 	s.sockets = nil // none joins after this
 	s.mu.Unlock()
