@@ -48,7 +48,7 @@ func TestEveryRouteWithoutATokenAndWithAViewers(t *testing.T) {
 		path := regexp.MustCompile(`\{.*?\}`).ReplaceAllString(strings.NewReplacer("{$}", "", "{node}", "a").Replace(pattern), "1")
 		// What is open and what a viewer may do are stated here, apart from the table under test.
 		open := slices.Contains([]string{"/", "/console/", "/healthz"}, path)
-		views := method == http.MethodGet && !strings.HasSuffix(path, "/drive") && !strings.HasSuffix(path, "/locator") || path == "/api/session"
+		views := method == http.MethodGet && !strings.HasSuffix(path, "/drive") && !strings.HasSuffix(path, "/a/session") && !strings.HasSuffix(path, "/locator") || path == "/api/session"
 		for _, authorization := range []string{"", "Bearer ", "Bearer loot_NOT_ONE_OF_THE_TOKENS"} {
 			if code, _ := l.answer(method, path+"?token="+l.token(access.ControlFile), nil, "Authorization", authorization); open == (code == http.StatusUnauthorized) {
 				t.Errorf("%s with %q: %d", route.Pattern, authorization, code)

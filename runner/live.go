@@ -91,6 +91,7 @@ func (l *Live) enrol() {
 func (l *Live) Environment() interp.Environment {
 	env := interp.Environment{Host: l.options.Host(), Nodes: map[string]*builtin.Node{l.Node.Name: l.Node}}
 	env.Options = kernel.Options{Timeout: l.options.Timeout, TimeoutScale: l.options.TimeoutScale}
+	env.Memory, env.Stuck = l.options.Memory, l.options.Stuck
 	env.Print = func(node, line string) { l.test.print(node, line) }
 	env.Metric = func(node, name string, value float64, unit string) { l.test.metric(node, name, value, unit) }
 	env.Shot = func(node, name string, picture *frame.Frame) { l.test.shot(node, name, picture) }

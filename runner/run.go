@@ -91,12 +91,10 @@ type Run struct {
 func Start(options Options) *Run {
 	if options.Create == nil {
 		options.Create = createFile
-	}
-	r := &Run{options: options, stored: map[string]bool{}}
-	// Should this run be killed, an earlier one's report must not pass for its own.
-	if options.Dir != "" {
+		// Should this run be killed, an earlier one's report must not pass for its own.
 		_ = os.Remove(filepath.Join(options.Dir, report.FileName))
 	}
+	r := &Run{options: options, stored: map[string]bool{}}
 	file, err := options.Create(filepath.Join(options.Dir, trace.FileName))
 	if err != nil {
 		r.lost, file = append(r.lost, err), nowhere{}

@@ -8,9 +8,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/kernel"
 	"github.com/lootrig/lootrig/loot/builtin"
@@ -39,10 +42,22 @@ type Options struct {
 	Withheld []string
 	// Shot, if set, takes the pictures of Screen.Shot in place of the evidence.
 	Shot func(*frame.Frame)
+	// Report, if set, is told of the folder of each test that needs a report.
+	Report func(dir string)
 }
 
 // Abilities are what a client may use only if it is allowed to.
 var Abilities = []string{"power", "media", "commands"}
+
+// VetAbilities refuses a name that is none of them.
+func VetAbilities(names []string) error {
+	for _, name := range names {
+		if !slices.Contains(Abilities, name) {
+			return fmt.Errorf("%q cannot be allowed; it must be one of %s", clip.To(name, longestName), strings.Join(Abilities, ", "))
+		}
+	}
+	return nil
+}
 
 // Session is a node, and all that has been declared so far.
 type Session struct {

@@ -81,6 +81,9 @@ func (s *Session) End(outcome error, stack []trace.Place) (Ended, error) {
 	outcome = s.disarmAll(cmp.Or(outcome, s.failed))
 	result, lost := s.live.End(s.life, outcome, stack)
 	ended := Ended{result, s.evidence}
+	if s.options.Report != nil && s.evidence != "" && result.Verdict.Status() != status.OK {
+		s.options.Report(s.evidence)
+	}
 	s.test = test{}
 	s.live.Begin("", nil)
 	return ended, lost

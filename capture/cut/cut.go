@@ -5,6 +5,7 @@ package cut
 import (
 	"errors"
 	"image"
+	"image/color"
 	"image/draw"
 	"slices"
 	"time"
@@ -28,6 +29,7 @@ type Screen struct {
 
 	page    *shapes.Page
 	windows map[image.Rectangle]image.Rectangle
+	grounds map[image.Rectangle]color.YCbCr
 	scene   func() *scene.Scene
 }
 
@@ -44,6 +46,7 @@ func ReadAfter(earlier *Screen, picture *image.YCbCr, masks ...image.Rectangle) 
 	}
 	own := scene.New(picture, before)
 	s := &Screen{Frame: frame.Of(picture, time.Time{}), page: shapes.Analyse(picture, picture.Rect), windows: map[image.Rectangle]image.Rectangle{}}
+	s.grounds = map[image.Rectangle]color.YCbCr{}
 	s.scene = func() *scene.Scene { return own }
 	return s.Under(masks...)
 }
@@ -60,7 +63,7 @@ func (s *Screen) Under(masks ...image.Rectangle) *Screen {
 		}
 	}
 	shown := slices.DeleteFunc(slices.Clone(s.page.Marks), func(m shapes.Mark) bool { return slices.ContainsFunc(masks, m.Rect.In) })
-	return &Screen{Frame: s.Frame, Lines: shapes.Lines(shown), Masks: masks, page: s.page, windows: s.windows, scene: s.scene}
+	return &Screen{Frame: s.Frame, Lines: shapes.Lines(shown), Masks: masks, page: s.page, windows: s.windows, grounds: s.grounds, scene: s.scene}
 }
 
 // Window is the frame around an area, or else the whole screen.
@@ -71,6 +74,16 @@ func (s *Screen) Window(area image.Rectangle) image.Rectangle {
 		s.windows[area] = window
 	}
 	return window
+}
+
+// Ground is the middle colour of a window.
+func (s *Screen) Ground(window image.Rectangle) color.YCbCr {
+	ground, known := s.grounds[window]
+	if !known {
+		ground = frame.Median(s.Picture, window)
+		s.grounds[window] = ground
+	}
+	return ground
 }
 
 // Alike reports whether two glyphs have one shape, as the dots of a password do.

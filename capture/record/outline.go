@@ -45,6 +45,8 @@ type Thing struct {
 	line image.Rectangle
 	// caption has no words if none can be quoted.
 	caption caption
+	// held is the line of its Value.
+	held *Thing
 	// locator is nil until it has been asked for.
 	locator *string
 }
@@ -75,7 +77,7 @@ func ReadOutline(ctx context.Context, earlier *Outline, picture *image.YCbCr) *O
 	for _, line := range lines {
 		t := &Thing{Role: TextRole, Text: line.String(), Rect: line.Rect(), line: line.Rect()}
 		if i := slices.IndexFunc(captions, func(c caption) bool { return c.rect.In(t.line) }); i >= 0 {
-			t.caption = captions[i]
+			t.caption = o.findable(captions[i])
 		}
 		if t.caption.whole {
 			t.Text = t.caption.line.String()
@@ -92,6 +94,15 @@ func ReadOutline(ctx context.Context, earlier *Outline, picture *image.YCbCr) *O
 	}
 	o.arrange()
 	return o
+}
+
+// findable is a caption or, if a search would not find all of it, the longest run of its words that one does.
+func (o *Outline) findable(c caption) caption {
+	line := longestRun(c.line, func(w text.Word) bool { return plainWord.MatchString(w.Text) })
+	if len(line) == 0 || len(line) == len(c.line) || !o.s.quote(c).isZero() {
+		return c
+	}
+	return caption{line, line.Rect(), c.on, false}
 }
 
 // addGadget gives a gadget's role to its caption, and takes the lines in a box for its value.
@@ -114,7 +125,7 @@ func (o *Outline) addGadget(g scene.Captioned) {
 	}
 	held := keep(o.Things, func(other *Thing) bool { return other.Role == TextRole && geom.Centre(other.line).In(g.Rect) })
 	if len(held) == 1 {
-		t.Value, t.Unsure = held[0].Text, held[0].Unsure
+		t.held, t.Value, t.Unsure = held[0], held[0].Text, held[0].Unsure
 		o.Things = keep(o.Things, func(other *Thing) bool { return other != held[0] })
 	}
 }
@@ -123,9 +134,21 @@ func (o *Outline) addGadget(g scene.Captioned) {
 func (o *Outline) arrange() {
 	var windows []*Thing
 	for _, t := range o.Things {
-		if t.Role == TextRole && len(t.caption.line) > 0 && o.s.isTitle(o.on, t.caption.rect) && o.on.Scene().IsTitle(t.caption.rect) {
+		if t.Role == TextRole && len(t.caption.line) > 0 && o.on.Scene().IsTitle(t.caption.rect) && o.s.isTitle(o.on, t.caption.rect) {
 			t.Role, t.Rect = WindowRole, o.on.Window(t.caption.rect)
 			windows = append(windows, t)
+		}
+	}
+	// A list has a frame and a heading too.
+	windows = keep(windows, func(w *Thing) bool {
+		isPane := slices.ContainsFunc(windows, func(outer *Thing) bool {
+			return !shapes.Alike(w.Rect, outer.Rect) && w.Rect.In(outer.Rect) && !shapes.Covered(o.on.Picture, outer.Rect, w.line)
+		})
+		return !isPane
+	})
+	for _, t := range o.Things {
+		if t.Role == WindowRole && !slices.Contains(windows, t) {
+			t.Role, t.Rect = TextRole, t.line
 		}
 	}
 	slices.SortStableFunc(windows, func(a, b *Thing) int { return a.Rect.Dx()*a.Rect.Dy() - b.Rect.Dx()*b.Rect.Dy() })
@@ -198,6 +221,9 @@ func (o *Outline) name(t *Thing) string {
 	}
 	if aimed, found := s.byCaption(c); found {
 		return aimed.String()
+	}
+	if counted, found := s.byCounting(click{at: geom.Centre(c.rect)}, o.on); found && c.whole {
+		return counted.String()
 	}
 	return ""
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // CheckOf gives a statement that waits for the effect of a step, and would not have passed before it; or else "".
-// The screens are from before the step, just after it, and when the next began. Any of them may be nil.
-func CheckOf(before, after, later *Outline) string {
+// The screens are from just after the previous step, before this one, just after it, and when the next began. Any of them may be nil.
+func CheckOf(earlier, before, after, later *Outline) string {
 	if before == nil || later == nil {
 		return ""
 	}
@@ -22,7 +22,9 @@ func CheckOf(before, after, later *Outline) string {
 		return codef("Screen.Wait(%v)", p).String()
 	}
 	went := func(t *Thing) string {
-		if p := before.s.quote(t.caption); !p.isZero() && later.s.isGone(p, later.on) {
+		p := before.s.quote(t.caption)
+		wasPassing := t.Role != WindowRole && (earlier == nil || !earlier.s.isAt(p, earlier.on, t.caption.rect))
+		if !p.isZero() && !wasPassing && later.s.isGone(p, later.on) {
 			return codef("Screen.WaitGone(%v)", p).String()
 		}
 		return ""
@@ -37,10 +39,15 @@ func CheckOf(before, after, later *Outline) string {
 	}
 	isWindow := func(t *Thing) bool { return t.Role == WindowRole }
 	arrived, left := before.Lacks(later), later.Lacks(before)
+	var values []*Thing
+	for _, t := range keep(arrived, func(t *Thing) bool { return t.held != nil }) {
+		values = append(values, t.held)
+	}
+	isOn := func(t *Thing) bool { return t.State == gadgets.On }
 	for _, way := range []struct {
 		things []*Thing
 		proof  func(*Thing) string
-	}{{keep(arrived, isWindow), came}, {keep(left, isWindow), went}, {arrived, ticked}, {arrived, came}, {left, went}} {
+	}{{keep(arrived, isWindow), came}, {keep(left, isWindow), went}, {keep(arrived, isOn), ticked}, {arrived, ticked}, {values, came}, {arrived, came}, {left, went}} {
 		for _, t := range plainest(way.things) {
 			if statement := way.proof(t); statement != "" {
 				return statement

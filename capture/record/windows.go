@@ -23,7 +23,7 @@ func (s *session) titleOf(on *cut.Screen, window image.Rectangle) (caption, bool
 			break
 		}
 		// The first item of a menu stands at the left, on the menu's own ground.
-		top, body := frame.Median(on.Picture, c.rect), frame.Median(on.Picture, window)
+		top, body := frame.Median(on.Picture, c.rect), on.Ground(window)
 		centred := geom.Abs(geom.Centre(c.rect).X-geom.Centre(window).X) < 3*c.height() && window.Dx() > widestMenu*c.height()
 		if centred || geom.Abs(int(top.Y)-int(body.Y)) >= tint && !isButton(c) {
 			return c, true

@@ -42,6 +42,8 @@ from datetime import timedelta
 from typing import Any, overload
 
 from ._values import OMITTED, Call, Caller, Event, Instant, Object, Point, Region, Seconds, Value
+
+__tracebackhide__ = True
 `
 
 var (

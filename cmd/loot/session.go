@@ -1,16 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/internal/status"
+	"github.com/lootrig/lootrig/lab/client"
+	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/runner"
 	"github.com/lootrig/lootrig/session"
 	"github.com/lootrig/lootrig/session/lines"
@@ -40,27 +43,48 @@ func sessionCommand() *cobra.Command {
 		Short: "Let another program drive a node, through JSON on standard input and output",
 		Long: "Serve the session protocol for one node: a line of JSON-RPC for each request and each answer.\n" +
 			"The Python package starts this command. When the client goes, all keys are released.",
-		Example: `  echo '{"id": 1, "method": "call", "params": {"name": "Screen.Read"}}' | loot session --node pc=sim://agenda`,
+		Example: `  echo '{"id": 1, "method": "call", "params": {"name": "Screen.Read"}}' | loot session --node pc=sim://agenda` + "\n  loot session --server https://lab.example:7420 --on laptop --allow power",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			options, err := flags.local()
-			if err != nil {
-				return err
-			}
-			ctx, in := withClient(cmd.Context())
-			protocol.Serve(ctx, lines.New(in, os.Stdout), options)
-			return exitWith(status.Of(context.Cause(ctx)))
-		},
 	}
 	flags.add(cmd)
+	leased := withDaemon(cmd, flags.leased).RunE
+	cmd.Flag("server").Usage = "lease the node of --on from the daemon at this `URL`"
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("server") {
+			return leased(cmd, args)
+		}
+		options, err := flags.local()
+		if err != nil {
+			return err
+		}
+		ctx, in := withClient(cmd.Context())
+		protocol.Serve(ctx, lines.New(in, os.Stdout), options)
+		return exitWith(status.Of(context.Cause(ctx)))
+	}
+	cmd.MarkFlagsMutuallyExclusive("server", "node")
+	cmd.MarkFlagsMutuallyExclusive("server", "lab")
 	return cmd
 }
 
+func (f *sessionFlags) leased(cmd *cobra.Command, daemon *client.Client, _ []string) error {
+	if f.on == "" {
+		return errors.New("--server needs --on, with the name or a label of the node to lease")
+	}
+	settings, err := f.settings()
+	if err = cmp.Or(err, f.vet()); err != nil {
+		return err
+	}
+	start := protocol.Start{Allow: f.allow, Timeout: f.timeout.Seconds(), TimeoutScale: f.scale, Params: settings.Params, Out: f.out}
+	if start.Project, err = project.PackLibrary(cmp.Or(f.dir, ".")); err != nil {
+		return err
+	}
+	ctx, in := withClient(cmd.Context())
+	return daemon.Converse(ctx, f.on, start, in, os.Stdout)
+}
+
 func (f *sessionFlags) vet() error {
-	for _, ability := range f.allow {
-		if !slices.Contains(session.Abilities, ability) {
-			return fmt.Errorf("--allow %s: it must be one of %s", ability, strings.Join(session.Abilities, ", "))
-		}
+	if err := session.VetAbilities(f.allow); err != nil {
+		return fmt.Errorf("--allow: %w", err)
 	}
 	if info, err := os.Stat(f.dir); f.dir != "" && (err != nil || !info.IsDir()) {
 		return fmt.Errorf("--dir %s: there is no such folder", f.dir)

@@ -103,11 +103,13 @@ func (s *Server) replaceDraftFile(c *call, text []byte) (queue.Draft, error) {
 
 func etag(data []byte) string { return fmt.Sprintf(`"%x"`, sha256.Sum256(data)) }
 
+type draftRun struct {
+	Paths []string `json:"paths"`
+	On    string   `json:"on"`
+}
+
 func (s *Server) runDraft(c *call) error {
-	var asked struct {
-		Paths []string
-		On    string
-	}
+	var asked draftRun
 	if err := c.read(&asked); err != nil {
 		return err
 	}
@@ -115,11 +117,17 @@ func (s *Server) runDraft(c *call) error {
 	return s.replyRun(c, id, err)
 }
 
+type cutRequest struct {
+	Draft string `json:"draft"`
+	Name  string `json:"name"`
+	X     int16  `json:"x"`
+	Y     int16  `json:"y"`
+	W     int16  `json:"w"`
+	H     int16  `json:"h"`
+}
+
 func (s *Server) cut(c *call, n *node.Node) error {
-	var asked struct {
-		Draft, Name string
-		X, Y, W, H  int16
-	}
+	var asked cutRequest
 	if err := c.read(&asked); err != nil {
 		return err
 	}

@@ -135,8 +135,12 @@ func (s *Server) input(c *call, at *seat) error {
 	return c.done(deviceError(err))
 }
 
+type powerRequest struct {
+	Action power.Action `json:"action"`
+}
+
 func (s *Server) power(c *call, at *seat) error {
-	var asked struct{ Action power.Action }
+	var asked powerRequest
 	switch err := c.read(&asked); {
 	case err != nil:
 		return err
@@ -151,8 +155,12 @@ func (s *Server) power(c *call, at *seat) error {
 	return c.done(deviceError(at.Power.Power(c.ctx, asked.Action)))
 }
 
+type mediaRequest struct {
+	Image string `json:"image"`
+}
+
 func (s *Server) media(c *call, at *seat) error {
-	var asked struct{ Image string }
+	var asked mediaRequest
 	if err := c.read(&asked); err != nil {
 		return err
 	}

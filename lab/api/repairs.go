@@ -21,11 +21,13 @@ func (s *Server) proposeRepairs(c *call) error {
 	return c.reply(s.studio.Propose(c.ctx, run, s.traceOf))
 }
 
+type approval struct {
+	IDs      []string `json:"ids"`
+	Variants bool     `json:"variants"`
+}
+
 func (s *Server) approveRepairs(c *call) error {
-	var asked struct {
-		IDs      []string
-		Variants bool
-	}
+	var asked approval
 	run, err := s.pathRun(c)
 	if err = cmp.Or(err, c.read(&asked)); err != nil {
 		return err

@@ -68,6 +68,7 @@ func (s *Server) Routes() []Route {
 		{"GET /api/nodes/{node}/watch", view, s.atNode(s.watch)},
 		{"GET /api/nodes/{node}/drive", control, s.atNode(s.leased(s.drive))},
 		{"GET /api/nodes/{node}/locator", control, s.atNode(s.leased(s.locator))},
+		{"GET /api/nodes/{node}/session", control, s.atNode(s.leased(s.converse))},
 		{"POST /api/nodes/{node}/input", control, s.atNode(s.leased(s.input))},
 		{"POST /api/nodes/{node}/power", control, s.atNode(s.leased(s.power))},
 		{"POST /api/nodes/{node}/media", control, s.atNode(s.leased(s.media))},

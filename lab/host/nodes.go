@@ -11,6 +11,7 @@ import (
 
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/status"
+	"github.com/lootrig/lootrig/lab/job"
 	"github.com/lootrig/lootrig/lab/leases"
 	"github.com/lootrig/lootrig/lab/ledger"
 	"github.com/lootrig/lootrig/lab/loan"
@@ -225,3 +226,6 @@ func (h *Host) lost(lease context.Context, name string) bool {
 	_ = wait(lease, h.jobs.ctx.Done(), 2*h.Patience) // any end of the wait will do
 	return true
 }
+
+// Launcher starts a process for a client's session.
+func (h *Host) Launcher() job.Launcher { return h.worker.Launcher() }

@@ -66,14 +66,7 @@ func (l Launcher) Run(ctx context.Context, a Attempt, host Host, kept *evidence.
 	defer os.RemoveAll(a.Scratch)
 	return ask(ctx, l, fmt.Sprintf("run %d: %s", a.Run, a.File), a, func(p *process, r request[Attempt]) error {
 		files.serve(p.Peer)
-		open.Handle(p.Peer, func(ctx context.Context, node string) (opened openedNode, err error) {
-			devices, err := host.Open(ctx, node)
-			if err == nil {
-				opened.Has, err = proxy.Serve(p.Peer, node, devices)
-			}
-			opened.Secrets = l.World.Redactor.Secrets() // opening reads the passwords in its URLs
-			return opened, err
-		})
+		l.serveNodes(p, host.Open)
 		execute.Handle(p.Peer, func(ctx context.Context, c command) (string, error) { return host.Exec(ctx, c.Name, c.Args) })
 		begin.Handle(p.Peer, func(_ context.Context, test Test) error { return host.Begin(test) })
 		judged.Handle(p.Peer, host.Judged)
@@ -93,4 +86,15 @@ func (p *process) killIfLate(cause error, timeoutScale float64) {
 	case <-time.After(grace):
 		p.kill(status.Of(cause).Errorf("%w; the script's process had not stopped %v later, and was killed", cause, grace))
 	}
+}
+
+func (l Launcher) serveNodes(p *process, openNode func(context.Context, string) (rig.Devices, error)) {
+	open.Handle(p.Peer, func(ctx context.Context, node string) (opened openedNode, err error) {
+		devices, err := openNode(ctx, node)
+		if err == nil {
+			opened.Has, err = proxy.Serve(p.Peer, node, devices)
+		}
+		opened.Secrets = l.World.Redactor.Secrets() // opening reads the passwords in its URLs
+		return opened, err
+	})
 }

@@ -36,6 +36,7 @@ func Main() {
 	list.Handle(s.Peer, s.list)
 	review.Handle(s.Peer, s.review)
 	run.Handle(s.Peer, s.run)
+	converse.Handle(s.Peer, s.converse)
 	ping.Handle(s.Peer, func(context.Context, ipc.None) error { return nil })
 	s.Listen()
 	<-s.Life().Done()

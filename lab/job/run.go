@@ -40,20 +40,24 @@ func (s *server) run(ctx context.Context, r request[Attempt]) error {
 		return err
 	}
 	machines, failed := cast.Open(func(node configs.Node) (rig.Devices, error) {
-		opened, err := open.Call(ctx, s.Peer, node.Name)
-		for _, known := range opened.Secrets {
-			world.Redactor.Add(known)
-		}
-		if err != nil {
-			return rig.Devices{}, err
-		}
-		return proxy.Use(s.Peer, node.Name, opened.Has)
+		return s.openNode(ctx, world, node.Name)
 	})
 	if err := errors.Join(slices.Collect(maps.Values(failed))...); err != nil {
 		return err
 	}
 	heap.ForPictures()
 	return s.runDue(ctx, r, world, script, machines)
+}
+
+func (s *server) openNode(ctx context.Context, world runner.World, name string) (rig.Devices, error) {
+	opened, err := open.Call(ctx, s.Peer, name)
+	for _, known := range opened.Secrets {
+		world.Redactor.Add(known)
+	}
+	if err != nil {
+		return rig.Devices{}, err
+	}
+	return proxy.Use(s.Peer, name, opened.Has)
 }
 
 func (s *server) runDue(ctx context.Context, r request[Attempt], world runner.World, script *runner.Script, machines map[string]runner.Machine) error {

@@ -2,9 +2,12 @@ package project
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lootrig/lootrig/runner"
 )
@@ -87,4 +90,25 @@ func rootOf(parts []string) (string, error) {
 		}
 	}
 	return root, err
+}
+
+// PackLibrary packs what a session in a folder could import or look for: its scripts and their pattern folders. It is nil if there are none.
+func PackLibrary(dir string) ([]byte, error) {
+	var parts []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "site-packages" || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case entry.IsDir() && entry.Name() == "patterns":
+			parts = append(parts, name)
+			return fs.SkipDir
+		case !entry.IsDir() && path.Ext(name) == ".loot":
+			parts = append(parts, name)
+		}
+		return nil
+	})
+	if err != nil || parts == nil {
+		return nil, err
+	}
+	return Pack(dir, parts...)
 }

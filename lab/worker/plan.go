@@ -32,7 +32,7 @@ func (w *Worker) Plan(ctx context.Context, dir string, run *queue.Run) (err erro
 			return err
 		}
 	}
-	planned, err := w.launcher().Plan(ctx, asked)
+	planned, err := w.Launcher().Plan(ctx, asked)
 	run.Jobs, run.LeftOut = planned.Jobs, planned.LeftOut
 	return err
 }
@@ -80,7 +80,7 @@ func (w *Worker) list(ctx context.Context, run queue.Run, files []string) (map[s
 		return nil, err
 	}
 	defer release()
-	return w.launcher().List(ctx, job.Listing{Project: job.Project{Dir: project.Folder(dir), Spec: run.Spec}, Files: files})
+	return w.Launcher().List(ctx, job.Listing{Project: job.Project{Dir: project.Folder(dir), Spec: run.Spec}, Files: files})
 }
 
 // Review lists what a stored project's script would have wrong if it had a text.
@@ -90,5 +90,5 @@ func (w *Worker) Review(ctx context.Context, stored, file, text string) ([]check
 		return nil, err
 	}
 	defer release()
-	return w.launcher().Review(ctx, job.Edit{Dir: project.Folder(dir), File: file, Text: text})
+	return w.Launcher().Review(ctx, job.Edit{Dir: project.Folder(dir), File: file, Text: text})
 }

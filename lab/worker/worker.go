@@ -51,7 +51,8 @@ type Worker struct {
 	Paused func() string
 }
 
-func (w *Worker) launcher() job.Launcher {
+// Launcher starts processes under the present lab file.
+func (w *Worker) Launcher() job.Launcher {
 	return job.Launcher{World: runner.World{Lab: w.Lab(), Redactor: w.Redactor}, Memory: w.Memory}
 }
 
@@ -90,7 +91,7 @@ func (w *Worker) Run(ctx context.Context, id int64) {
 	if err != nil {
 		return
 	}
-	a := &attempt{Worker: w, id: id, lease: lease, launcher: w.launcher(), unopened: map[string]string{}}
+	a := &attempt{Worker: w, id: id, lease: lease, launcher: w.Launcher(), unopened: map[string]string{}}
 	w.Ledger.Read(func(s *queue.State) {
 		run, own, ended := s.Attempt(id)
 		if err = ended; err == nil {

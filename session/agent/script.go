@@ -30,9 +30,10 @@ type script struct {
 	// opening is the check of the screen from which the next step starts.
 	opening string
 	// unchecked is the last step, until the next one begins and shows what lasted of its effect.
-	unchecked     *step
-	before, after *record.Outline
-	rested        bool
+	unchecked *step
+	// earlier is the screen that the step before it left.
+	earlier, before, after *record.Outline
+	rested                 bool
 }
 
 type step struct {
@@ -117,11 +118,12 @@ var ownCheck = regexp.MustCompile(`(^|\n)(Screen\.Wait|Expect\(|Eventually\().*$
 // conclude gives the last step its check, now that the screen shows what lasted of its effect.
 func (c *script) conclude(now *record.Outline) {
 	if step := c.unchecked; step != nil && c.before != nil && !ownCheck.MatchString(step.source) {
-		step.check = record.CheckOf(c.before, c.after, now)
+		step.check = record.CheckOf(c.earlier, c.before, c.after, now)
 		if step.check == "" && c.rested && !c.before.SamePicture(c.after) {
 			step.check = fmt.Sprintf("Screen.WaitStill(%v, 30s)", quiet)
 		}
 	}
+	c.earlier = cmp.Or(c.after, c.earlier, now)
 	c.unchecked, c.before, c.after, c.opening = nil, nil, nil, now.Opening()
 }
 

@@ -33,7 +33,9 @@ type runInput struct {
 	Loot string `json:"loot" jsonschema:"statements, one to a line"`
 }
 
-func (s *server) run(ctx context.Context, in runInput, a *answer) error { return s.step(ctx, in.Loot, a) }
+func (s *server) run(ctx context.Context, in runInput, a *answer) error {
+	return s.step(ctx, in.Loot, a)
+}
 
 // locator checks that some text is one expression, and returns it with its class, if it has one.
 func (s *server) locator(text string) (string, *code.Class, error) {
@@ -72,6 +74,11 @@ func (s *server) click(ctx context.Context, in clickInput, a *answer) error {
 		return err
 	case !known:
 		return errors.New("how must be left, right, middle, double, triple or hover")
+	// A caption that stands before its tick box takes no click. These find the box, and see it change.
+	case way.ofGadget == "Click" && class.Overloads("Toggle") != nil:
+		return s.step(ctx, locator+".Toggle()", a)
+	case way.ofGadget == "Click" && class.Overloads("IsOn") != nil && class.Overloads("Select") != nil:
+		return s.step(ctx, locator+".Select()", a)
 	case class.Overloads(way.ofGadget) != nil:
 		return s.step(ctx, locator+"."+way.ofGadget+"()", a)
 	}

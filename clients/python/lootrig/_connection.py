@@ -17,6 +17,9 @@ from typing import Any
 from ._errors import Broken, Error, Wrong, from_answer, kind_of
 from ._values import Call, decode
 
+# pytest leaves this file out of its tracebacks.
+__tracebackhide__ = True
+
 PACKAGE = os.path.dirname(__file__) + os.sep
 
 
@@ -42,7 +45,6 @@ class Connection:
         self._reader.start()
 
     def call(self, call: Call, method: str = "call", **params: Any) -> Any:
-        __tracebackhide__ = True
         return decode(self.request(method, **call.encoded(self), **params), self)
 
     def release(self, ref: int) -> None:
@@ -50,7 +52,6 @@ class Connection:
         self._released.append(ref)
 
     def request(self, method: str, **params: Any) -> Any:
-        __tracebackhide__ = True
         number = next(self.numbers)
         params["at"], params["in"], params["release"] = caller(), getattr(self._thread, "event", 0), []
         with suppress(IndexError):

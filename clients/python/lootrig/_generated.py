@@ -9,6 +9,8 @@ from typing import Any, overload
 
 from ._values import OMITTED, Call, Caller, Event, Instant, Object, Point, Region, Seconds, Value
 
+__tracebackhide__ = True
+
 
 class CellPage(Value):
     """A menu or a form of character cells, as one picture showed it. ScreenTextual is built on it."""

@@ -14,6 +14,9 @@ from ._errors import KINDS, Error, kind_of
 from ._generated import Builtins
 from ._values import Call, Event, decode
 
+# pytest leaves this file out of its tracebacks.
+__tracebackhide__ = True
+
 PROTOCOL = 1
 
 T = TypeVar("T")
@@ -32,7 +35,6 @@ class Result:
 
     def check(self) -> None:
         """Raises the error of any verdict but a pass."""
-        __tracebackhide__ = True
         for kind in KINDS:
             if kind.verdict == self.verdict:
                 raise kind(self.message)

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 if TYPE_CHECKING:
     from ._connection import Connection
 
+# pytest leaves this file out of its tracebacks.
+__tracebackhide__ = True
+
 T = TypeVar("T")
 
 # A length of time. A number is in seconds.

@@ -38,7 +38,7 @@ def loot_options(pytestconfig: pytest.Config) -> dict[str, Any]:
     options["timeout"] = options["timeout"] and float(options["timeout"])
     worker = getattr(pytestconfig, "workerinput", {}).get("workerid", "")
     options["out"] = pytestconfig.rootpath / (options["out"] or time.strftime("loot-out/%Y-%m-%d_%H-%M-%S")) / worker
-    return options
+    return {name: value for name, value in options.items() if value is not None}
 
 
 @pytest.fixture(scope="session")
@@ -56,11 +56,13 @@ def node(request: pytest.FixtureRequest, loot_options: dict[str, Any], _loot_nod
     if key not in _loot_nodes or _loot_nodes[key].closed:
         _loot_nodes[key] = connect(**loot_options)
     opened, item = _loot_nodes[key], request.node
-    opened.begin(item.nodeid, item.path)
+    opened.begin(item.name, item.path)
     item.stash[UNDER_WAY] = opened
     yield opened
-    if not opened.closed:
-        opened.end().check()  # for what other fixtures did as they ended
+    # For what other fixtures did as they ended. A rig that broke in the test has been reported.
+    result = item.stash.get(RESULT, None)
+    if result and result.verdict != "broken" and not opened.closed:
+        opened.end().check()
 
 
 def finish(item: pytest.Item, error: BaseException | None) -> BaseException | None:
