@@ -491,7 +491,7 @@ class Keyboard(Caller):
         return self._call("Keyboard.Down", (), {"keys": keys})
 
     def layout(self, name: str) -> None:
-        """Says which layout the machine has active: us, gb, de, fr, it, es."""
+        """Says which layout the machine has active: us, gb, de, fr, it, es, se, fi, no, dk, ch, ch(fr), be, pt, br, pl, cz, ru, jp."""
         self._call("Keyboard.Layout", (), {"name": name})
 
     def led_change(self, name: str) -> Event[bool]:
