@@ -92,7 +92,7 @@ func (s *server) save(ctx context.Context, in saveInput, a *answer) error {
 	if in.From < 0 || max(in.From, 1) > len(s.script.steps) {
 		return errors.New("there is no such step to save yet")
 	}
-	if !s.Broken() {
+	if s.inTest && !s.Broken() {
 		if _, err := s.observe(ctx); err != nil {
 			return err
 		}
