@@ -180,6 +180,10 @@ func (c Call) bind(f *code.Func, seconds bool) (args []Value, fits bool) {
 			}
 			arg = Plain(constant.Value)
 		}
+		// A script can give a timeout of nil only by leaving it out.
+		if isNil := arg.V == nil && arg.Type == (code.Type{}); isNil && param.Optional && param.Nullable && len(positional)+len(named) == 0 {
+			return args, true
+		}
 		if seconds && param.Type.String() == "Duration" {
 			arg = asDuration(arg)
 		}

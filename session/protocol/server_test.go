@@ -104,6 +104,13 @@ func TestANumberMeansSecondsOnlyWhereNoFormTakesIt(t *testing.T) {
 	}
 }
 
+func TestNullStandsForADefaultOfNil(t *testing.T) {
+	got := converse(t.Context(), t, `{"id": 1, "method": "call", "params": {"name": "Slice", "on": "four", "args": [1, null]}}`)[0]
+	if string(got.Result) != `"our"` {
+		t.Errorf("got %s, %v", got.Result, got.Error)
+	}
+}
+
 func FuzzNoLineEndsTheSession(f *testing.F) {
 	for _, c := range refusals {
 		if len(c.request) < 100 {

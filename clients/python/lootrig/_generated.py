@@ -652,6 +652,10 @@ class Power(Caller):
         """Cuts the power, and turns it on again after offTime, or 2s."""
         return self._call("Power.Cycle", (), {"offTime": off_time})
 
+    def load_snapshot(self, name: str) -> Instant:
+        """Takes a virtual machine back to a snapshot, and lets it run from there."""
+        return self._call("Power.LoadSnapshot", (), {"name": name})
+
     def off(self) -> Instant:
         """Cuts the power."""
         return self._call("Power.Off", (), {})
@@ -663,6 +667,10 @@ class Power(Caller):
     def reset(self) -> Instant:
         """Resets the machine."""
         return self._call("Power.Reset", (), {})
+
+    def save_snapshot(self, name: str) -> Instant:
+        """Saves a virtual machine's memory and disks under a name, in place of any snapshot that has it."""
+        return self._call("Power.SaveSnapshot", (), {"name": name})
 
     def shutdown(self) -> Instant:
         """Asks the system to shut down, through ACPI."""
