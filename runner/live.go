@@ -96,6 +96,9 @@ func (l *Live) Environment() interp.Environment {
 	env.Metric = func(node, name string, value float64, unit string) { l.test.metric(node, name, value, unit) }
 	env.Shot = func(node, name string, picture *frame.Frame) { l.test.shot(node, name, picture) }
 	env.Attach = func(name, text string) error { return l.test.attach(name, text) }
+	env.AttachFiles = func(ctx context.Context, name string, args []string) error {
+		return l.test.attachFiles(ctx, name, args)
+	}
 	env.Operation = func(node string, pos syntax.Pos, text string) func(error) {
 		if l.At.File != "" {
 			pos = syntax.Pos{Filename: l.At.File, Line: l.At.Line}

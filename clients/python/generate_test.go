@@ -60,7 +60,7 @@ var (
 		"Pattern": "Pattern | Object", "Place": "Point | Match | Pattern | Object",
 	}
 	// ofNode are the functions that reach the run. Python has its own means for the others.
-	ofNode = []string{"Attach", "Exec", "Metric", "Note", "Param"}
+	ofNode = []string{"Attach", "AttachFiles", "Exec", "Metric", "Note", "Param"}
 
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	reserved  = []string{"and", "as", "await", "class", "continue", "del", "except", "for", "from", "global", "import", "in", "is", "lambda", "not", "or", "pass", "raise", "return", "self", "try", "with", "yield"}
