@@ -84,7 +84,12 @@ func (s *Server) checkDraftFile(c *call) error {
 		return err
 	}
 	mistakes, err := s.host.Review(c.ctx, draft.Project, c.r.PathValue("file"), string(text))
-	return c.reply(map[string]any{"mistakes": append([]check.Finding{}, mistakes...), "keywords": syntax.Keywords()}, err)
+	return c.reply(review{append([]check.Finding{}, mistakes...), syntax.Keywords()}, err)
+}
+
+type review struct {
+	Mistakes []check.Finding `json:"mistakes"`
+	Keywords []string        `json:"keywords"`
 }
 
 func (s *Server) deleteDraftFile(c *call) error { return c.reply(s.replaceDraftFile(c, nil)) }

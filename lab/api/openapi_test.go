@@ -58,6 +58,7 @@ var operations = map[string]operation{
 	"GET /api/nodes/{node}/watch":        {"Watch a node's screen", "width", nil, socket},
 	"GET /api/nodes/{node}/drive":        {"Work a reserved node's keyboard and mouse", "lease", nil, socket},
 	"GET /api/nodes/{node}/session":      {"Speak the session protocol to a reserved node", "lease release", nil, socket},
+	"GET /api/nodes/{node}/locator":      {"A locator for the thing at a point", "lease x y", nil, map[string]string{}},
 	"POST /api/nodes/{node}/input":       {"Type and press keys", "lease", Input{}, nil},
 	"POST /api/nodes/{node}/power":       {"Switch the power: on, off, reset or shutdown", "lease", powerRequest{}, nil},
 	"POST /api/nodes/{node}/media":       {"Insert an image or, without one, eject", "lease", mediaRequest{}, nil},
@@ -95,6 +96,7 @@ var operations = map[string]operation{
 	"GET /api/drafts/{name}/files.zip":          {"The files that a draft has made or changed", "", nil, media("application/zip")},
 	"GET /api/drafts/{name}/files/{file...}":    {"One of a draft's files", "", nil, media("*/*")},
 	"PUT /api/drafts/{name}/files/{file...}":    {"Write a script into a draft", "", media("text/plain"), queue.Draft{}},
+	"POST /api/drafts/{name}/check/{file...}":   {"Check a script, and save nothing", "", media("text/plain"), review{}},
 	"DELETE /api/drafts/{name}/files/{file...}": {"Delete one of a draft's files", "", nil, queue.Draft{}},
 
 	"GET /api/schedules":             {"This host's schedules", "", nil, []Schedule{}},
@@ -137,7 +139,7 @@ func TestTheOpenAPIDescriptionHasEveryRouteAndNoOther(t *testing.T) {
 
 var (
 	pathParameter  = regexp.MustCompile(`\{(\w+)\}`)
-	parameterTypes = map[string]string{"id": "integer", "lease": "integer", "limit": "integer", "from": "integer", "after": "integer", "width": "integer", "flaky": "boolean", "release": "boolean"}
+	parameterTypes = map[string]string{"id": "integer", "lease": "integer", "limit": "integer", "from": "integer", "after": "integer", "width": "integer", "x": "integer", "y": "integer", "flaky": "boolean", "release": "boolean"}
 )
 
 func (o operation) on(path string, role access.Role, types schemas) object {
