@@ -1800,6 +1800,10 @@ class Builtins(Caller):
         """Keeps a text with the test's evidence, in a file whose name ends in name. Secrets are masked."""
         self._call("Attach", (), {"name": name, "text": text})
 
+    def attach_files(self, command: str, *args: Any) -> None:
+        """Runs a command as Exec does, with an empty folder as its last argument, and keeps the files that it leaves there with the test's evidence."""
+        self._call("AttachFiles", (command, *args,), {})
+
     def exec(self, command: str, *args: Any) -> str:
         """Runs a command that the lab file names, with no shell, and returns its output without the last line end."""
         return self._call("Exec", (command, *args,), {})
