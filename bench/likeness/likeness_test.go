@@ -4,7 +4,7 @@ import "testing"
 
 // The sheets are GTK 3's, in the theme Materia. The limits hold today's level: rows and labels are all plain words, so some roles stay alike.
 func TestAToolkitsStatesAreNeverTakenForOneAnother(t *testing.T) {
-	var got tally
+	got := tally{alone: true}
 	if err := got.score(t.Context(), "testdata/states"); err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,7 @@
 // Likeness cuts each thing of a folder's sheets, and searches all of those sheets for it, clean and through JPEG.
 // draw.sh makes such folders.
 //
-//	go run ./bench/likeness [-faults] FOLDER...
+//	go run ./bench/likeness [-faults] [-alone] [-every N] FOLDER...
 package main
 
 import (
@@ -31,7 +31,11 @@ import (
 // quality is about that of a USB grabber's MJPEG.
 const quality = 80
 
-var listFaults = flag.Bool("faults", false, "list each miss and each wrong match")
+var (
+	listFaults = flag.Bool("faults", false, "list each miss and each wrong match")
+	cutAlone   = flag.Bool("alone", false, "cut each thing as if its look-alikes were not on its sheet")
+	every      = flag.Int("every", 1, "cut only every `N`th thing")
+)
 
 // thing is an icon or a gadget, as sheet.py saves it.
 type thing struct {
@@ -60,14 +64,19 @@ type wanted struct {
 	place image.Rectangle
 }
 
-type tally struct{ cut, exact, asked, found, undecided, wrongState, wrongRole int }
+type tally struct {
+	// alone skips the trial of each pattern on its own sheet.
+	alone bool
+
+	cut, exact, asked, found, undecided, wrongState, wrongRole int
+}
 
 func main() {
 	flag.Parse()
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(out, "\tcut\tleft exact\tasked\tfound\tundecided\twrong icon or state\twrong role\t")
 	for _, folder := range flag.Args() {
-		var t tally
+		t := tally{alone: *cutAlone}
 		if err := t.score(context.Background(), folder); err != nil {
 			log.Fatalf("%s: %v", folder, err)
 		}
@@ -117,21 +126,22 @@ func (t *tally) score(ctx context.Context, folder string) error {
 	return nil
 }
 
-// cutFrom describes each thing as if its screen had nothing like it, since a pattern that is seen to fit other places stays exact.
+// cutFrom makes a pattern of each thing of a sheet.
 func (t *tally) cutFrom(ctx context.Context, s sheet) (all []wanted, err error) {
-	if !slices.ContainsFunc(s.things, func(th thing) bool { return th.Cut }) {
+	things := slices.DeleteFunc(slices.Clone(s.things), func(th thing) bool { return !th.Cut })
+	if len(things) == 0 {
 		return nil, nil
 	}
 	screen := cut.Read(s.on.Picture)
-	for _, th := range s.things {
+	for some := range slices.Chunk(things, max(*every, 1)) {
+		th := some[0]
 		for _, place := range s.cutsOf(ctx, th) {
 			c, err := screen.Areas(nil, place)
 			if err != nil {
 				continue // it is too plain to be a pattern
 			}
 			t.cut++
-			options := c.Options()
-			options.Likeness, err = s.on.Likeness.Describe(ctx, c.Pattern, c.Rect.Min)
+			p, err := t.withLikeness(ctx, screen, c)
 			if errors.Is(err, likeness.ErrUnsuited) {
 				t.exact++
 				continue
@@ -139,14 +149,24 @@ func (t *tally) cutFrom(ctx context.Context, s sheet) (all []wanted, err error) 
 			if err != nil {
 				return nil, err
 			}
-			p, err := patterns.NewWith(th.State, c.Image(), options)
-			if err != nil {
-				return nil, err
-			}
 			all = append(all, wanted{p, th, s.name, place})
 		}
 	}
 	return all, nil
+}
+
+// withLikeness does what loot snap does. That narrows a pattern whose like is on its own screen, or leaves it exact.
+func (t *tally) withLikeness(ctx context.Context, screen *cut.Screen, c cut.Cut) (p *patterns.Pattern, err error) {
+	if !t.alone {
+		c, err = c.Alike(ctx)
+		return c.Pattern, err
+	}
+	options := c.Options()
+	options.Likeness, err = screen.Scene().Likeness.Describe(ctx, c.Pattern, c.Rect.Min)
+	if err != nil {
+		return nil, err
+	}
+	return patterns.NewWith(c.Name(), c.Image(), options)
 }
 
 // cutsOf gives the areas that a person might cut: all that is drawn in a cell, and its words alone.
