@@ -14,6 +14,12 @@ type blot struct {
 	hollow bool
 }
 
+// over extends a blot to a place.
+func (b blot) over(place image.Rectangle) blot {
+	b.rect = b.rect.Union(place)
+	return b
+}
+
 // findBlots traces the edges in an area, apart from some parts of it.
 func findBlots(picture *image.YCbCr, area image.Rectangle, skipped ...image.Rectangle) (blots []blot) {
 	area = area.Intersect(picture.Rect)

@@ -109,15 +109,16 @@ func inkOf(picture *image.YCbCr, area image.Rectangle, ground tone) tone {
 // A disabled thing has under leastContrast of an enabled one's. Above closeContrast, neither is more faded than the other.
 const leastContrast, closeContrast = 0.66, 0.85
 
-// contrasts is the lesser of two contrasts as a share of the greater. Each is a
-// step in brightness, as a share of the most that its ground allows.
-func contrasts(stepA float64, groundA tone, stepB float64, groundB tone) float64 {
-	share := func(step float64, ground tone) float64 {
-		if step < 0 {
-			return -step / max(ground.y, 1)
-		}
-		return step / max(255-ground.y, 1)
+// contrast is a step in brightness, as a share of the most that its ground allows.
+func contrast(step float64, ground tone) float64 {
+	if step < 0 {
+		return -step / max(ground.y, 1)
 	}
-	a, b := share(stepA, groundA), share(stepB, groundB)
+	return step / max(255-ground.y, 1)
+}
+
+// contrasts is the lesser of two contrasts as a share of the greater.
+func contrasts(stepA float64, groundA tone, stepB float64, groundB tone) float64 {
+	a, b := contrast(stepA, groundA), contrast(stepB, groundB)
 	return min(a, b) / max(a, b)
 }

@@ -71,9 +71,9 @@ func (s *Screen) nextIcon(m *meaning, c *candidate, near vicinity, clusters []cl
 		if !c.near(m, other.rect) {
 			continue
 		}
-		if score, alike := wanted.resembles(other); alike && near.isWhole(other, was) {
+		if place, score, alike := wanted.resembles(other); alike && near.isWhole(other.over(place), was) {
 			c.Score = min(c.Score, score)
-			return other.rect, true
+			return place, true
 		}
 	}
 	return box, same

@@ -45,6 +45,9 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	}
 	if len(l.Captions) > 0 {
 		s.noteRole(&l.Captions[0], l.Icons)
+	} else if whole := union(thingsOf(l)); len(l.Icons) > 1 && side(whole) <= 3*s.unit() && stretch(whole.Size(), image.Pt(1, 1)) <= widestStretch {
+		// A pale icon is traced in pieces, and in other ones each time.
+		l.Icons = []patterns.Element{{Rect: whole, Clear: near.clearance(blot{rect: whole, peak: faintestEdge})}}
 	}
 	s.noteTickBox(l, func(at image.Point) bool { return at.In(cut) && shown(at) })
 	things := thingsOf(l)

@@ -3,6 +3,7 @@ package likeness
 import (
 	"encoding/binary"
 	"image"
+	"math"
 
 	"github.com/lootrig/lootrig/internal/geom"
 )
@@ -66,9 +67,9 @@ func stepsOfRow(steps []uint8, picture *image.YCbCr, left, y int) {
 		for i := nextChange(row, above, 1); i < samples; i = nextChange(row, above, i+1) {
 			along, down := geom.Apart(row[i], row[i-1]), geom.Apart(row[i], above[i])
 			for x := i*pace - left%pace; max(along, down) >= strong && x < min((i+1)*pace-left%pace, width); x++ {
-				if steps[x] == 0 {
-					steps[x] = max(along, down)
-				}
+				// A step of hue adds to one of brightness, or a blue stroke beside a white one would pass for its ringing.
+				hue := max(along, down)
+				steps[x] = uint8(min(int(max(steps[x], hue))+int(min(steps[x], hue))/2, math.MaxUint8))
 				along = 0 // the pixels of one sample do not differ
 			}
 		}

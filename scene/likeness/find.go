@@ -106,8 +106,8 @@ func (s *Screen) candidates(ctx context.Context, m *meaning, area image.Rectangl
 		if !c.rect.Overlaps(area) || scale < smallestScale || scale > largestScale {
 			continue
 		}
-		if score, alike := m.shapes[0].resembles(c); alike && !s.isWords(c.rect) && s.vicinity(c.rect).isWhole(c, m.Icons[0]) {
-			add(c.rect, score, "")
+		if place, score, alike := m.shapes[0].resembles(c); alike && !s.isWords(c.rect) && s.vicinity(place).isWhole(c.over(place), m.Icons[0]) {
+			add(place, score, "")
 		}
 	}
 	return all, nil

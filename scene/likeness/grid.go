@@ -12,6 +12,21 @@ func (g *grid) beside(i, right, down int) float64 {
 	return g[min(max(i/gridSize+down, 0), gridSize-1)*gridSize+min(max(i%gridSize+right, 0), gridSize-1)]
 }
 
+// slope is the largest difference of a cell from one next to it.
+func (g *grid) slope(i int) (most float64) {
+	for _, way := range [...][2]int{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
+		most = max(most, math.Abs(g.beside(i, way[0], way[1])-g[i]))
+	}
+	return most
+}
+
+// blurs is how often a soft grid is blurred again, if a cell is so many pixels. Blurred by about a pixel,
+// a stroke that has moved by a fraction of one leaves little, and one that is missing still shows.
+func blurs(pace float64) int {
+	const pixels = 0.65
+	return max(int(2*pixels*pixels/(pace*pace))-1, 1)
+}
+
 // blurred takes all beyond the grid as 0.
 func (g *grid) blurred() (soft grid) {
 	var across grid
@@ -61,22 +76,31 @@ func (g *grid) gain(other *grid) float64 {
 	return math.Sqrt(others / own)
 }
 
-// remove takes from a grid as much of another as fits it best.
-func (g *grid) remove(part *grid) {
-	// A part that is next to nothing must not be blown up to fit.
-	const least = 0.02
+// remove takes from a grid as much of another as fits it best. A part whose squares are under least is not blown up to fit.
+func (g *grid) remove(part *grid, least float64) {
 	shared, size := 0.0, least
 	for i := range g {
 		shared, size = shared+g[i]*part[i], size+part[i]*part[i]
 	}
+	share := shared / size
 	for i := range g {
-		g[i] -= shared / size * part[i]
+		g[i] -= share * part[i]
 	}
 }
 
-// unexplained is the largest difference, beyond some leeway, of two grids that is left by the best fit of their strength and line weight, and of their place, size and blur along each axis.
+// removeAll takes from a grid the best weighted sum of some parts, by Gram and Schmidt's method. It changes the parts.
+func (g *grid) removeAll(parts []grid, least float64) {
+	for k := range parts {
+		for earlier := range k {
+			parts[k].remove(&parts[earlier], least)
+		}
+		g.remove(&parts[k], least)
+	}
+}
+
+// unexplained is the largest difference of two grids that is left by the best fit of their strength and line weight, and of their place, size and blur along each axis.
 // Those change all of an icon alike, so a detail that differs stays whole.
-func unexplained(a, b, leeway *grid) (worst float64) {
+func unexplained(a, b *grid) (worst float64) {
 	var mean, difference grid
 	for i := range a {
 		mean[i], difference[i] = (a[i]+b[i])/2, a[i]-b[i]
@@ -90,15 +114,10 @@ func unexplained(a, b, leeway *grid) (worst float64) {
 			changes[k][i] = change
 		}
 	}
-	// Least squares, by Gram and Schmidt's method.
-	for k := range changes {
-		for earlier := range k {
-			changes[k].remove(&changes[earlier])
-		}
-		difference.remove(&changes[k])
-	}
-	for i, rest := range difference {
-		worst = max(worst, math.Abs(rest)-leeway[i])
+	const least = 0.02
+	difference.removeAll(changes[:], least)
+	for _, rest := range difference {
+		worst = max(worst, math.Abs(rest))
 	}
 	return worst
 }

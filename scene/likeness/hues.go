@@ -1,8 +1,8 @@
 package likeness
 
-// sameColours compares the chroma with another icon's: its amount patch by patch, and the hue of each small mark.
-func (s *shape) sameColours(other *drawing, at placing) bool {
-	const patch, noise, share = 6, 11, 0.17
+// sameColours compares the chroma with another icon's: its amount patch by patch, which may differ by a share, and the hue of each small mark.
+func (s *shape) sameColours(other *drawing, at placing, share float64) bool {
+	const patch, noise = 6, 11
 	cb, cr, otherCb, otherCr := s.view(s.cb, s.placing, 1), s.view(s.cr, s.placing, 1), s.view(other.cb, at, 1), s.view(other.cr, at, 1)
 	means := func(left, top, size int) (one, two tone) {
 		each := 1 / float64(size*size)

@@ -102,7 +102,7 @@ func (b blot) joins(other blot, unit int) bool {
 	if side(both) > 2*unit && 5*side(both) > 7*min(both.Dx(), both.Dy()) {
 		reach = min(both.Dx(), both.Dy()) / 6
 	}
-	return gap(b.rect, other.rect) <= min(reach, 2*min(side(b.rect), side(other.rect)), unit) && b.suits(other) && !b.isRuleBeside(other) && !other.isRuleBeside(b)
+	return gap(b.rect, other.rect) <= min(reach, 2*min(side(b.rect), side(other.rect)), unit) && b.suits(other, evenStrokes) && !b.isRuleBeside(other) && !other.isRuleBeside(b)
 }
 
 // isRuleBeside is true of a separator, which is long and faint beside an icon.
@@ -110,9 +110,12 @@ func (b blot) isRuleBeside(icon blot) bool {
 	return min(b.rect.Dx(), b.rect.Dy()) <= 3 && 2*side(b.rect) > 3*side(icon.rect) && 4*int(b.peak) < 3*int(icon.peak)
 }
 
-// suits reports whether two blots could be strokes of one icon, if they were close enough.
-func (b blot) suits(other blot) bool {
-	asStrong := 3*int(min(b.peak, other.peak)) > int(max(b.peak, other.peak))
+// The strokes of an icon are seldom evenStrokes times as strong as one another.
+const evenStrokes = 3
+
+// suits reports whether two blots could be strokes of one icon, if they were close enough. One must be less than some times as strong as the other.
+func (b blot) suits(other blot, times int) bool {
+	asStrong := times*int(min(b.peak, other.peak)) > int(max(b.peak, other.peak))
 	return asStrong && side(b.rect.Union(other.rect)) <= largestIcon && !encloses(b.rect, other.rect) && !encloses(other.rect, b.rect)
 }
 
@@ -143,11 +146,11 @@ func (v vicinity) clearance(icon blot) int {
 	return free
 }
 
-// isWhole reports whether a cluster has about the free space that an icon had. The bar of a division sign has less than a minus.
-func (v vicinity) isWhole(c cluster, was patterns.Element) bool {
+// isWhole reports whether a blot has about the free space that an icon had. The bar of a division sign has less than a minus.
+func (v vicinity) isWhole(c blot, was patterns.Element) bool {
 	const leastShare = 0.6
 	free := float64(was.Clear*side(c.rect)) / float64(side(was.Rect))
-	return !slices.ContainsFunc(v.neighbours(c.blot), func(other image.Rectangle) bool {
+	return !slices.ContainsFunc(v.neighbours(c), func(other image.Rectangle) bool {
 		// What fills up a narrow icon's square is more of that icon.
 		if 2*side(other.Union(c.rect)) <= 3*side(c.rect) {
 			return float64(gap(c.rect, other)) < free-1

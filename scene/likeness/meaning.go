@@ -32,10 +32,7 @@ func newMeaning(alike patterns.Alike) *meaning {
 		m.shapes = append(m.shapes, newShape(picture, place, toneOf(icon.Ground), m.Picture.Rect.Sub(around.Rect.Min)))
 		if len(m.Captions) > 0 && icon.Roles == nil {
 			// The words say what it is, so its icon need only not be another. A tick box is all state.
-			const leeway = 0.08
-			for i := range gridSize * gridSize {
-				m.shapes[len(m.shapes)-1].leeway[i] = leeway
-			}
+			m.shapes[len(m.shapes)-1].leeway = 0.08
 		}
 		m.fills = append(m.fills, median(picture, place))
 	}

@@ -9,51 +9,68 @@ import (
 // paint is an icon of several colours. A theme inverts an icon of one colour, but leaves this as it is. On the new
 // ground other parts of it stand out, and its shadow and outline may vanish, so it is painted there before it is compared.
 type paint struct {
-	area, shown image.Rectangle
-	ground      tone
-	// tones are the pixels of the area, and through is how much of the ground shows through each.
-	tones   []tone
-	through []float64
-	// guessed is 1 along the outline, where that is only a guess.
-	guessed sums
-	// colour is its mean chroma, and mark its most colourful pixel.
-	colour, mark tone
-	// shapes has it on each ground that was asked for.
-	shapes map[tone][]*shape
+	// area is its own place with a margin, and shown is what the pattern has of that.
+	own, area, shown image.Rectangle
+	ground           tone
+	// tones are the pixels of the area.
+	tones []tone
+	// through is how much of the ground shows through each. What has the ground's colour within the icon
+	// is either paint or a hole, so there may be two such lists.
+	through [][]clearness
+	// colour is its mean chroma.
+	colour tone
+	// planes has the pixels of its own place.
+	planes planes
+	// overlays has it on each ground that was asked for.
+	overlays map[tone][]*overlay
 }
 
 // paintMargin is room for a shadow, in pixels.
 const paintMargin = 3
 
-// newPaint returns nil for an icon of greys that are all darker than the ground, or all lighter.
+// newPaint returns nil for an icon of one grey, which a theme may change.
 func newPaint(picture *image.YCbCr, d *drawing, shown image.Rectangle) *paint {
-	p := &paint{area: d.rect.Inset(-paintMargin).Intersect(picture.Rect), shown: shown, ground: d.ground, mark: d.ground, shapes: map[tone][]*shape{}}
+	p := &paint{own: d.rect, area: d.rect.Inset(-paintMargin).Intersect(picture.Rect), shown: shown, ground: d.ground, overlays: map[tone][]*overlay{}}
 	tones, colourful, opposite := make([]tone, area(p.area)), 0, 0
 	for i := range tones {
 		tones[i] = toneAt(picture, p.area.Min.X+i%p.area.Dx(), p.area.Min.Y+i/p.area.Dx())
 		if tones[i].hueDistance(d.ground) >= coloured/2 {
 			colourful++
 		}
-		if tones[i].hueDistance(d.ground) > p.mark.hueDistance(d.ground) {
-			p.mark = tones[i]
-		}
 		if step := tones[i].y - d.ground.y; step*d.step < 0 && math.Abs(step) >= faintestEdge/3 {
 			opposite++
 		}
 	}
-	if 50*max(colourful, opposite) < area(d.rect) {
+	p.tones, p.colour = tones, d.mean()
+	p.through = slices.CompactFunc([][]clearness{p.clearness(false), p.clearness(true)}, slices.Equal)
+	if 50*max(colourful, opposite) < area(d.rect) && !p.isShaded() {
 		return nil
 	}
-	through, guessed := clearness(tones, p.area.Dx(), d.ground)
-	p.tones, p.through, p.guessed, p.colour = tones, through, newSums(p.area, guessed), d.mean()
+	p.planes = planesOf(picture, d.rect.Inset(-1), d.ground)
 	return p
 }
 
+// isShaded reports whether the icon has several greys within its rim.
+func (p *paint) isShaded() bool {
+	var greys []float64
+	for i, t := range p.tones {
+		if p.through[len(p.through)-1][i].most == 0 {
+			greys = append(greys, t.y)
+		}
+	}
+	slices.Sort(greys)
+	return 6*len(greys) > area(p.own) && greys[len(greys)*9/10]-greys[len(greys)/10] >= faintestEdge
+}
+
+// clearness is how much of the ground shows through a pixel, from 0 to 1: most likely, at least and at most.
+type clearness struct{ likely, least, most float64 }
+
 // clearness is 1 for the ground, less for shadows and the smoothed rim, and 0 within.
-func clearness(tones []tone, width int, ground tone) (through, guessed []float64) {
+func (p *paint) clearness(hasHoles bool) []clearness {
 	const noise, softStep, darkestShadow = 4, 22, 70
+	tones, width, ground := p.tones, p.area.Dx(), p.ground
 	bounds := image.Rect(0, 0, width, len(tones)/width)
-	through, guessed = make([]float64, len(tones)), make([]float64, len(tones))
+	through, reached := make([]clearness, len(tones)), make([]bool, len(tones))
 	around := func(i int, visit func(int)) {
 		near := image.Rect(-1, -1, 2, 2).Add(image.Pt(i%width, i/width)).Intersect(bounds)
 		for j := range area(near) {
@@ -61,103 +78,106 @@ func clearness(tones []tone, width int, ground tone) (through, guessed []float64
 		}
 	}
 	var outside []int
+	reach := func(i int, c clearness) { through[i], reached[i], outside = c, true, append(outside, i) }
 	for i, t := range tones {
-		// A hole shows the ground, but on white or black that is more likely paint.
 		rim := !image.Pt(i%width, i/width).In(bounds.Inset(1))
-		if t.distance(ground) <= noise && rim || t.distance(ground) <= 1 && ground.y > noise && ground.y < 255-noise {
-			through[i], outside = 1, append(outside, i)
+		if t.distance(ground) <= noise && rim || t.distance(ground) <= 1 && hasHoles {
+			reach(i, clearness{1, 1, 1})
 		}
 	}
 	for n := 0; n < len(outside); n++ {
 		from := tones[outside[n]]
 		around(outside[n], func(i int) {
-			t := tones[i]
-			isShadow := t.hueDistance(ground) <= 2*noise && t.y < from.y && t.y > from.y-softStep && t.y > ground.y-darkestShadow
-			if through[i] == 0 && (isShadow || t.distance(ground) <= noise && from.distance(ground) <= noise) {
-				through[i], outside = min((t.y+1)/(ground.y+1), 1), append(outside, i)
+			switch t := tones[i]; {
+			case reached[i]:
+			case t.distance(ground) <= noise && from.distance(ground) <= noise:
+				reach(i, clearness{1, 1, 1})
+			case t.hueDistance(ground) <= 2*noise && t.y < from.y && t.y > from.y-softStep && t.y > ground.y-darkestShadow:
+				// A shadow, or else pale paint.
+				shade := min((t.y+1)/(ground.y+1), 1)
+				reach(i, clearness{shade, 0, shade})
 			}
 		})
 	}
 	for _, from := range outside {
 		around(from, func(i int) {
-			if own, full := tones[i].distance(ground), 0.0; through[i] == 0 {
-				around(i, func(j int) { full = max(full, tones[j].distance(ground)) })
-				through[i], guessed[i] = 1-own/max(full, 1), 1
+			if reached[i] {
+				return
+			}
+			const doubt = 0.35 // of how much of a pixel on the rim is covered
+			full := 1.0
+			around(i, func(j int) { full = max(full, tones[j].distance(ground)) })
+			likely := 1 - tones[i].distance(ground)/full
+			through[i], reached[i] = clearness{likely, max(likely-2*doubt, 0), min(likely+doubt, 1)}, true
+			// Pale paint leaves little trace where it covers half a pixel.
+			if tones[i].distance(ground) < softStep {
+				through[from].least = min(through[from].least, 0.5)
 			}
 		})
 	}
-	return through, guessed
+	return through
 }
 
-// on returns the ways in which the icon could show on the ground of another.
-func (p *paint) on(other *drawing) []*shape {
-	const pace = 6
-	if colour := other.mean(); colour.hueDistance(p.colour) > coloured/4+max(colour.chroma(), p.colour.chroma())/2 {
-		return nil
-	}
-	round := func(level float64) float64 { return pace * math.Round(level/pace) }
-	ground := tone{round(other.ground.y), round(other.ground.cb), round(other.ground.cr)}
-	if _, known := p.shapes[ground]; !known {
-		shapes := []*shape{p.moved(ground)}
-		if ground.dark() != p.ground.dark() && p.mark.hueDistance(p.ground) >= coloured {
-			shapes = append(shapes, p.inverted(ground))
+// hasHueOf is false of a drawing whose mean colour is far from the icon's.
+func (p *paint) hasHueOf(other *drawing) bool {
+	colour := other.mean()
+	return colour.hueDistance(p.colour) <= coloured/4+max(colour.chroma(), p.colour.chroma())/2
+}
+
+// find is overlay.find, for the way of showing on a drawing's ground that fits best.
+func (p *paint) find(picture *image.YCbCr, other *drawing) (place image.Rectangle, worst float64, near bool) {
+	for _, o := range p.on(other.ground) {
+		if at, differs, fits := o.find(picture, other); fits && (!near || differs < worst) {
+			place, worst, near = at, differs, true
 		}
-		p.shapes[ground] = slices.DeleteFunc(shapes, func(s *shape) bool { return s == nil })
 	}
-	return p.shapes[ground]
+	return place, worst, near
+}
+
+// on lists the ways in which the icon could show on a ground.
+func (p *paint) on(ground tone) []*overlay {
+	const pace = 4
+	round := func(level float64) float64 { return pace * math.Round(level/pace) }
+	ground = tone{round(ground.y), round(ground.cb), round(ground.cr)}
+	overlays, known := p.overlays[ground]
+	if !known {
+		for _, through := range p.through {
+			if o := p.moved(ground, through); o != nil {
+				overlays = append(overlays, o)
+			}
+		}
+		p.overlays[ground] = overlays
+	}
+	return overlays
 }
 
 // moved is the icon as it is, on another ground.
-func (p *paint) moved(ground tone) *shape {
-	// A guess may be wrong by this share of the change of ground. More leeway than mostLeeway would hide another outline.
-	const mostError, mostLeeway = 0.4, 0.1
+func (p *paint) moved(ground tone, through []clearness) *overlay {
+	pixel := func(i int, share float64) tone {
+		t := p.tones[i]
+		return tone{t.y + share*(ground.y-p.ground.y), t.cb + share*(ground.cb-p.ground.cb), t.cr + share*(ground.cr-p.ground.cr)}
+	}
 	// What vanishes on the new ground may be all that tells the icon from another.
-	const mostLost = 0.08
-	var opaque, lost float64
+	const mostLost = 0.15
+	var drawn, lost float64
 	for i, t := range p.tones {
-		if p.through[i] == 0 {
-			opaque++
-			if t.distance(ground) < faintestEdge {
+		if c := through[i]; t.distance(p.ground) >= faintestEdge && c.likely < 0.5 {
+			drawn++
+			if t.hueDistance(ground) < faintestEdge/2 && excess(ground.y, pixel(i, c.least).y, pixel(i, c.most).y) < faintestEdge/2 {
 				lost++
 			}
 		}
 	}
-	if lost > mostLost*opaque {
+	if lost > mostLost*drawn {
 		return nil
 	}
-	s := p.shapeOn(ground, func(i int) tone {
-		t, through := p.tones[i], p.through[i]
-		return tone{t.y + through*(ground.y-p.ground.y), t.cb + through*(ground.cb-p.ground.cb), t.cr + through*(ground.cr-p.ground.cr)}
-	})
-	if s == nil {
+	outline := p.shapeOn(ground, func(i int) tone { return pixel(i, through[i].likely) })
+	if outline == nil {
 		return nil
 	}
-	s.leeway = s.view(p.guessed, s.placing, math.Abs(s.step)/ground.distance(p.ground)/mostError)
-	for range 3 {
-		s.leeway = s.leeway.blurred()
-	}
-	for i, leeway := range s.leeway {
-		s.leeway[i] = min(leeway, mostLeeway)
-	}
-	return s
-}
-
-// inverted is the icon with its greys inverted and its mark kept, as a dark theme draws a red sign on a black outline.
-func (p *paint) inverted(ground tone) *shape {
-	gain := (255 - ground.y) / p.ground.y
-	if p.ground.dark() {
-		gain = ground.y / (255 - p.ground.y)
-	}
-	return p.shapeOn(ground, func(i int) tone {
-		t := p.tones[i]
-		marked := t.hueDistance(p.ground) / p.mark.hueDistance(p.ground)
-		// Video smears chroma, so at the edge of a mark its brightness says more.
-		if share := (t.y - p.ground.y) / (p.mark.y - p.ground.y); marked > 0.2 && share > -0.2 && share < 1.2 {
-			marked = share
-		}
-		grey := t.y - p.ground.y - marked*(p.mark.y-p.ground.y)
-		return tone{ground.y + marked*(p.mark.y-ground.y) - gain*grey, t.cb + (1-marked)*(ground.cb-p.ground.cb), t.cr + (1-marked)*(ground.cr-p.ground.cr)}
-	})
+	return newOverlay(p, outline,
+		newPlanes(p.area, ground, func(i int) tone { return pixel(i, through[i].most) }),
+		newPlanes(p.area, ground, func(i int) tone { return pixel(i, through[i].least) }))
 }
 
 // shapeOn draws the area anew. It returns nil if little of the icon shows.

@@ -48,7 +48,7 @@ func (s *Screen) Twins(ctx context.Context, place image.Rectangle) (twins []imag
 		if c.rect.Overlaps(place) || max(scale, 1/scale) > widestDrift || slices.ContainsFunc(twins, c.rect.Overlaps) {
 			continue
 		}
-		if _, alike := own.resembles(c); alike && !s.isWords(c.rect) {
+		if _, _, alike := own.resembles(c); alike && !s.isWords(c.rect) {
 			twins = append(twins, c.rect)
 		}
 	}

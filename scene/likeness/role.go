@@ -1,6 +1,7 @@
 package likeness
 
 import (
+	"cmp"
 	"image"
 	"maps"
 	"slices"
@@ -12,7 +13,7 @@ import (
 )
 
 // The gadget network is often unsure of words on a real screen. So a caption keeps every role that it
-// may have, and two captions differ in role only if they have none in common.
+// may have. Two captions differ in role if they have none in common, and agree if each may be what the other most likely is.
 
 // title is the role of a window's title.
 const title gadgets.Role = "title"
@@ -20,14 +21,17 @@ const title gadgets.Role = "title"
 // A chance under possible rules a thing out, and one over sure settles it.
 const possible, sure = 0.05, 0.85
 
-const unclearState = "perhaps shown, but its state is unclear"
+const (
+	unclearState = "perhaps shown, but its state is unclear"
+	unclearRole  = "perhaps shown, but it may be another kind of gadget"
+)
 
 // noteRole says what gadget a caption is part of. icons are those of its picture.
 func (s *Screen) noteRole(c *patterns.Caption, icons []patterns.Element) {
 	guess := s.Gadgets().Guess(c.Rect)
 	c.Roles = s.roles(c.Rect, guess, len(icons) > 0)
 	// Words alone say nothing to the network of being disabled, and a lamp's colour says more.
-	bare := guess.Roles[gadgets.Plain]+guess.Roles[gadgets.Tab] >= 1-sure
+	bare := guess.Roles[gadgets.Plain]+guess.Roles[gadgets.Tab] >= 1-sure && c.Roles[0] != string(gadgets.Button) && c.Roles[0] != string(gadgets.Field)
 	isLamp := func(icon patterns.Element) bool { return median(s.picture, icon.Rect).chroma() >= coloured }
 	if !bare && !slices.ContainsFunc(icons, isLamp) && max(guess.Disabled, 1-guess.Disabled) > sure {
 		c.Disabled = new(guess.Disabled > sure)
@@ -52,23 +56,45 @@ func (s *Screen) sameRole(was patterns.Caption, words image.Rectangle, withIcon 
 	if was.Disabled != nil && guess.Roles[gadgets.Plain] < sure {
 		chance = min(chance, map[bool]float64{true: guess.Disabled, false: 1 - guess.Disabled}[*was.Disabled])
 	}
-	if chance < 1-sure || !slices.ContainsFunc(s.roles(words, guess, withIcon), func(role string) bool { return slices.Contains(was.Roles, role) }) {
+	roles := s.roles(words, guess, withIcon)
+	switch {
+	case chance < 1-sure || !slices.ContainsFunc(roles, func(role string) bool { return slices.Contains(was.Roles, role) }):
 		return false, ""
-	}
-	if chance < 0.5 {
+	case chance < 0.5:
 		return true, unclearState
+	case !leadsTo(was.Roles, roles) || !leadsTo(roles, was.Roles):
+		return true, unclearRole
 	}
 	return true, ""
 }
 
-// roles lists all that some words may be. withIcon is set if their picture has an icon too.
+// leadsTo reports whether the likeliest of some roles is among others. A title or a tab may be drawn as plain words.
+func leadsTo(roles, others []string) bool {
+	has := func(roles []string, role gadgets.Role) bool { return slices.Contains(roles, string(role)) }
+	return slices.Contains(others, roles[0]) || roles[0] == string(gadgets.Plain) && has(roles, title) && has(others, title) ||
+		others[0] == string(gadgets.Plain) && has(roles, gadgets.Tab)
+}
+
+// roles lists all that some words may be, the likeliest first. withIcon is set if their picture has an icon too.
 func (s *Screen) roles(words image.Rectangle, guess gadgets.Guess, withIcon bool) (roles []string) {
 	// A tab that is behind may be bare words, so the network suspects all bare words of being one.
-	const mayBeTab, isTab = 0.7, 0.95
-	chances := maps.Clone(guess.Roles)
-	_, framed := s.Gadgets().Around(words)
-	// The items of a menu look like a column of tabs.
-	if (chances[gadgets.Tab] < isTab || s.isListed(words)) && (!framed || chances[gadgets.Tab] > chances[gadgets.Button]) {
+	const mayBeTab, isTab, mayBeField = 0.7, 0.95, 0.2
+	chances, line := maps.Clone(guess.Roles), s.lineOf(words)
+	frame, framed := s.Gadgets().Around(words)
+	if framed {
+		weighAlignment(chances, line, frame)
+	}
+	_, listed := s.listGround(line)
+	switch {
+	case listed: // the items of a menu, and a selected row, look like a column of tabs
+		chances[gadgets.Plain] += chances[gadgets.Tab]
+		chances[gadgets.Tab] = 0
+	case chances[gadgets.Tab] >= isTab:
+	case framed && chances[gadgets.Button] > chances[gadgets.Field]:
+		chances[gadgets.Button] += chances[gadgets.Tab]
+	case framed && chances[gadgets.Field] >= mayBeField:
+		chances[gadgets.Field] += chances[gadgets.Tab]
+	default:
 		chances[gadgets.Plain] += chances[gadgets.Tab]
 	}
 	if chances[gadgets.Tab] < mayBeTab {
@@ -83,14 +109,15 @@ func (s *Screen) roles(words image.Rectangle, guess gadgets.Guess, withIcon bool
 		chances[gadgets.Plain] += chances[gadgets.TickBox] + chances[gadgets.Radio] + chances[gadgets.Switch]
 	}
 	if plain := chances[gadgets.Plain]; plain >= possible {
-		switch is, mayBe := s.isTitle(words); {
+		switch is, mayBe := s.isTitle(line); {
 		case is:
 			chances[title], chances[gadgets.Plain] = plain, 0
 		case mayBe:
 			chances[title] = plain
 		}
 	}
-	for _, role := range slices.Sorted(maps.Keys(chances)) {
+	byChance := func(a, b gadgets.Role) int { return cmp.Or(cmp.Compare(chances[b], chances[a]), cmp.Compare(a, b)) }
+	for _, role := range slices.SortedFunc(maps.Keys(chances), byChance) {
 		if chances[role] >= possible {
 			roles = append(roles, string(role))
 		}
@@ -98,15 +125,38 @@ func (s *Screen) roles(words image.Rectangle, guess gadgets.Guess, withIcon bool
 	return roles
 }
 
-// isTitle says whether some words are surely in a window's title, and whether they may be.
-func (s *Screen) isTitle(words image.Rectangle) (is, mayBe bool) {
-	const deepest = 4 // text heights
-	line, h := words, words.Dy()
-	if at := slices.IndexFunc(s.captions, func(l text.Line) bool { return geom.Centre(words).In(l.Rect()) }); at >= 0 {
-		line = s.captions[at].Rect()
+// weighAlignment tells a button from a field that is drawn alike. A button's caption is in the middle of its frame, and a field's text at the start.
+func weighAlignment(chances map[gadgets.Role]float64, line, frame image.Rectangle) {
+	// An arrow after a button's caption takes less than widestArrow text heights.
+	const rarely, widestArrow = 0.02, 3
+	switch spare := frame.Max.X - line.Max.X - (line.Min.X - frame.Min.X); {
+	case spare > widestArrow*line.Dy():
+		chances[gadgets.Button] *= rarely
+	case geom.Abs(spare) <= line.Dy():
+		chances[gadgets.Field] *= rarely
 	}
-	window := s.Window(line, image.Rectangle{})
-	if s.isListed(line) || window != s.picture.Rect && line.Min.Y-window.Min.Y > deepest*h {
+	total := 0.0
+	for _, chance := range chances {
+		total += chance
+	}
+	for role := range chances {
+		chances[role] /= total
+	}
+}
+
+// lineOf is the place of the whole caption that has some words.
+func (s *Screen) lineOf(words image.Rectangle) image.Rectangle {
+	if at := slices.IndexFunc(s.captions, func(l text.Line) bool { return geom.Centre(words).In(l.Rect()) }); at >= 0 {
+		return s.captions[at].Rect()
+	}
+	return words
+}
+
+// isTitle says whether a line is surely a window's title, and whether it may be.
+func (s *Screen) isTitle(line image.Rectangle) (is, mayBe bool) {
+	const deepest = 4 // text heights
+	h, window := line.Dy(), s.Window(line, image.Rectangle{})
+	if _, listed := s.listGround(line); listed || window != s.picture.Rect && line.Min.Y-window.Min.Y > deepest*h {
 		return false, false
 	}
 	centred := geom.Abs(geom.Centre(line).X-geom.Centre(window).X) <= 2*h
@@ -114,15 +164,35 @@ func (s *Screen) isTitle(words image.Rectangle) (is, mayBe bool) {
 	return window != s.picture.Rect && (centred || onBar) && s.IsTitle(line), true
 }
 
-// isListed reports whether a line is one of three that start under one another, as the items of a menu do.
-func (s *Screen) isListed(line image.Rectangle) bool {
-	const reach = 6 // text heights
-	h, ground, others := line.Dy(), groundOfWords(s.picture, line), 0
+// listGround reports whether a line is one of three that start under one another, as the items of a menu do, and gives the ground of the other two.
+// It has that ground too, or else it is a selected row between them.
+func (s *Screen) listGround(line image.Rectangle) (ground tone, listed bool) {
+	const reach, nextRow = 6, 3 // text heights
+	h, own, others := line.Dy(), groundOfWords(s.picture, line), 0
+	var above, below []tone
 	for _, caption := range s.captions {
 		r := caption.Rect()
-		if !r.Overlaps(line) && geom.Abs(r.Min.X-line.Min.X) <= h/5 && geom.Abs(r.Min.Y-line.Min.Y) <= reach*h && groundOfWords(s.picture, r).distance(ground) < standsOut {
+		down := r.Min.Y - line.Min.Y
+		if r.Overlaps(line) || geom.Abs(r.Min.X-line.Min.X) > max(h/5, 2) || geom.Abs(down) > reach*h {
+			continue
+		}
+		switch other := groundOfWords(s.picture, r); {
+		case other.distance(own) < standsOut:
 			others++
+		case geom.Abs(down) > nextRow*h:
+		case down < 0:
+			above = append(above, other)
+		default:
+			below = append(below, other)
 		}
 	}
-	return others >= 2
+	if others >= 2 {
+		return own, true
+	}
+	for _, ground := range above {
+		if slices.ContainsFunc(below, func(other tone) bool { return other.distance(ground) < standsOut }) {
+			return ground, true
+		}
+	}
+	return ground, false
 }

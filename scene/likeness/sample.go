@@ -22,6 +22,35 @@ func (p placing) moved(edge int, cells float64) placing {
 	return p
 }
 
+// fitted moves each edge until a misfit is least, since an extent is known only to a pixel. It takes
+// ever smaller steps, and gives up before each size of step if the misfit is above what is hopeless for that.
+func (p placing) fitted(hopeless [3]float64, misfit func(placing) float64) (best placing, least float64) {
+	const mostMoves = 3
+	best, least = p, misfit(p)
+	follow := func(edge int, cells float64) (moved bool) {
+		for range mostMoves {
+			next := best.moved(edge, cells)
+			left := misfit(next)
+			if left >= least {
+				break
+			}
+			best, least, moved = next, left, true
+		}
+		return moved
+	}
+	for round, cells := range [...]float64{1, 0.5, 0.25} {
+		for edge := 0; edge < 4 && least <= hopeless[round]; edge++ {
+			if !follow(edge, cells) {
+				follow(edge, -cells)
+			}
+		}
+	}
+	return best, least
+}
+
+// isStretched reports whether its cells are further from square than a dongle makes them.
+func (p placing) isStretched() bool { return max(p.paceX/p.paceY, p.paceY/p.paceX) > widestStretch }
+
 // sums is a summed-area table. It gives the exact mean of any rectangle, also between pixels.
 type sums struct {
 	rect  image.Rectangle

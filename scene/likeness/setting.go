@@ -7,13 +7,20 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/scene/gadgets"
 )
 
 // setting is what a thing stands on, and what is beyond that: above and below it, and for an icon also to its sides.
-type setting struct{ ground, around, beside tone }
+type setting struct {
+	ground, around, beside tone
+	// onBar is set for an icon that has one colour above it and another below, as in a tool bar. A highlight has the same on both sides.
+	onBar bool
+	// ofButton is set for a button's caption.
+	ofButton bool
+}
 
 func settingOf(e *patterns.Element) setting {
-	return setting{toneOf(e.Ground), toneOf(e.Around), toneOf(cmp.Or(e.Beside, e.Ground))}
+	return setting{ground: toneOf(e.Ground), around: toneOf(e.Around), beside: toneOf(cmp.Or(e.Beside, e.Ground)), ofButton: slices.Index(e.Roles, string(gadgets.Button)) == 0}
 }
 
 func (was setting) noteIn(e *patterns.Element) {
@@ -25,7 +32,7 @@ func (was setting) noteIn(e *patterns.Element) {
 
 // setting gives the colours under and around some words, or an icon.
 func (s *Screen) setting(thing image.Rectangle, isWords bool) setting {
-	ground, h := groundOf(s.picture, thing.Inset(-1)), max(thing.Dy(), s.unit())
+	ground, h := groundOf(s.picture, thing.Inset(-1)), min(max(thing.Dy(), s.unit()), 2*s.unit()) // a large icon's highlight has no wider a margin
 	if isWords {
 		ground, h = groundOfWords(s.picture, thing), thing.Dy()
 	}
@@ -54,8 +61,15 @@ func (s *Screen) setting(thing image.Rectangle, isWords bool) setting {
 	columns := func(left, right int) []image.Rectangle {
 		return []image.Rectangle{image.Rect(left, thing.Min.Y-3, right, thing.Min.Y-1), image.Rect(left, thing.Max.Y+1, right, thing.Max.Y+3)}
 	}
-	is := setting{ground, sides(rows(thing.Min.Y-to*h, thing.Min.Y-from*h), rows(thing.Max.Y+from*h, thing.Max.Y+to*h)), ground}
-	if !isWords {
+	above, below := rows(thing.Min.Y-to*h, thing.Min.Y-from*h), rows(thing.Max.Y+from*h, thing.Max.Y+to*h)
+	is := setting{ground: ground, around: sides(above, below), beside: ground}
+	if isWords {
+		// A row is selected beside the other rows, however short their list is.
+		if others, listed := s.listGround(s.lineOf(thing)); listed {
+			is.around = others
+		}
+	} else {
+		is.onBar = !union(above).In(s.picture.Rect) || median(s.picture, above...).distance(median(s.picture, below...)) >= standsOut
 		is.beside = sides(columns(thing.Min.X-toSide*h, thing.Min.X-h/2), columns(thing.Max.X+h/2, thing.Max.X+toSide*h))
 	}
 	return is
@@ -71,13 +85,18 @@ func (was setting) sameState(is setting) bool {
 	flipped := was.ground.dark() != is.ground.dark() && moved > 100
 	follows := func(wasBeyond, isBeyond tone) bool {
 		before, now, themeMoved := was.ground.distance(wasBeyond), is.ground.distance(isBeyond), wasBeyond.distance(isBeyond)
+		// A list or a field stands out more in one theme than in another. A button that does so is held down.
+		asMuch := min(before, now) > max(before, now)/3
 		return before < standsOut && now < standsOut ||
-			min(before, now) >= standsOut/2 && (flipped && themeMoved > 3*groundNoise && now < moved/2 || min(before, now) > max(before, now)/3 && themeMoved > moved/2)
+			min(before, now) >= standsOut/2 && (flipped && themeMoved > 3*groundNoise && now < moved/2 && (asMuch || !was.ofButton) || asMuch && themeMoved > moved/2)
 	}
 	// A pale selection is told by its tint.
 	tint, newTint := was.ground.hueDistance(was.around), is.ground.hueDistance(is.around)
 	if min(tint, newTint) < standsOut/2 && was.ground.hueDistance(is.ground) >= coloured/2 && max(tint, newTint) >= coloured/2 {
 		return false
 	}
-	return sameHue(was.ground, is.ground) && (was.ground.chroma() >= coloured && moved <= 3*groundNoise || follows(was.around, is.around) && follows(was.beside, is.beside))
+	// One theme sets a bar off from the page, and another does not.
+	isBar := flipped && is.onBar && max(was.ground.chroma(), is.ground.chroma()) < coloured
+	followsAll := (isBar || follows(was.around, is.around)) && follows(was.beside, is.beside)
+	return sameHue(was.ground, is.ground) && (was.ground.chroma() >= coloured && moved <= 3*groundNoise || followsAll)
 }

@@ -16,8 +16,8 @@ type shape struct {
 	seen thumbnail
 	// paint is set for an icon that a theme would leave as it is.
 	paint *paint
-	// leeway is how much more than usual each cell may differ.
-	leeway grid
+	// leeway is how much more than usual it may differ.
+	leeway float64
 }
 
 // newShape takes what shows of the icon at a place.
@@ -64,15 +64,14 @@ func (s *shape) view(of sums, at placing, full float64) grid {
 	return g
 }
 
-// roughly reports whether another drawing has its ink in about the same parts, and so is worth aligning.
-func (s *shape) roughly(other *drawing) bool {
-	const leastCosine = 0.86
+// cosine is near 1 if another drawing has its ink in about the same parts, and so is worth aligning.
+func (s *shape) cosine(other *drawing) float64 {
 	var own, others, both float64
 	for i, seen := range &s.seen {
 		a, b := seen*s.thumbnail[i], seen*other.thumbnail[i]
 		own, others, both = own+a*a, others+b*b, both+a*b
 	}
-	return both*both >= leastCosine*leastCosine*own*others
+	return math.Abs(both) / math.Sqrt(own*others+1e-9)
 }
 
 // stretch is how much wider in proportion than another a size is, or narrower: never under 1.
@@ -125,26 +124,26 @@ func (s *shape) align(other *drawing) (at placing, soft grid, score float64) {
 	return at, soft, score
 }
 
-// resembles reports whether a cluster is s, drawn otherwise. It returns how closely, up to 1.
-func (s *shape) resembles(c cluster) (score float64, alike bool) {
+// resembles reports whether a cluster is s, drawn otherwise, or all that shows of it. It returns the icon's place, and how close it is, up to 1.
+func (s *shape) resembles(c cluster) (place image.Rectangle, score float64, alike bool) {
 	if s.paint == nil && !s.inProportion(c.rect) {
-		return 0, false
+		return c.rect, 0, false
 	}
 	other := c.drawing()
-	score, alike = s.asStrongly(other)
-	if alike || s.paint == nil || s.ground.distance(other.ground) < standsOut {
-		return score, alike
+	if score, alike = s.asStrongly(other); alike || s.paint == nil {
+		return c.rect, score, alike
 	}
-	for _, painted := range s.paint.on(other) {
-		// Paint keeps its brightness.
-		if math.Abs(painted.mean().y-other.mean().y) > faintestEdge {
-			continue
-		}
-		if score, alike := painted.asStrongly(other); alike {
-			return score, true
-		}
+	if !s.paint.hasHueOf(other) {
+		return c.rect, 0, false
 	}
-	return 0, false
+	// What has nearly the icon's own colours was not drawn anew for its theme, so all of it must fit.
+	if place, worst, near := s.paint.find(c.picture, other); near {
+		return place, 1 - worst/10, worst <= 1
+	}
+	if s.ground.dark() != other.ground.dark() && s.mark.hueDistance(s.ground) >= coloured {
+		score, alike = s.inOtherPalette(c.picture, other)
+	}
+	return c.rect, score, alike
 }
 
 // inProportion allows a little more than the widest stretch, as extents are rough.
@@ -154,7 +153,8 @@ func (s *shape) inProportion(other image.Rectangle) bool {
 
 // asStrongly is fits, for an icon that is no more faded than the other, and no less.
 func (s *shape) asStrongly(other *drawing) (score float64, alike bool) {
-	if !s.inProportion(other.rect) || !s.roughly(other) {
+	const leastCosine = 0.86
+	if !s.inProportion(other.rect) || s.cosine(other) < leastCosine {
 		return 0, false
 	}
 	if (s.ground.dark() != other.ground.dark() || s.step*other.step > 0) && !s.faded(other, other.step, leastContrast) {
@@ -166,16 +166,27 @@ func (s *shape) asStrongly(other *drawing) (score float64, alike bool) {
 // faded reports whether one of two icons has under some share of the other's contrast. step is the other's.
 func (s *shape) faded(other *drawing, step, least float64) bool {
 	// A theme leaves a lamp its colour, and so changes its contrast.
-	return (s.ground.dark() == other.ground.dark() || !s.isColoured) && contrasts(s.step, s.ground, step, other.ground) < least
+	flipped := s.ground.dark() != other.ground.dark()
+	if flipped && s.isColoured {
+		return false
+	}
+	// A dark theme does not mirror the pale grey of a minor icon closely.
+	const pale, slack = 0.5, 0.8
+	if flipped && max(contrast(s.step, s.ground), contrast(step, other.ground)) < pale {
+		least *= slack
+	}
+	return contrasts(s.step, s.ground, step, other.ground) < least
 }
+
+// Two sizes of one icon leave less than mostUnexplained, and two signs in one ring leave more.
+const mostUnexplained = 0.09
 
 // fits compares the ink and the colours.
 func (s *shape) fits(other *drawing) (score float64, alike bool) {
-	// Two sizes of one icon leave less than mostUnexplained, and two signs in one ring leave more.
 	// A lamp has no details, and its few pixels give it another outline at each size.
-	const leastCorrelation, mostUnexplained, ofALamp = 0.9, 0.09, 0.22
+	const leastCorrelation, ofALamp, sameShade = 0.9, 0.22, 0.17
 	at, soft, score := s.align(other)
-	if score < leastCorrelation || !s.isThin() && max(at.paceX/at.paceY, at.paceY/at.paceX) > widestStretch {
+	if score < leastCorrelation || !s.isThin() && at.isStretched() {
 		return 0, false
 	}
 	// Compression overshoots, so the strongest pixel of a greyed icon may pass. All of its ink is fainter than a thinner line makes it.
@@ -183,10 +194,8 @@ func (s *shape) fits(other *drawing) (score float64, alike bool) {
 	if s.faded(other, other.step*s.soft.gain(&soft), leastInk) {
 		return 0, false
 	}
-	// Blurred by about a pixel, a stroke that has moved by a fraction of one leaves little, and one that is missing still shows.
-	const blur = 0.65
-	own, others, cells := s.soft.blurred(), soft.blurred(), blur/min(s.paceX, max(at.paceX, at.paceY))
-	for range int(2*cells*cells) - 2 {
+	own, others := s.soft, soft
+	for range blurs(min(s.paceX, max(at.paceX, at.paceY))) {
 		own, others = own.blurred(), others.blurred()
 	}
 	limit := mostUnexplained
@@ -204,5 +213,5 @@ func (s *shape) fits(other *drawing) (score float64, alike bool) {
 	if s.isColoured && min(side(s.rect), side(other.rect)) <= largestLamp && min(level, otherLevel) > 0.5 && max(rough, otherRough) < drawnOn {
 		limit = ofALamp
 	}
-	return score, unexplained(&own, &others, &s.leeway) <= limit && s.sameColours(other, at)
+	return score, unexplained(&own, &others) <= limit+s.leeway && s.sameColours(other, at, sameShade)
 }

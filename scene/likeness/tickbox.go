@@ -55,6 +55,6 @@ func (s *Screen) sameTickBox(m *meaning, c *candidate) (place image.Rectangle, s
 	// A web page fades only the box. On the same ground, no theme can have done that.
 	own, other := m.shapes[i], newCluster(s.picture, blot{rect: box.Rect}).drawing()
 	faded := own.ground.distance(other.ground) <= groundNoise && contrasts(own.step, own.ground, other.step, other.ground) < leastContrast
-	differs = string(box.State) != was.State || faded
-	return box.Rect, !differs && slices.Contains(was.Roles, string(box.Role)) && sameHue(m.fills[i], median(s.picture, box.Rect)), differs
+	differs = string(box.State) != was.State || faded || !slices.Contains(was.Roles, string(box.Role))
+	return box.Rect, !differs && sameHue(m.fills[i], median(s.picture, box.Rect)), differs
 }
