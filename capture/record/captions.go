@@ -171,8 +171,12 @@ func (c caption) isLabel() bool { return strings.HasSuffix(c.line.String(), ":")
 
 func (c caption) isShortcut() bool { return shortcut.MatchString(c.line.String()) }
 
-// isLetter is true of a lone letter, which is as likely to be an icon.
-func (c caption) isLetter() bool { return c.isSingle() && !hasDigit(c.line[0]) }
+// isLetter is true of a lone letter, which is as likely to be an icon, and of a row of them, such as the B, I and U of a tool bar.
+func (c caption) isLetter() bool {
+	return !slices.ContainsFunc(c.line, func(w text.Word) bool {
+		return hasDigit(w) || !(caption{line: text.Line{w}, whole: c.whole}).isSingle()
+	})
+}
 
 func (c caption) isSingle() bool { return utf8.RuneCountInString(c.words()) == 1 }
 

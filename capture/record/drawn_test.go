@@ -174,7 +174,7 @@ func TestInputWaitsWhileAProgramPausesBetweenDrawings(t *testing.T) {
 	d.save().has(t, "Settle(1000ms)")
 }
 
-func TestALastStepWithoutACheckIsGivenTimeToFinish(t *testing.T) {
+func TestALastStepWithoutACheckIsMarkedAndGivenTimeToFinish(t *testing.T) {
 	t.Parallel()
 	d := newDrawn(t)
 	d.list("Ready")
@@ -184,7 +184,57 @@ func TestALastStepWithoutACheckIsGivenTimeToFinish(t *testing.T) {
 	d.show(200 * time.Millisecond)
 	d.list("Ready")
 	d.show(look)
-	d.save().has(t, "Settle(1s)")
+	d.save().has(t, "// Not proved: nothing lasting", "Settle(1s)")
+}
+
+func TestAnIconThatChangesUnderItsClickIsChecked(t *testing.T) {
+	t.Parallel()
+	for changes, want := range map[bool]string{true: "ClickToSelect(Pattern(", false: "// Not proved: nothing lasting"} {
+		d := newDrawn(t)
+		d.list("Letter")
+		d.Box(image.Rect(200, 40, 224, 64), color.Black, color.White)
+		d.Fill(image.Rect(200, 40, 224, 46), color.Black)
+		d.Fill(image.Rect(214, 54, 224, 64), color.Black)
+		d.show(look)
+		d.click(image.Pt(212, 52), hid.LeftButton)
+		if changes {
+			d.Fill(image.Rect(214, 54, 223, 63), color.White)
+		}
+		d.show(look)
+		d.press(hid.KeyEnter)
+		d.list("The letter was sent")
+		d.show(look)
+		d.save().has(t, want)
+	}
+}
+
+func TestARowOfLettersIsNotOneCaption(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("B  K  U", "", "Ready")
+	d.show(look)
+	d.click(image.Pt(44, 48), hid.LeftButton)
+	d.list("B  K  U", "", "The words are bold")
+	d.show(look)
+	r := d.save()
+	r.has(t, "The words are bold")
+	r.lacks(t, `"B K`)
+}
+
+func TestWhatAMenuLeavesOfAWordIsNoCheck(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Lisbon", "Amsterdam", "Dublin")
+	d.show(look)
+	d.click(image.Pt(44, 72), hid.RightButton)
+	d.Fill(image.Rect(30, 62, 200, 84), screentest.Grey(170))
+	d.Text(image.Pt(40, 64), "Amster", color.Black)
+	d.Text(image.Pt(130, 120), "Properties", color.Black)
+	d.show(look)
+	d.click(image.Pt(500, 400), hid.LeftButton)
+	r := d.save()
+	r.has(t, `"Properties"`)
+	r.lacks(t, `"Amster"`)
 }
 
 func TestTypingBesideASpinnerIsNoSecret(t *testing.T) {

@@ -149,7 +149,8 @@ func (s *session) inPlaces(t stretch, lines []dated) (e evidence) {
 // isCutShort reports whether a line is what a menu or a tooltip has left of a longer one.
 func (s *session) isCutShort(t stretch, l dated) bool {
 	return t.before != nil && t.before.Size == t.after.Size && slices.ContainsFunc(t.before.Lines, func(old shapes.Line) bool {
-		kept := l.Rect.Inset(1)
-		return l.Rect.In(old.Rect.Inset(-1)) && old.Rect.Dx() > l.Rect.Dx()+l.Rect.Dy() && !differ(s.film.crop(t.start, kept), s.film.crop(t.until, kept), nil)
+		kept, lost := l.Rect.Inset(1), old.Rect.Dx()-l.Rect.Dx()
+		// A right click may also select the line that its menu covers.
+		return l.Rect.In(old.Rect.Inset(-1)) && (t.opensMenu && lost > 1 || lost > l.Rect.Dy() && !differ(s.film.crop(t.start, kept), s.film.crop(t.until, kept), nil))
 	})
 }

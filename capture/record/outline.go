@@ -239,4 +239,3 @@ func (o *Outline) Lacks(other *Outline) []*Thing {
 		})
 	})
 }
-

@@ -56,7 +56,7 @@ func (s *session) plan(end time.Time) (actions []*action) {
 			t.next = s.gestures[i+1].from
 		}
 		if g.points() {
-			t.rest, t.clicked = g.to, true
+			t.rest, t.clicked, t.opensMenu = g.to, true, g.buttons == hid.RightButton
 		}
 		t.free = s.trail.leaves(free, t.start)
 		a := &action{gesture: g, number: i + 1, idle: g.start.Sub(free)}

@@ -35,9 +35,12 @@ func clickOnToolBar(t *testing.T, at image.Point, icons ...func(x, y int) bool) 
 			}
 		}
 	}
-	d.show(time.Second)
+	d.show(look)
 	d.click(at, hid.LeftButton)
-	return d.save(), frame.Of(frame.FromImage(d.RGBA), time.Time{})
+	screen = frame.Of(frame.FromImage(d.RGBA), time.Time{})
+	d.Text(image.Pt(400, 400), "The letter was sent", color.Black)
+	d.show(look)
+	return d.save(), screen
 }
 
 func TestAClickOnAToolBarTakesItsOwnIconAlone(t *testing.T) {

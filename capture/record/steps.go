@@ -51,6 +51,9 @@ func (s *session) step(a, next *action) {
 	if a.scrolled && leadsOn {
 		a.came = []check{{phrase: next.target.anchor}}
 	}
+	if a.isUnchecked(next) && !leadsOn {
+		a.target.doubt = cmp.Or(a.target.doubt, "nothing lasting on the screen shows that it had an effect")
+	}
 	s.noteDoubts(a)
 	if a.via.format != "" && !a.item.continues {
 		s.say("Mouse.Move(%v)", a.via)
@@ -75,6 +78,15 @@ func (s *session) step(a, next *action) {
 	} else if len(a.came)+len(a.went) == 0 && a.lull > 0 {
 		s.say("Settle(1s)") // or the test would end while the program still works, as after a click on Save
 	}
+}
+
+// isUnchecked reports whether an action may be a command, such as Save, that could fail with no check noticing.
+func (a *action) isUnchecked(next *action) bool {
+	if len(a.came)+len(a.went) > 0 || !a.redrawn.isZero() || a.selects || a.item.continues {
+		return false
+	}
+	onIcon := a.isPlainClick() && len(a.target.anchor.entries()) > 0 && !a.target.anchor.locator.HasWords()
+	return next.number == 0 || onIcon && next.kind != typing
 }
 
 // settle holds back the next input. A program may lose input that comes the moment that its menu

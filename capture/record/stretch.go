@@ -33,6 +33,8 @@ type stretch struct {
 	next image.Point
 	// clicked is set if the gesture is one of the mouse.
 	clicked bool
+	// opensMenu is set after a right click.
+	opensMenu bool
 	// free is when the pointer set out for the gesture; zero if that does not matter.
 	free time.Time
 
