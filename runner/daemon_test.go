@@ -42,7 +42,7 @@ func BenchmarkReactionOnADaemon(b *testing.B) {
 		}},
 	}})
 	l.must(err)
-	id, err := d.Submit(b.Context(), "admin", queue.Spec{Suite: "prompts"}, packed)
+	id, err := d.Submit(b.Context(), "admin", queue.Spec{Suite: "prompts", Paths: []string{"t.loot"}}, packed)
 	l.must(err)
 	for run := (queue.Run{}); run.Stage != queue.Done; time.Sleep(time.Second) {
 		run, _ = d.History.Run(b.Context(), id) // it may not be there yet

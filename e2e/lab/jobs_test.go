@@ -98,7 +98,8 @@ func besideInnocents(t testing.TB, scripts []unruly) map[string]time.Duration {
 			t.Fatalf("%s: %s, %+v", s.name, run.Verdict, results)
 		}
 		log, err := trace.Load(filepath.Join(d.data, "evidence", fmt.Sprint(results[0].Attempt)))
-		if harness.Must(t, err); !strings.Contains(log.Tests[0].Message, s.message) {
+		harness.Must(t, err)
+		if !strings.Contains(log.Tests[0].Message, s.message) {
 			t.Errorf("%s: its report says %q", s.name, log.Tests[0].Message)
 		}
 	}
