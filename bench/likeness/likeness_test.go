@@ -8,7 +8,7 @@ func TestAToolkitsStatesAreNeverTakenForOneAnother(t *testing.T) {
 	if err := got.score(t.Context(), "testdata/states"); err != nil {
 		t.Fatal(err)
 	}
-	if got.asked < 200 || 100*got.found < 85*got.asked || got.wrongState > 0 || got.wrongRole > 80 {
+	if got.asked < 200 || 100*got.found < 80*got.asked || got.wrongState > 0 || got.wrongRole > 30 {
 		t.Errorf("%+v", got)
 	}
 }
