@@ -153,6 +153,41 @@ func TestAFailedStepIsNotCovered(t *testing.T) {
 	if err != nil || results[0].Message != "an error dialog appeared" || len(executed[0]) != 2 {
 		t.Errorf("got %q after %v, %v", results[0].Message, executed, err)
 	}
+	for _, path := range []string{r.out(), r.path()} {
+		if planned, err := source.Plan(r.space.Model, path); err != nil || len(planned) != 1 || len(planned[0]) != 5 {
+			t.Errorf("the plan of %s is %v, %v", path, planned, err)
+		}
+	}
+	cases := modeltest.Cases(t, r.space, `{"events": ["Help"]} {"events": ["Edit", "New contact", "Save", "Delete", "Yes"]}`)
+	if faults, err := source.Faults(r.space.Model, r.out(), cases); err != nil || fmt.Sprint(faults) != "[[1]]" {
+		t.Errorf("the faults are %v, %v", faults, err)
+	}
+}
+
+func TestAWindowThatStaysOpenFailsItsTest(t *testing.T) {
+	r := newRig(t)
+	tests := r.suite(r.space, modeltest.Cases(t, r.space, `{"events": ["View", "Find contact", "Cancel"]}`))
+	if results, state, _ := r.run("bug=search-cancel-dead", tests, tests.Cases...); results[0].Verdict != trace.Failed || state.Active != "search" {
+		t.Errorf("%s, with %q in front", results[0].Verdict, state.Active)
+	}
+}
+
+func TestTheMonkeyBlamesNoResetThatAProcedureMade(t *testing.T) {
+	r := newRig(t)
+	space := modeltest.YAML(t, `
+declarations: procedure Restart() { Power.Off(); Time.Sleep(1s); Power.On() }
+transitions: [{from: a, event: restart, do: Restart()}]`)
+	if found := r.hunt(monkey.Model{Space: space, Path: r.path()}, "", monkey.Options{Rounds: 1, Steps: 2}); found != nil {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestTheMonkeyFindsThatItsWindowHasGone(t *testing.T) {
+	r := newRig(t)
+	window := monkey.Window{Pattern: `Pattern("title/about")`, Setup: `Keyboard.Press("F1")`}
+	if found := r.hunt(window, "", monkey.Options{Seed: 1, Rounds: 2, Steps: 15}); found == nil || !strings.HasPrefix(found.Message, "the window has gone") {
+		t.Errorf("got %+v", found)
+	}
 }
 
 func TestARepairedSuitePassesOnReorganisedMenus(t *testing.T) {
@@ -175,7 +210,7 @@ func TestARepairedSuitePassesOnReorganisedMenus(t *testing.T) {
 		"\ntransitions:", "\ntransitions:\n  - {from: tools menu, event: Messages, to: messages menu, class: menu-open, do: Choose(\"messages\")}",
 	).Replace(modeltest.Read(t, r.space.Path))), 0o600))
 	space := modeltest.Open(t, next)
-	outcomes, err := repair.Suite(r.space.Model, cases, space)
+	outcomes, err := repair.Suite(r.space.Model, cases, space, false)
 	modeltest.Must(t, err)
 	if slices.ContainsFunc(outcomes, func(o repair.Outcome) bool { return o.Lost != nil }) || len(coverage.Measure(space.Model, outcomes.Cases()).Missed) > 0 {
 		t.Errorf("got\n%v", outcomes)
@@ -216,7 +251,7 @@ func TestTheMonkeyNamesAndShrinksWhatGoesWrong(t *testing.T) {
 
 func TestTheMonkeyUsesAWindowWithNoModel(t *testing.T) {
 	r := newRig(t)
-	window := monkey.Window{Pattern: `Pattern("title/open")`, Setup: `Keyboard.Press("Ctrl+O")`, Errors: []string{`Pattern("title/error")`}}
+	window := monkey.Window{Pattern: `Pattern("title/open")`, Setup: `Keyboard.Press("Ctrl+O")`, Errors: []string{`Pattern("title/error")`}, MayClose: true}
 	found := r.hunt(window, "", monkey.Options{Seed: 1, Rounds: 5, Steps: 15, Tries: 10})
 	if found == nil || found.Message != "an error dialog appeared" || found.Steps > 2 {
 		t.Errorf("got %+v", found)

@@ -62,6 +62,8 @@ type Transition struct {
 	Class    Class
 	// Free marks a jump between two names of one state. It is not counted.
 	Free bool
+	// Closes marks a return to a window nearer the start, which leaves nothing of its own on the screen.
+	Closes bool
 	// Weight is how likely the weighted strategy is to choose it; the usual one is 1.
 	Weight float64
 
@@ -124,6 +126,15 @@ func (t *Transition) String() string {
 	return name
 }
 
+// ByName has each transition under its String.
+func (m *Model) ByName() map[string]*Transition {
+	byName := map[string]*Transition{}
+	for _, t := range m.Transitions {
+		byName[t.String()] = t
+	}
+	return byName
+}
+
 // AddState adds a state of that name.
 func (m *Model) AddState(name string) *State {
 	state := &State{Index: len(m.States), Name: name}
@@ -141,7 +152,12 @@ func (m *Model) Connect(from *State, event string, to *State) *Transition {
 // Complete ends the building of a model, and gives a Class to each transition that has none.
 func (m *Model) Complete() *Model {
 	depth := m.distances([]*State{m.Start}, false)
-	twins := map[string]int{}
+	twins, windows := map[string]int{}, map[string]int{}
+	for _, s := range m.States {
+		if known, ok := windows[s.Window]; !ok || depth[s.Index] < known {
+			windows[s.Window] = depth[s.Index]
+		}
+	}
 	for _, t := range m.Transitions {
 		name := t.String()
 		t.twin = twins[name]
@@ -155,6 +171,7 @@ func (m *Model) Complete() *Model {
 		default:
 			t.Class = Termination
 		}
+		t.Closes = windows[t.To.Window] < windows[t.From.Window] && (t.Class == Termination || t.Class == SystemInteraction)
 	}
 	return m
 }

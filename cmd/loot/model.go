@@ -23,7 +23,7 @@ func modelCommand() *cobra.Command {
 		Use:   "model",
 		Short: "Generate tests from a model of an application, and measure, cut, repair and order them",
 		Long: "A MODEL is a YAML, GraphWalker JSON, XML, GTK or Qt .ui or LOOT file, or a run.\n" +
-			"CASES is a file with a line of JSON for each case, as --json prints them.",
+			"CASES is a generated script, a run of one, or a file with a line of JSON for each case, as --json prints them.",
 		Example: "  loot model generate agenda.yaml --strategy edges --save agenda.loot\n  loot run agenda.loot --out run\n  loot model coverage agenda.yaml run",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -67,10 +67,7 @@ func (f *suiteFlags) openWith(modelPath, casesPath string) (*explore.Space, []mo
 	if err != nil {
 		return nil, nil, err
 	}
-	cases, err := source.Cases(space.Model, casesPath)
-	if err == nil && len(cases) == 0 {
-		err = fmt.Errorf("%s took none of the transitions of %s", casesPath, modelPath)
-	}
+	cases, err := source.Plan(space.Model, casesPath)
 	for i := 0; i < len(cases) && err == nil; i++ {
 		if _, err = space.Follow(cases[i]); err != nil {
 			err = fmt.Errorf("%s: case %d: %w", casesPath, i+1, err)

@@ -35,7 +35,7 @@ func generateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			used, err := source.Cases(space.Model, sessions...)
+			used, err := source.Sessions(space.Model, sessions...)
 			if err != nil {
 				return err
 			}

@@ -14,7 +14,6 @@ import (
 	"github.com/lootrig/lootrig/model/coverage"
 	"github.com/lootrig/lootrig/model/order"
 	"github.com/lootrig/lootrig/model/reduce"
-	"github.com/lootrig/lootrig/model/repair"
 	"github.com/lootrig/lootrig/model/source"
 )
 
@@ -30,7 +29,7 @@ func reduceCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			space, cases, err := suite.openWith(args[0], args[1])
 			if err == nil {
-				options.Sessions, err = source.Cases(space.Model, sessions...)
+				options.Sessions, err = source.Sessions(space.Model, sessions...)
 			}
 			if err != nil {
 				return err
@@ -52,39 +51,11 @@ func reduceCommand() *cobra.Command {
 	return cmd
 }
 
-func modelDiffCommand() *cobra.Command {
-	var suite suiteFlags
-	cmd := &cobra.Command{
-		Use:   "diff OLD NEW CASES",
-		Short: "Carry cases over to a model's next version",
-		Long: "Sort the cases of OLD into reusable, repairable and unusable, repair what can be, and add new ones\n" +
-			"for what is then left uncovered. --save and --json give the regression suite.",
-		Example: "  loot model diff v1.yaml v2.yaml cases.json --save regression.loot",
-		Args:    cobra.ExactArgs(3),
-		RunE: func(_ *cobra.Command, args []string) error {
-			old, cases, err := suite.openWith(args[0], args[2])
-			if err != nil {
-				return err
-			}
-			space, err := suite.open(args[1], "")
-			if err != nil {
-				return err
-			}
-			task := progress.Start("carrying the cases over")
-			outcomes, err := repair.Suite(old.Model, cases, space)
-			if task.Done(); err != nil {
-				return err
-			}
-			if suite.json {
-				fmt.Fprint(os.Stderr, outcomes)
-				return suite.deliver(space, outcomes.Cases())
-			}
-			fmt.Print(outcomes)
-			return suite.write(space, outcomes.Cases())
-		},
+func readFaults(path string, m *model.Model, cases []model.Case) ([][]int, error) {
+	if source.IsRun(path) {
+		return source.Faults(m, path, cases)
 	}
-	suite.add(cmd)
-	return cmd
+	return order.ReadFaults(path, len(cases))
 }
 
 func orderCommand() *cobra.Command {
@@ -106,7 +77,7 @@ func orderCommand() *cobra.Command {
 				return err
 			}
 			if faultsPath != "" {
-				faults, err := order.ReadFaults(faultsPath, len(cases))
+				faults, err := readFaults(faultsPath, space.Model, cases)
 				if err != nil {
 					return err
 				}
@@ -126,6 +97,6 @@ func orderCommand() *cobra.Command {
 	}
 	suite.add(cmd)
 	addRankingFlags(cmd, &options, order.Rankings[0])
-	cmd.Flags().StringVar(&faultsPath, "faults", "", "report the APFD, from a JSON `FILE` that gives each fault the numbers of the cases which reveal it")
+	cmd.Flags().StringVar(&faultsPath, "faults", "", "report the APFD, from a run of these cases, or a JSON `FILE` that gives each fault the numbers of the cases which reveal it")
 	return cmd
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +23,7 @@ import (
 	"github.com/lootrig/lootrig/model/script"
 	"github.com/lootrig/lootrig/runner"
 	"github.com/lootrig/lootrig/trace"
+	"github.com/lootrig/lootrig/trace/report"
 )
 
 type monkeyFlags struct {
@@ -37,7 +39,7 @@ func monkeyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "monkey [MODEL]",
 		Short: "Use a model or a window at random, and shrink what goes wrong to a short script",
-		Long: "Take seeded random steps until a check fails, an error dialog appears, or the machine hangs or restarts.\n" +
+		Long: "Take seeded random steps until a check fails, an error dialog appears, the window goes, or the machine hangs or restarts.\n" +
 			"It clicks and types anything in the window, so give it a machine with nothing to lose.\n" +
 			"Exit status: 0 nothing went wrong, 1 something did, 2 a wrong model or flag, 3 the rig failed.",
 		Example: "  loot monkey agenda.yaml --node pc=sim://agenda --seed 7\n" +
@@ -57,14 +59,15 @@ func monkeyCommand() *cobra.Command {
 	flags.StringVar(&f.window.Pattern, "window", "", "in place of a model, use the window that has this `PATTERN` in it")
 	flags.StringVar(&f.window.Setup, "setup", "", "the `LOOT` that brings that window up afresh")
 	flags.StringArrayVar(&f.window.Errors, "error", nil, "the `PATTERN` of a dialog that must not appear in it")
+	flags.BoolVar(&f.window.MayClose, "may-close", false, "end a round with no finding when that window has gone, though a crash looks the same")
 	flags.StringVar(&f.save, "save", "", "the `FILE` for the script that fails (default: monkey.loot, beside the model)")
 	return cmd
 }
 
 func (f *monkeyFlags) subject(args []string) (monkey.Subject, error) {
 	switch {
-	case (len(args) == 1) == (f.window.Pattern != ""), len(args) == 1 && (f.window.Setup != "" || f.window.Errors != nil):
-		return nil, errors.New("give either a MODEL, or --window with any --setup and --error")
+	case (len(args) == 1) == (f.window.Pattern != ""), len(args) == 1 && (f.window.Setup != "" || f.window.Errors != nil || f.window.MayClose):
+		return nil, errors.New("give either a MODEL, or --window with any --setup, --error and --may-close")
 	case f.hunt.Rounds < 1 || f.hunt.Steps < 1 || f.hunt.Steps > generate.MaxSteps/f.hunt.Rounds:
 		return nil, fmt.Errorf("--rounds and --max-length are at least 1, and make at most %d steps in all", generate.MaxSteps)
 	case len(args) == 0:
@@ -85,16 +88,25 @@ func (f *monkeyFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if options.Dir, err = os.MkdirTemp("", "loot-monkey"); err != nil {
+	scratch, err := os.MkdirTemp("", "loot-monkey")
+	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(options.Dir)
+	defer os.RemoveAll(scratch)
+	// evidence has the folder of each script that failed.
+	evidence := map[string]string{}
 	ctx, options.Abort = interruptible(ctx)
 	f.hunt.Tell = func(purpose string, number, steps int) {
 		fmt.Fprintf(os.Stderr, "%s %d: %d steps\n", purpose, number, steps)
 	}
 	found, err := monkey.Hunt(ctx, subject, func(ctx context.Context, source string) (trace.Result, int, error) {
-		return f.try(ctx, source, options)
+		options.Dir = filepath.Join(scratch, strconv.Itoa(len(evidence)))
+		result, notes, err := f.try(ctx, source, options)
+		if result.Verdict != trace.Failed {
+			return result, notes, errors.Join(err, os.RemoveAll(options.Dir))
+		}
+		evidence[source] = options.Dir
+		return result, notes, err
 	}, f.hunt)
 	if found == nil {
 		if err == nil {
@@ -106,10 +118,25 @@ func (f *monkeyFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	fmt.Printf("%s\n%s shows it in %d steps, down from %d\n", progress.Printable(found.Message), f.save, found.Steps, found.Before)
+	if err := f.keep(evidence[found.Source]); err != nil {
+		return err
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "shrinking stopped:", redactor.Text(err.Error()))
 	}
 	return status.Failed.Mark(errReported)
+}
+
+// keep copies a run's evidence to a new folder beside the script.
+func (f *monkeyFlags) keep(evidence string) error {
+	dir, err := os.MkdirTemp(filepath.Dir(f.save), strings.TrimSuffix(filepath.Base(f.save), project.Ext)+"-run-")
+	if err == nil {
+		err = os.CopyFS(dir, os.DirFS(evidence))
+	}
+	if err == nil {
+		fmt.Println("report:", filepath.Join(dir, report.FileName))
+	}
+	return err
 }
 
 // try opens the node for each run, so a simulator, or a machine with a start command, is new each time.
@@ -134,7 +161,7 @@ func (f *monkeyFlags) try(ctx context.Context, source string, options runner.Opt
 	}
 	run := runner.Start(options)
 	err = run.Execute(ctx, plan, drivers.Table())
-	results, _ := run.Finish() // its evidence is not kept; running the script gives its own
+	results, _ := run.Finish() // a finding stands without its evidence
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return trace.Result{}, 0, err
 	}

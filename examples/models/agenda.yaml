@@ -162,11 +162,7 @@ transitions:
     expect: SelectFirst(); Screen.Wait(Pattern("card/alice"))
     requirements: deleting
 
-  - from: search
-    event: Cancel
-    to: main
-    do: Mouse.Click(Pattern("cancel"))
-    expect: Screen.WaitGone(Pattern("title/search"))
+  - {from: search, event: Cancel, to: main, do: Mouse.Click(Pattern("cancel"))}
   - from: search
     event: Find somebody
     to: found

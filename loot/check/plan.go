@@ -19,6 +19,8 @@ type Action struct {
 	Node string
 	// Certain means that a test which passes has done it, exactly here in the order.
 	Certain bool
+	// Switches means that it acts on power or media.
+	Switches bool
 }
 
 // Plan lists the actions of Setup and then of a test, in the order written,
@@ -155,7 +157,7 @@ func (w *planner) call(call *code.Call, c course) {
 	w.exprs(c, call.Args...)
 	if f := call.Func.Builtin; f != nil {
 		if sends(f) {
-			w.act(call.Pos, c)
+			w.act(call.Pos, c, f.Effect == builtin.Switches)
 		}
 		return
 	}
@@ -202,7 +204,7 @@ func (w *planner) enter(pos syntax.Pos, f *code.Func, c course) {
 	w.calling = w.calling[:len(w.calling)-1]
 }
 
-func (w *planner) act(pos syntax.Pos, c course) {
+func (w *planner) act(pos syntax.Pos, c course, switches bool) {
 	if call := c.library; call != nil {
 		if call.index >= 0 {
 			w.actions[call.index].Certain = w.actions[call.index].Certain || c.certain
@@ -210,5 +212,5 @@ func (w *planner) act(pos syntax.Pos, c course) {
 		}
 		pos, call.index = call.pos, len(w.actions)
 	}
-	w.actions = append(w.actions, Action{pos, c.node, c.certain})
+	w.actions = append(w.actions, Action{pos, c.node, c.certain, switches})
 }

@@ -3,8 +3,6 @@ package monkey
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/model/explore"
@@ -57,15 +55,17 @@ func (m Model) Mend(steps []Step) (mended []Step) {
 
 // Script implements Subject.
 func (m Model) Script(steps []Step) (string, error) {
-	options := script.Options{Path: m.Path, Declarations: probe, Catch: "ExpectAnAnswer()\nFail(e)"}
-	if !slices.ContainsFunc(m.Transitions, func(t *model.Transition) bool { return strings.Contains(t.Do, "Power.") }) {
-		options.Before = watchRestart
-	}
+	options := script.Options{Path: m.Path, Declarations: probe, Before: watchRestart, Catch: "ExpectAnAnswer()\nFail(e)"}
 	var c model.Case
 	for _, step := range steps {
 		c, options.Values = append(c, step.(move).Transition), append(options.Values, step.(move).value)
 	}
 	written, err := script.Write(m.Space, []model.Case{c}, options)
+	if written.Switches {
+		// The machine may lose its picture on purpose.
+		options.Before = ""
+		written, err = script.Write(m.Space, []model.Case{c}, options)
+	}
 	if err == nil && len(written.Undefined) > 0 {
 		err = fmt.Errorf("%s does not say how to cause %s", m.Model.Path, written.Undefined[0])
 	}

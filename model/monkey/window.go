@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/lootrig/lootrig/loot/format"
+	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/model/generate"
-	"github.com/lootrig/lootrig/model/script"
 )
 
 // Window is a subject whose steps are clicks and keys in one window. All its fields are LOOT.
@@ -17,6 +17,8 @@ type Window struct {
 	// Setup brings the window up. Errors are the patterns of dialogs that must not appear.
 	Setup  string
 	Errors []string
+	// MayClose means that it is no finding if the window goes. From outside, a crash looks the same.
+	MayClose bool
 }
 
 var (
@@ -52,7 +54,7 @@ func input(random *rand.Rand) string {
 // Mend implements Subject.
 func (Window) Mend(steps []Step) []Step { return steps }
 
-const windowScript = script.Header + `random use of a window.
+const windowScript = model.SuiteHeader + `random use of a window.
 
 instantiation
 window: Pattern = %s
@@ -66,7 +68,7 @@ return area.Position + Point(4 + (area.Width - 8) * across / 100, 34 + (area.Hei
 // Ends a step, and the test if the window has gone, so that no input goes elsewhere.
 procedure Settle() {
 Time.Sleep(150ms)
-if not Screen.Has(window, 3s) then Skip("the window has gone") endif
+if not Screen.Has(window, 3s) then %s("the window has gone, so its program has crashed or was closed") endif
 Note("a step")
 }
 
@@ -91,9 +93,13 @@ func (w Window) Script(steps []Step) (string, error) {
 	for _, pattern := range w.Errors {
 		handlers = append(handlers, "When Screen.Appear("+pattern+`) do Fail("an error dialog appeared") endwhen`)
 	}
+	gone := "Fail"
+	if w.MayClose {
+		gone = "Skip"
+	}
 	lines := make([]string, len(steps))
 	for i, step := range steps {
 		lines[i] = step.(string) + "; Settle()"
 	}
-	return format.Source("--window, --setup or --error", fmt.Sprintf(windowScript, w.Pattern, probe, w.Setup, strings.Join(handlers, "\n"), strings.Join(lines, "\n")))
+	return format.Source("--window, --setup or --error", fmt.Sprintf(windowScript, w.Pattern, gone, probe, w.Setup, strings.Join(handlers, "\n"), strings.Join(lines, "\n")))
 }

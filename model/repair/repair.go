@@ -31,6 +31,8 @@ type Outcome struct {
 	Old, Case model.Case
 	// Lost are the events of Old, other than the opening of menus, that could not be kept.
 	Lost []*model.Transition
+	// Guesses has, for an event that has gone, a new one of another name that joins the same states. It is taken only if it is not Lost.
+	Guesses [][2]*model.Transition
 }
 
 // Outcomes has the old cases in their order, and then the new ones.
@@ -62,14 +64,22 @@ func (all Outcomes) String() string {
 		for _, lost := range outcome.Lost {
 			fmt.Fprintf(&text, "              lost: %v\n", lost)
 		}
+		for _, guess := range outcome.Guesses {
+			verdict := "taken for"
+			if slices.Contains(outcome.Lost, guess[0]) {
+				verdict = "with --guess, it would be taken for"
+			}
+			fmt.Fprintf(&text, "              guess: %v, %s %v\n", guess[0], verdict, guess[1])
+		}
 	}
 	fmt.Fprintf(&text, "%d reusable, %d repairable, %d unusable, %d new\n", counts[Reusable], counts[Repairable], counts[Unusable], counts[New])
 	return text.String()
 }
 
 // Suite sorts and repairs the cases of an old model. New ones are no longer than the longest of them, where they can be.
-func Suite(old *model.Model, cases []model.Case, next *explore.Space) (Outcomes, error) {
-	r := repairer{next, sameIn(old, next.Model), heirsIn(old, next.Model)}
+// guess lets an event be replaced by one of another name.
+func Suite(old *model.Model, cases []model.Case, next *explore.Space, guess bool) (Outcomes, error) {
+	r := repairer{next, sameIn(old, next.Model), heirsIn(old, next.Model, guess), heirsIn(old, next.Model, true)}
 	var outcomes Outcomes
 	longest := 0
 	for _, c := range cases {
@@ -89,16 +99,12 @@ func Suite(old *model.Model, cases []model.Case, next *explore.Space) (Outcomes,
 
 type repairer struct {
 	*explore.Space
-	same  map[*model.Transition]*model.Transition
-	heirs map[*model.Transition][]*model.Transition
+	same           map[*model.Transition]*model.Transition
+	heirs, guessed map[*model.Transition][]*model.Transition
 }
 
 func sameIn(old, next *model.Model) map[*model.Transition]*model.Transition {
-	byName := map[string]*model.Transition{}
-	for _, t := range next.Transitions {
-		byName[t.String()] = t
-	}
-	same := map[*model.Transition]*model.Transition{}
+	byName, same := next.ByName(), map[*model.Transition]*model.Transition{}
 	for _, t := range old.Transitions {
 		same[t] = byName[t.String()]
 	}
@@ -107,9 +113,13 @@ func sameIn(old, next *model.Model) map[*model.Transition]*model.Transition {
 
 // heirsIn finds what each old transition has become: itself, or else the most
 // alike of those that are new. So a lost Cancel is not taken for another dialog's.
-func heirsIn(old, next *model.Model) map[*model.Transition][]*model.Transition {
+func heirsIn(old, next *model.Model, guess bool) map[*model.Transition][]*model.Transition {
 	likenesses := func(t *model.Transition) [][3]string {
-		return [][3]string{{"", t.Event, t.To.Name}, {t.From.Name, t.Event, ""}, {t.From.Name, "", t.To.Name}, {"", t.Event, ""}}
+		named := [][3]string{{"", t.Event, t.To.Name}, {t.From.Name, t.Event, ""}, {"", t.Event, ""}}
+		if guess {
+			return append(named, [3]string{t.From.Name, "", t.To.Name})
+		}
+		return named
 	}
 	added := map[[3]string][]*model.Transition{}
 	existed := sameIn(next, old)
@@ -147,6 +157,11 @@ func (r repairer) carry(old model.Case) Outcome {
 			outcome.Fate = Repairable
 			if len(r.heirs[event]) == 0 || !walk.Seek(maxDetour, among(r.heirs[event])) {
 				outcome.Lost = append(outcome.Lost, event)
+			}
+			for _, heir := range r.guessed[event] {
+				if heir.Event != event.Event {
+					outcome.Guesses = append(outcome.Guesses, [2]*model.Transition{event, heir})
+				}
 			}
 		}
 		rest = rest[end:]

@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
+
+	"github.com/lootrig/lootrig/model"
 )
 
 // Replaceable refuses the path of a file that somebody wrote.
 func Replaceable(path string) error {
-	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && !strings.HasPrefix(string(old), Header) {
+	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && !strings.HasPrefix(string(old), model.SuiteHeader) {
 		return fmt.Errorf("%s exists and was not generated; remove it, or choose another name", path)
 	}
 	return nil

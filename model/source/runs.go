@@ -148,37 +148,23 @@ func fromRuns(paths []string) (*model.Model, error) {
 	return m, nil
 }
 
-// Cases reads a file of cases, or what the tests of a run really did. A generated
-// test notes each transition once it has been checked; any other is matched by its input.
-func Cases(m *model.Model, paths ...string) (cases []model.Case, _ error) {
-	byName, byInput := map[string]*model.Transition{}, map[string][]*model.Transition{}
+// done gives the transitions that each test and node of a run really took.
+func done(m *model.Model, path string) (cases []model.Case, _ error) {
+	byName, byInput := m.ByName(), map[string][]*model.Transition{}
 	for _, t := range m.Transitions {
-		byName[t.String()], byInput[t.Do] = t, append(byInput[t.Do], t)
+		byInput[t.Do] = append(byInput[t.Do], t)
 	}
-	for _, path := range paths {
-		if !IsRun(path) {
-			more, err := m.ReadCases(path)
-			if err != nil {
-				return nil, err
-			}
-			cases = append(cases, more...)
-			continue
+	sessions, err := steps(path)
+	for _, session := range sessions {
+		c, generated := noted(session, byName)
+		if !generated {
+			c = matched(session, m.Start, byInput)
 		}
-		sessions, err := steps(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, session := range sessions {
-			c, generated := noted(session, byName)
-			if !generated {
-				c = matched(session, m.Start, byInput)
-			}
-			if len(c) > 0 {
-				cases = append(cases, c)
-			}
+		if len(c) > 0 {
+			cases = append(cases, c)
 		}
 	}
-	return cases, nil
+	return cases, err
 }
 
 func noted(session []string, byName map[string]*model.Transition) (c model.Case, generated bool) {
