@@ -51,6 +51,11 @@ def page(form: forms.Form, style: str) -> str:
     return f'<!doctype html><html class="{style}" style="{font}">{links}<body class="tabs-{form.side}"><ul class="nav {kind}">{tabs}</ul><div>{rows}</div>{MEASURE}'
 
 
+def name_of(style: str) -> str:
+    """A style sheet is named after its folder."""
+    return Path(style.replace("/css/", "/")).parent.name or style
+
+
 def zoomed(box: list[float], zoom: float) -> forms.Box:
     left, top, width, height = (round(length * zoom) for length in box)
     return left, top, width, height
@@ -60,7 +65,7 @@ def main(folder: str, count: str, scale: str, *styles: str) -> None:
     drawn, zoom = [], float(scale)
     for style in styles:
         for number in range(int(count)):
-            label = f"web_{Path(style).parent.name + Path(style).stem.split('.')[0]}_{scale}_{number}"
+            label = f"web_{name_of(style)}_{scale}_{number}"
             form = forms.make(label, switches=not re.search("native|bootswatch|bootstrap4", style))
             for g in form.gadgets():
                 g.state = "off" if g.role == "field" else g.state  # only one frame could have the focus
