@@ -26,6 +26,10 @@ APPLICATIONS = {
     "mousepad": ("gtk3", ["mousepad"], ["ctrl+r", "alt+e Up Return"]),
     "geany": ("gtk3", ["geany", "--new-instance"], ["ctrl+h", "ctrl+shift+f", "ctrl+alt+p"]),
     "featherpad": ("qt5", ["featherpad", "--standalone"], ["ctrl+shift+p"]),
+    "draw": ("libreoffice", ["lodraw", "--norestore", "--nologo"], ["ctrl+h", "ctrl+k", "alt+p e"]),
+    "thunar": ("gtk3", ["thunar"], ["alt+e Up Return"]),
+    "eom": ("gtk3", ["eom"], ["alt+e Up Return"]),
+    "qterminal": ("qt5", ["qterminal"], ["alt+f Up Up Return"]),
     "qpdfview": ("qt5", ["qpdfview"], ["alt+e Up Return"]),
 }
 ROLES = {"push button": "button", "check box": "tickbox", "radio button": "radio", "page tab": "tab",

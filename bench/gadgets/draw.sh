@@ -18,12 +18,13 @@ training)
 	draw madeup "$out" 10000 ;;
 tuning)
 	count=1
-	gtk3="Numix Blackbird Orchis" gtk4="Orchis-Light Orchis-Dark" qt5="Oxygen kvantum:KvBeige kvantum:KvAdaptaDark" qt6="Adwaita Adwaita-Dark"
-	web="$sheets/spectre/spectre.css $(swatches paper darkly)" ;;
+	gtk3="Numix Blackbird Orchis Menta BlackMATE TraditionalOk" gtk4="Orchis-Light Orchis-Dark libadwaita libadwaita:dark"
+	qt5="Oxygen $(printf 'kvantum:Kv%s ' Beige AdaptaDark Cyan DarkRed RoughGlass)" qt6="Adwaita Adwaita-Dark Adwaita-HighContrast Adwaita-HighContrastInverse"
+	web="$sheets/spectre/spectre.css $sheets/bootstrap4/css/bootstrap.css $(swatches paper darkly cyborg lumen)" ;;
 held-out)
 	count=1
-	gtk3="Menta BlackMATE TraditionalOk" gtk4="libadwaita libadwaita:dark" qt5="kvantum:KvCyan kvantum:KvDarkRed kvantum:KvRoughGlass" qt6="Adwaita-HighContrast Adwaita-HighContrastInverse"
-	web="$sheets/bootstrap4/css/bootstrap.css $(swatches cyborg lumen)" ;;
+	gtk3="DarkCold Blue-Submarine GreenLaguna" gtk4="Materia Materia-dark" qt5="QtCurve kvantum:KvantumAlt kvantum:KvFlatRed" qt6="Fusion:dark Windows:dark"
+	web="$sheets/milligram/milligram.css $(swatches sandstone simplex)" ;;
 esac
 XDG_CONFIG_HOME=$(mktemp -d)
 trap 'rm -r "$XDG_CONFIG_HOME"' EXIT
