@@ -187,9 +187,10 @@ func (s *search) buttons(of Answer) Answer {
 		return framed
 	}
 	oneIsFramed := slices.ContainsFunc(of.With(There), isFramed)
+	oneIsButton := len(of.Places) > 1 && slices.ContainsFunc(of.With(There), func(p Place) bool { return s.Gadgets().StandsIn(p.Rect) == gadgets.Button })
 	return filter(of, func(p Place) (Place, bool) {
 		if isFramed(p) {
-			return p, true
+			return p, !oneIsButton || s.Gadgets().StandsIn(p.Rect) != gadgets.Field
 		}
 		_, own, _ := s.around(p.Rect)
 		return p, !oneIsFramed && !strings.HasSuffix(own.String(), ":")

@@ -14,12 +14,15 @@ func (s *search) reshape(k kind, p Place) (Place, bool) {
 	case box:
 		shape = s.boxAround(p)
 	case field:
-		shape, found = on.Field(s.caption(p))
+		return s.field(p)
 	case largestBox:
 		shape, found = shapes.LargestBox(s.Picture, p.Rect)
 	case indicator:
 		var g gadgets.Gadget
 		g, found = on.Indicator(s.caption(p))
+		if found && on.MayBeIcon(g) {
+			on.CompareIndicator(s.caption(p), s.nearby(p.Rect))
+		}
 		shape = g.Rect
 	case ticked, mixed:
 		return inState(k, p, on.State(p.Rect))
@@ -103,7 +106,6 @@ func (s *search) enabled(n *node, area image.Rectangle) Answer {
 
 // enabledState is On for a place that can be used.
 func (s *search) enabledState(l Locator, p Place) gadgets.State {
-	const reach = 12 // text heights, within which captions are compared
 	on, kind := s.Gadgets(), l.tree.Value().kind
 	if kind == track {
 		return on.SliderEnabled(p.Rect)
@@ -114,7 +116,7 @@ func (s *search) enabledState(l Locator, p Place) gadgets.State {
 	if p.Engine != textEngine {
 		return words.Enabled()
 	}
-	others := s.captions(p.Rect.Inset(-reach * p.Rect.Dy()))
+	others := s.nearby(p.Rect)
 	words.Faded = on.Faded(p.Rect, others)
 	switch kind {
 	case button:
@@ -123,4 +125,10 @@ func (s *search) enabledState(l Locator, p Place) gadgets.State {
 		return on.IndicatorEnabled(p.Rect, words, others)
 	}
 	return words.Enabled()
+}
+
+// nearby lists the captions with which one is compared.
+func (s *search) nearby(caption image.Rectangle) []image.Rectangle {
+	const reach = 12 // text heights
+	return s.captions(caption.Inset(-reach * caption.Dy()))
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"path/filepath"
 	"testing"
+
+	"github.com/lootrig/lootrig/scene"
 )
 
 // The forms in testdata are in the themes of draw.sh's tuning set, apart from one whose tabs were put below their page.
@@ -37,5 +39,29 @@ func TestChromiumsChosenRadioButtonIsReadOnLargeScreens(t *testing.T) {
 	}
 	if all := *counts["all"]; all != [outcomes]int{right: 4} {
 		t.Errorf("%v are %q", all, outcomeNames)
+	}
+}
+
+// Each of these pictures is named after what is hard about it.
+func TestHardGadgetsAreReadRightlyOrLeftInDoubt(t *testing.T) {
+	for name, want := range map[string]map[string]outcome{
+		"placeholders":  {"Full name": right, "Town": right, "Note for the driver": right},
+		"units":         {"Default geometry": right, "columns": notFound, "rows": right},
+		"value":         {"Default": right},
+		"ruled-rows":    {"Display Grid Pattern": undecided, "Highlight Current Line": undecided},
+		"round-corners": {"Group": right},
+		"ringed-radio":  {"Standard": right, "Express": right},
+		"faded-boxes":   {"Spacing": undecided, "Daily": undecided, "Landscape": right},
+	} {
+		picture, truths, err := load("testdata/hard/" + name + ".png")
+		if err != nil || len(truths) != len(want) {
+			t.Fatal(name, truths, err)
+		}
+		on := scene.New(picture, nil)
+		for _, g := range truths {
+			if got, note := (judge{on: on, truth: g}).outcome(); got != want[g.Caption] && got != right {
+				t.Errorf("%s, %s: %s: %s", name, g.Caption, outcomeNames[got], note)
+			}
+		}
 	}
 }

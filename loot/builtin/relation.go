@@ -34,7 +34,7 @@ func init() {
 		deriving("AnyCase", "Accepts some Text in any case.", locate.Locator.AnyCase),
 		deriving("OrGreyed", "Accepts any Text in the pattern when it is greyed out too, as in a window without the focus.", locate.Locator.OrGreyed),
 		deriving("Box", "The closed frame around each place, such as a button's, or the place itself if it has none of its own.", locate.Locator.Box),
-		deriving("Field", "The box that each place labels: the first on its right, or else just below.", locate.Locator.Field),
+		deriving("Field", "The box that each place labels: the first on its right, or else just below. A placeholder labels the box that it is in, and a unit the one before it.", locate.Locator.Field),
 		deriving("LargestBox", "The largest closed frame inside each place, such as the list of a window.", locate.Locator.LargestBox),
 		deriving("Indicator", "The tick box, radio button or switch of each place: just before it, or else next after it.", locate.Locator.Indicator),
 		deriving("Ticked", "Of the places of an Indicator, those that are on. One that is mixed or unclear cannot be told.", locate.Locator.Ticked),

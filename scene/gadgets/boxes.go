@@ -20,6 +20,18 @@ func (s *Screen) Around(caption image.Rectangle) (frame image.Rectangle, found b
 	return frame, found
 }
 
+// StandsIn tells a Button's caption from a Field's value. It gives Plain unless one of those is sure.
+func (s *Screen) StandsIn(words image.Rectangle) Role {
+	const sure = 0.9
+	switch o := s.judge(words, words.Dy(), context+1); {
+	case o.of(button) > sure:
+		return Button
+	case o.of(boxes...) > sure:
+		return Field
+	}
+	return Plain
+}
+
 // Field returns the box that a caption labels: the one that follows it, or else the one just below.
 // A box that is only an underline reaches two text heights above that.
 func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {

@@ -12,6 +12,9 @@ func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
 	// A box of many lines says little about the height of one.
 	const shortest, enough = 9, 14
 	inside := box.Inset(2)
+	if s.isOpen(box) {
+		inside.Min.X = box.Min.X - 1
+	}
 	ground := s.ground(inside)
 	strong := max(ground.y, 255-ground.y) / 2
 	for x := inside.Min.X; x < inside.Max.X-1; x++ {
@@ -26,6 +29,12 @@ func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
 		}
 	}
 	return image.Rectangle{}, false
+}
+
+// isOpen reports whether a box has no top, and so is only an underline. Its text may then start at its very end.
+func (s *Screen) isOpen(box image.Rectangle) bool {
+	top := image.Rect(box.Min.X, box.Min.Y-box.Dy()/5, box.Max.X, box.Min.Y+box.Dy()/4)
+	return !s.hasEdge(top, box.Dx()/2, func(edge) bool { return true })
 }
 
 // isFree reports whether a bar has an end that does not turn into a frame.

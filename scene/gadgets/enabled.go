@@ -1,9 +1,6 @@
 package gadgets
 
-import (
-	"image"
-	"slices"
-)
+import "image"
 
 // Ink is how weak a caption is.
 type Ink struct {
@@ -14,11 +11,12 @@ type Ink struct {
 // Limits on the network's chance that a gadget is disabled.
 const (
 	// Below these it is enabled, if its words are strong. Those of a switch or a slider seldom fade with it, and so say less.
-	brightAlone, brightWithWords = 0.1, 0.3
+	// Those of a tick box or a radio button do, but not on a web page.
+	brightAlone, brightBesideWords, brightWithWords = 0.1, 0.15, 0.3
 	// Below this it need not be compared with others.
 	surelyBright = 0.03
 	// Above this it is disabled, even under strong words.
-	surelyDisabled = 0.9
+	surelyDisabled = 0.97
 )
 
 // IndicatorEnabled says whether a caption and its tick box, circle or switch, if it has one, can be used.
@@ -26,29 +24,35 @@ const (
 func (s *Screen) IndicatorEnabled(caption image.Rectangle, words Ink, others []image.Rectangle) State {
 	p, found := s.indicator(caption)
 	switch {
-	case !found || !p.isIndicator():
+	case !found:
 		return words.Enabled()
-	case p.of(toggle) > 0.5:
+	case p.role() == Switch:
 		return words.weigh(p.disabled, brightAlone)
 	}
-	state := words.weigh(p.disabled, brightWithWords)
+	state := words.weigh(p.disabled, brightBesideWords)
 	if state == On && p.disabled > surelyBright && s.isOutshone(p, caption, others) {
 		return Unclear
 	}
 	return state
 }
 
-// isOutshone reports whether an empty indicator is much paler than another empty one. One theme's disabled outline is another's enabled one.
+// isOutshone reports whether an indicator is much paler than another: an empty one in its outline, or a marked one in its colour.
+// One theme's disabled look is another's enabled one.
 func (s *Screen) isOutshone(p piece, caption image.Rectangle, others []image.Rectangle) bool {
-	const nearest, stronger = 6, 150 // captions, and percent
+	const stronger = 150 // percent
 	contrast := func(p piece) int {
 		levels, _ := s.Strength(p.rect.Inset(-1))
 		return levels
 	}
-	return p.state() == Off && slices.ContainsFunc(nearestFirst(caption, others)[:min(len(others), 1+nearest)], func(other image.Rectangle) bool {
-		q, found := s.indicator(other)
-		return found && q.isIndicator() && q.state() == Off && 100*contrast(q) > stronger*contrast(p)
-	})
+	hue := func(p piece) int { return s.inkOf(p.rect.Inset(-p.rect.Dy() / 4)).hueFrom(colour{}) }
+	for _, q := range s.neighbours(caption, others) {
+		switch {
+		case p.state() == Off && q.state() == Off && 100*contrast(q) > stronger*contrast(p),
+			p.state() != Off && q.state() == On && hue(p) < vivid/2 && hue(q) >= 2*vivid:
+			return true
+		}
+	}
+	return false
 }
 
 // ButtonEnabled says whether the button with a caption can be used.

@@ -146,9 +146,30 @@ func (s *Screen) withoutRipples(e edge) edge {
 // side finds the upright edge that the end of a top edge turns into, outwards by step. It returns where that
 // stops, which is y if there is none.
 func (s *Screen) side(end, y, step, h int) (x, bottom int) {
+	const past = 4 // pixels, beyond a border's own width
+	x, bottom = s.nearestSide(end, y, step, -2, h)
+	if bottom == y {
+		return x, bottom
+	}
+	// A caret can touch a round corner from within. The border then goes on past it.
+	out, top := step*(x-end)+past, geom.Abs(s.luma(end-step*h/2, y)-s.luma(end-step*h/2, y-1))
+	for row := y + 1; row <= y+out; row++ {
+		if 2*geom.Abs(s.luma(end+step*out, row)-s.luma(end+step*out, y-1)) < max(top, ink) {
+			continue
+		}
+		if outer, outerBottom := s.nearestSide(end, y, step, out, h); outerBottom > y && geom.Abs(outerBottom-bottom) <= h && step*(outer-x) <= h {
+			return outer, outerBottom
+		}
+		break
+	}
+	return x, bottom
+}
+
+// nearestSide looks for a side from some pixels beyond the end of a top edge.
+func (s *Screen) nearestSide(end, y, step, from, h int) (x, bottom int) {
 	bottom = y
 	strongest, furthest := 0, 3*h/2
-	for out := -2; out <= furthest; out++ {
+	for out := from; out <= furthest; out++ {
 		at, start := end+step*out, y+max(out, 0)*5/4+2
 		strength := geom.Abs(s.upright(at, start)+s.upright(at, start+1)) / 2
 		if strength < max(faintest, strongest/2) || out > 3 && !s.rounds(at, y, -step, out) {

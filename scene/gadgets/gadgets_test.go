@@ -98,6 +98,7 @@ func TestAFieldMayBeAnUnderlineAndHasTheFocusOnlyWithACaret(t *testing.T) {
 		"caret":      {[]shape{outline(110, 18, 280, 42), box(115, 22, 116, 38)}, image.Pt(200, 30), true},
 		"letters ll": {[]shape{outline(110, 18, 280, 42), box(115, 24, 116, 35), box(119, 24, 120, 35)}, image.Pt(200, 30), false},
 		"underline":  {[]shape{box(110, 41, 280, 42)}, image.Pt(200, 30), false},
+		"no padding": {[]shape{box(110, 41, 280, 42), box(110, 22, 111, 37)}, image.Pt(200, 30), true},
 		"many lines": {[]shape{outline(96, 4, 280, 86), box(99, 7, 100, 23)}, image.Pt(200, 30), true},
 		"text area":  {[]shape{outline(96, 8, 280, 35)}, image.Pt(200, 20), false},
 		"help icon":  {[]shape{ring(104, 0, 9), outline(140, 18, 280, 42)}, image.Pt(200, 30), false},

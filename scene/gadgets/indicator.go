@@ -14,7 +14,7 @@ func (s *Screen) Indicator(caption image.Rectangle) (Gadget, bool) {
 		return Gadget{}, false
 	}
 	g := s.asIndicator(p.rect, p.opinion)
-	s.states.Store(g.Rect, g.State)
+	s.states.LoadOrStore(g.Rect, g.State)
 	return g, true
 }
 
@@ -58,11 +58,17 @@ func (s *Screen) after(caption image.Rectangle) (piece, bool) {
 	h := caption.Dy()
 	from, to := caption.Max.X-h/3, s.clearAfter(caption)+h/2
 	for _, p := range s.pieces(newBand(from-context*h, to+2*context*h, middleOf(caption), float64(h))) {
-		if p.rect.Min.X >= from {
+		if p.rect.Min.X >= from && !s.isGap(p, caption) {
 			return p, p.rect.Min.X <= to
 		}
 	}
 	return piece{}, false
+}
+
+// isGap reports whether a piece is only the empty stretch of a row. The network can take that for a box if rules part the rows.
+func (s *Screen) isGap(p piece, caption image.Rectangle) bool {
+	const doubtful = 0.2
+	return p.of(nothing) > doubtful && s.isBare(image.Rect(p.rect.Min.X, caption.Min.Y, p.rect.Max.X, caption.Max.Y), s.groundOf(caption).y)
 }
 
 // NextIndicator returns the indicator that follows a caption, which may be its own or the next caption's.
@@ -86,13 +92,22 @@ func (s *Screen) hasWordsBehind(indicator, caption image.Rectangle) bool {
 // isIndicator reports whether something is surely no icon or letter.
 func (o *opinion) isIndicator() bool { return o.of(indicators...) >= 0.9 }
 
-func (s *Screen) asIndicator(area image.Rectangle, o opinion) Gadget {
-	g := Gadget{Role: TickBox, Rect: area, State: o.state(), Unsure: !o.isIndicator()}
+// role is the likeliest kind of indicator.
+func (o *opinion) role() Role {
 	switch max(o.of(tickBox), o.of(radio), o.of(toggle)) {
 	case o.of(radio):
-		g.Role = Radio
+		return Radio
 	case o.of(toggle):
-		g.Role = Switch
+		return Switch
+	}
+	return TickBox
+}
+
+func (s *Screen) asIndicator(area image.Rectangle, o opinion) Gadget {
+	g := Gadget{Role: o.role(), Rect: area, State: o.state(), Unsure: !o.isIndicator()}
+	if g.Role == Switch {
+		state, confirmed := s.switchState(area, o)
+		g.State, g.Unsure = state, g.Unsure && !confirmed
 	}
 	if g.Unsure || g.State == Off && g.Role != Switch && s.isMarked(area) {
 		g.State = Unclear

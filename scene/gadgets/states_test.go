@@ -54,3 +54,32 @@ func TestWordsAndLooksThatDisagreeLeaveADoubt(t *testing.T) {
 		}
 	}
 }
+
+func TestASwitchsMarkOverrulesTheNetwork(t *testing.T) {
+	area := image.Rect(10, 10, 90, 36)
+	grip := func(x int) []image.Rectangle {
+		return []image.Rectangle{image.Rect(x-4, 19, x-3, 27), image.Rect(x, 19, x+1, 27), image.Rect(x+4, 19, x+5, 27)}
+	}
+	bar := append(grip(70), image.Rect(29, 18, 31, 28))
+	ring := append(grip(30), image.Rect(65, 18, 75, 20), image.Rect(65, 26, 75, 28), image.Rect(65, 18, 67, 28), image.Rect(73, 18, 75, 28))
+	for name, c := range map[string]struct {
+		ink  []image.Rectangle
+		on   float64
+		want State
+	}{
+		"bar, taken for off": {bar, 0.01, Unclear},
+		"bar, likely on":     {bar, 0.8, On},
+		"ring, taken for on": {ring, 0.99, Unclear},
+		"ring, likely off":   {ring, 0.2, Off},
+		"no mark, in doubt":  {grip(30), 0.2, Unclear},
+		"no mark, off":       {grip(30), 0.01, Off},
+	} {
+		picture := image.NewGray(image.Rect(0, 0, 100, 46))
+		for _, r := range c.ink {
+			draw.Draw(picture, r, image.White, image.Point{}, draw.Src)
+		}
+		if got, _ := New(frame.FromImage(picture)).switchState(area, opinion{states: [...]float64{1 - c.on, c.on, 0}}); got != c.want {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
