@@ -26,10 +26,8 @@ APPLICATIONS = {
     "mousepad": ("gtk3", ["mousepad"], ["ctrl+r", "alt+e Up Return"]),
     "geany": ("gtk3", ["geany", "--new-instance"], ["ctrl+h", "ctrl+shift+f", "ctrl+alt+p"]),
     "featherpad": ("qt5", ["featherpad", "--standalone"], ["ctrl+shift+p"]),
-    "draw": ("libreoffice", ["lodraw", "--norestore", "--nologo"], ["ctrl+h", "ctrl+k", "alt+p e"]),
+    "draw": ("libreoffice", ["lodraw", "--norestore", "--nologo"], ["ctrl+h", "ctrl+k"]),
     "thunar": ("gtk3", ["thunar"], ["alt+e Up Return"]),
-    "eom": ("gtk3", ["eom"], ["alt+e Up Return"]),
-    "qterminal": ("qt5", ["qterminal"], ["alt+f Up Up Return"]),
     "qpdfview": ("qt5", ["qpdfview"], ["alt+e Up Return"]),
 }
 ROLES = {"push button": "button", "check box": "tickbox", "radio button": "radio", "page tab": "tab",
@@ -65,13 +63,14 @@ def in_view(node: Any) -> bool:
 
 
 def gadget_of(node: Any, origin: Any) -> forms.Gadget | None:
-    role, states, box = ROLES.get(node.getRoleName()), node.getState(), box_of(node)
-    caption = node.name
+    if not (role := ROLES.get(node.getRoleName())):
+        return None
+    caption, states, box = node.name, node.getState(), box_of(node)
     if role in forms.LABELLED:
         labels = [r.getTarget(0) for r in node.getRelationSet() if r.getRelationType() == pyatspi.RELATION_LABELLED_BY]
         caption = labels[0].name if labels and labels[0].getState().contains(pyatspi.STATE_SHOWING) else ""
     # A button that is about square shows an icon in place of its name.
-    if not role or not caption or box.x < 0 or role == "button" and box.width < 1.5 * box.height:
+    if not caption or box.x < 0 or role == "button" and box.width < 1.5 * box.height:
         return None
     # Qt 5 calls the tab in front focused.
     on = any(map(states.contains, [pyatspi.STATE_SELECTED, pyatspi.STATE_FOCUSED] if role == "tab" else [pyatspi.STATE_CHECKED]))

@@ -23,7 +23,7 @@ tuning)
 	web="$sheets/spectre/spectre.css $sheets/bootstrap4/css/bootstrap.css $(swatches paper darkly cyborg lumen)" ;;
 held-out)
 	count=1
-	gtk3="DarkCold Blue-Submarine GreenLaguna" gtk4="Materia Materia-dark" qt5="QtCurve kvantum:KvantumAlt kvantum:KvFlatRed" qt6="Fusion:dark Windows:dark"
+	gtk3="DarkCold Blue-Submarine GreenLaguna" gtk4="Default-hc Greybird-dark" qt5="kvantum:KvGnomeAlt kvantum:KvantumAlt kvantum:KvFlatRed" qt6="Fusion:dark Windows:dark"
 	web="$sheets/milligram/milligram.css $(swatches sandstone simplex)" ;;
 esac
 XDG_CONFIG_HOME=$(mktemp -d)
