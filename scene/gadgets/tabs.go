@@ -75,7 +75,9 @@ func (s *Screen) TabState(caption image.Rectangle, row, column []image.Rectangle
 	switch {
 	case own > 1 && own/(own+possible) > sure:
 		return On
-	case own < 1 && certain > 1 && certain/(own+certain) > sure, own < leastChance:
+	case own < 1 && certain > 1 && certain/(own+certain) > sure:
+		return Off
+	case own < leastChance && tabs[0].isTab > 0.5 && opinion.chance(Off) > 0.9: // a twin alone says little, as all may look alike
 		return Off
 	}
 	return Unclear

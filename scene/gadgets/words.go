@@ -140,8 +140,11 @@ func (s *Screen) Faded(caption image.Rectangle, others []image.Rectangle) bool {
 	return percent < strong && 100*percent < share*quantile(usual, 85)
 }
 
-// isPaler reports whether a colour is a much weaker shade of another.
+// isPaler reports whether a colour is a much weaker shade of another, or a middle grey beside a dark one.
 func (c colour) isPaler(than colour) bool {
+	if max(c.hueFrom(grey), than.hueFrom(grey)) < vivid/2 {
+		return geom.Abs(c.y-grey.y) < ink && than.y < c.y-ink
+	}
 	angle := func(c colour) float64 { return math.Atan2(float64(c.cb-grey.cb), float64(c.cr-grey.cr)) }
 	return c.hueFrom(grey) >= vivid/2 && 4*c.hueFrom(grey) < 3*than.hueFrom(grey) && math.Cos(angle(c)-angle(than)) > 0.98
 }
