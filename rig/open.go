@@ -138,7 +138,8 @@ func (d Drivers) OpenLink(ctx context.Context, node configs.Node, secrets *redac
 	if err != nil {
 		return Devices{}, errors.Join(status.Broken.Mark(err), locks.Close())
 	}
-	devices.Closer = append(locks, devices)
+	locks = append(locks, devices)
+	devices.Closer = locks
 	return devices, nil
 }
 

@@ -27,11 +27,11 @@ type Call struct {
 	Named map[string]Value
 }
 
-// List and Map are arguments that are written out, and so take the type that their parameter wants.
-type (
-	List []Value
-	Map  [][2]Value
-)
+// List is an argument that is written out, and so takes the type that its parameter wants.
+type List []Value
+
+// Map is such an argument too.
+type Map [][2]Value
 
 // calls keeps the checked form of each shape of call.
 type calls struct {

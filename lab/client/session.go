@@ -53,7 +53,7 @@ func (c *Client) Converse(ctx context.Context, on string, start protocol.Start, 
 	}()
 	for in := bufio.NewReader(stream); ; {
 		line, err := in.ReadBytes('\n')
-		if err == io.EOF { //nolint:errorlint // only a proper close gives the bare one
+		if err == io.EOF { // only a proper close gives the bare one
 			return nil
 		}
 		if err != nil {

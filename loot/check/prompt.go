@@ -106,7 +106,7 @@ func (b *body) echo(eval *syntax.Eval, mayBeEvent bool) code.Stmt {
 		return call.Func.Result == instant && InLibrary(call.Func.Pos)
 	}
 	mayAct := func(call *code.Call) bool {
-		return acts(call) || call.Func.Builtin == nil && !(call.Func.Constructor && InLibrary(call.Func.Pos))
+		return acts(call) || call.Func.Builtin == nil && (!call.Func.Constructor || !InLibrary(call.Func.Pos))
 	}
 	call, isCall := x.code.(*code.Call)
 	b.Echo = &Echo{Type: x.t, Event: x.event(), Action: isCall && acts(call), Question: !slices.ContainsFunc(b.effects.Calls[earlier:], mayAct)}

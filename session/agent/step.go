@@ -43,7 +43,7 @@ func (s *server) step(ctx context.Context, source string, a *answer) error {
 	result, failure := s.Run(ctx, source)
 	acted := s.Inputs() != inputs
 	s.script.add(input, result.Program, failure, a)
-	if _, isMatch := result.V.(*builtin.Match); failure == nil && result.Shows() && !(isMatch && result.Program.Echo.Action) {
+	if _, isMatch := result.V.(*builtin.Match); failure == nil && result.Shows() && (!isMatch || !result.Program.Echo.Action) {
 		fmt.Fprintf(a, "Value: %s\n", clip.To(s.options.Redactor.Text(builtin.Source(result.V)), longestAnswer))
 	}
 	if ctx.Err() != nil || s.Broken() || status.Of(failure) == status.Wrong && !acted {

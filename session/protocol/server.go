@@ -182,7 +182,7 @@ func (s *server) serve(r *request) (result any, err error) {
 		return s.hello(r)
 	case "call":
 		return s.encoded(s.call(r.ctx, r.params, 0))
-	case "get":
+	case "get": //nolint:usestdlibvars // a method of the session protocol, not of HTTP
 		return s.encoded(s.get(r))
 	case "run":
 		ran, err := s.Run(r.ctx, r.Source)
