@@ -227,7 +227,7 @@ class Pattern(Value):
         return Pattern(Call("Expected", self, (), {}))
 
     def field(self) -> Pattern:
-        """The box that each place labels: the first on its right, or else just below."""
+        """The box that each place labels: the first on its right, or else just below. A placeholder labels the box that it is in, and a unit the one before it."""
         return Pattern(Call("Field", self, (), {}))
 
     def filled(self) -> Pattern:
@@ -1709,7 +1709,7 @@ class Table(Box):
 
 
 class TextBox(Box):
-    """A line of text that the user edits."""
+    """A line of text that the user edits. Its id may also be its placeholder."""
 
     def append(self, text: str | Secret) -> Instant:
         """Types after the text that it has."""
@@ -1949,7 +1949,7 @@ class Builtins(Caller):
         return self._call("Table", (), {"pattern": pattern})
 
     def text_box(self, pattern: Pattern | Object | None = OMITTED) -> TextBox:
-        """A line of text that the user edits."""
+        """A line of text that the user edits. Its id may also be its placeholder."""
         return self._call("TextBox", (), {"pattern": pattern})
 
     def vert_scroll_bar(self, first: Pattern | Object | None = OMITTED, last: Pattern | Object | None = OMITTED) -> VertScrollBar:
