@@ -42,3 +42,13 @@ func TestGarbledWordsProveNoAbsenceOfTheirLikes(t *testing.T) {
 		}
 	}
 }
+
+func TestASpaceStillPartsTwoWords(t *testing.T) {
+	for shown, joined := range map[string]string{"Log in": "Login", "Set up": "Setup", "Back up": "Backup", "Any one": "Anyone", "Check out": "Checkout", "Work space": "Workspace"} {
+		for _, across := range []float64{1, 0.8} {
+			if sure, _ := find(t, new(Reader), joined, squeezed(shown, across)); sure != nil {
+				t.Errorf("%q at a width of %v is taken for %q", shown, across, joined)
+			}
+		}
+	}
+}

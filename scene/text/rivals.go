@@ -26,6 +26,8 @@ func (l *letter) plausibility(r rival) float64 {
 	const hooked, oddCode = 0.1, 0.2
 	wanted, char := l.chars[0], r.char
 	switch {
+	case char == ' ' && l.alphabet != nil && !l.first:
+		return fallenApart
 	case isGap(char):
 		return 1
 	case l.inCode && char > unicode.MaxASCII && unicode.IsLetter(char):
@@ -64,7 +66,7 @@ func (l *letter) suspicion(r rival) float64 {
 	weight, wanted, char := l.plausibility(r), l.chars[0], r.char
 	switch {
 	case isGap(char):
-		return 1
+		return weight
 	case l.alphabet == nil && (r.sense < 1 || unicode.IsDigit(wanted) || !areTwins(wanted, char)):
 	case l.alphabet == nil && unicode.IsDigit(char):
 		weight = digitForLetter
@@ -89,8 +91,9 @@ func areTwins(a, b rune) bool {
 	return slices.ContainsFunc([]string{"0O", "1lI|"}, func(group string) bool { return strings.ContainsRune(group, a) && strings.ContainsRune(group, b) })
 }
 
-// runTogether weighs the reading of two ordinary words as one. Many fonts have spaces that are hardly wider than the gaps between letters.
-const runTogether = 0.2
+// runTogether weighs the reading of two ordinary words as one, and fallenApart that of one as two. Many fonts have spaces that are
+// hardly wider than the gaps between letters, and hinting makes those gaps uneven.
+const runTogether, fallenApart = 0.2, 0.2
 
 func partsWords(options slot) bool {
 	return slices.ContainsFunc(options, func(o option) bool { return len(o.glyphs) > 0 && isGap(o.glyphs[0].char) })

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// ordinaryWord is in capitals, has at most a first one, or is a name made of words, such as ThinPool or cancelButton. It has an oddEnd if a twin there would make as good a word or name, as in Ian, lnk, COMO and ODBC.
+// ordinaryWord is in capitals, has at most a first one, or is a name made of words, such as ThinPool, SQLite or cancelButton. It has an oddEnd if a twin there would make as good a word or name, as in Ian, lnk, COMO and ODBC.
 var (
-	ordinaryWord = regexp.MustCompile(`^(\p{Lu}{2,}|\pL\p{Ll}+|\pL?(\p{Lu}\p{Ll}{3,})+|\pL\p{Ll}{2,}(\p{Lu}\p{Ll}{2,})+)$`)
+	ordinaryWord = regexp.MustCompile(`^(\p{Lu}{2,}|\pL\p{Ll}+|\pL?(\p{Lu}\p{Ll}{3,})+|\pL\p{Ll}{2,}(\p{Lu}\p{Ll}{2,})+|\p{Lu}{2,}\p{Ll}{3,})$`)
 	oddEnd       = regexp.MustCompile(`^(l[b-df-hj-np-tv-xz]|I[aeiou]|.l$)|\p{Lu}[OI]$|^.?[B-DF-HJ-NP-TV-XZ]{3}$`)
 )
 
