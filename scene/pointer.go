@@ -11,12 +11,13 @@ var PointerInk = image.Rectangle{PointerShape.Min.Add(image.Pt(1, 0)), PointerSh
 // Aside is a point near the pointer that clears place, away from the screen's edges.
 // A wide place may be a whole item of a menu, which the pointer must not leave,
 // so there it goes up to the title that it came from or down to the next item.
+// It takes no long step sideways either: in a menu bar, that would open another menu.
 func Aside(place image.Rectangle, pointer image.Point, screen image.Rectangle) image.Point {
 	const gap, arrowHeight = 4, 22 // an arrow reaches a little above and left of its tip
 	right, down := image.Pt(place.Max.X+gap, pointer.Y), image.Pt(pointer.X, place.Max.Y+gap)
 	left, up := image.Pt(place.Min.X-PointerShape.Max.X, pointer.Y), image.Pt(pointer.X, place.Min.Y-arrowHeight)
 	choices := []image.Point{right, down, left, up}
-	switch wide := place.Dx() > 3*place.Dy(); {
+	switch wide := place.Dx() > 3*place.Dy() || place.Max.X-pointer.X > max(place.Dy(), PointerShape.Dx()); {
 	case wide && pointer.Y < place.Min.Y:
 		choices = []image.Point{up, down, right, left}
 	case wide:
