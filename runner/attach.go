@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -50,8 +51,18 @@ func (s *session) attachFiles(ctx context.Context, command string, args []string
 		if err != nil {
 			return err
 		}
+		if isCompressed(content) && len(s.options.Redactor.Secrets()) > 0 {
+			return fmt.Errorf("%s is compressed, so this run's secrets cannot be masked in it; have the command unpack it", name)
+		}
 		return s.attach(name, string(content))
 	}))
+}
+
+// isCompressed knows gzip, zip, xz, Zstandard, bzip2, 7z and LZ4.
+func isCompressed(content []byte) bool {
+	return slices.ContainsFunc([]string{"\x1f\x8b", "PK\x03\x04", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "BZh", "7z\xbc\xaf", "\x04\x22\x4d\x18"}, func(magic string) bool {
+		return bytes.HasPrefix(content, []byte(magic))
+	})
 }
 
 // readAttachment turns UTF-16, as Windows logs are, into the UTF-8 in which secrets can be masked.

@@ -73,6 +73,18 @@ func TestACommandsFilesAreKeptAndMaskedEvenIfItFails(t *testing.T) {
 	}
 }
 
+func TestACompressedFileIsNotKeptWhereItCouldHideASecret(t *testing.T) {
+	if _, err := exec.LookPath("gzip"); err != nil {
+		t.Skip("needs gzip")
+	}
+	l := newLab(t, "pc=sim://agenda").withSecret("zebra")
+	l.options.Lab.Commands = map[string][]string{"fetch": {"sh", "-c", `gzip <secret >"$0/log.gz"`}}
+	results := l.run(t.Context(), `program _ = Secret("SURNAME"); AttachFiles("fetch")`)
+	if r := results[0]; r.Verdict == trace.Passed || r.Attachments != nil || !strings.Contains(r.Message, "log.gz is compressed") {
+		t.Errorf("%s with %v: %s", r.Verdict, r.Attachments, r.Message)
+	}
+}
+
 // slowSnapshots is a machine whose video stops for the minute that each snapshot takes.
 type slowSnapshots struct {
 	frame.Source
