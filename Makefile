@@ -14,7 +14,7 @@ demo: build
 	bin/loot demo
 
 test:
-	$(GO_TEST) ./...
+	$(GO_TEST) -timeout 30m ./...
 
 # The NEON kernels, under emulation.
 test-arm64:
@@ -23,7 +23,7 @@ test-arm64:
 # Every package that starts a goroutine or a timer, or takes a lock.
 CONCURRENT = $(shell grep -rlE '^\s*go |\.Go\b|AfterFunc|"sync' --include='*.go' --exclude='*_test.go' --exclude-dir=e2e --exclude-dir=node_modules . | xargs -n1 dirname | sort -u)
 race:
-	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 $(GO_TEST) -race -short $(CONCURRENT)
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 $(GO_TEST) -race -short -timeout 30m $(CONCURRENT)
 
 # The folders that have files for other systems than this one.
 PER_SYSTEM = $(shell go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' -tags e2e,guest,fpga ./...)

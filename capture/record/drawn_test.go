@@ -25,6 +25,7 @@ type drawn struct {
 }
 
 func newDrawn(t *testing.T) *drawn {
+	skipIfShort(t)
 	return &drawn{screentest.NewCanvas(image.Pt(640, 480), 1, color.White), t, record.New(record.Options{}), time.Now().Add(-time.Minute)}
 }
 

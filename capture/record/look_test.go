@@ -11,9 +11,7 @@ import (
 
 func TestTheChecksOfARecordingHoldInAnyLookAndFailInAnyLook(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("the tests through a pod and a dongle are enough for the race detector")
-	}
+	skipIfShort(t)
 	const row = `Text("Jonas Berg").Caption().Nth(1)`
 	for program, want := range map[string]trace.Verdict{
 		"ClickToSelect(" + row + ")": trace.Passed,

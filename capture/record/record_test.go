@@ -33,10 +33,14 @@ type recording struct {
 	took   time.Duration
 }
 
-func recordOn(t *testing.T, machine string, options record.Options, work func(*Person)) recording {
+func skipIfShort(t *testing.T) {
 	if testing.Short() {
-		t.Skip("the tests through a pod and a dongle are enough for the race detector")
+		t.Skip("the tests of a pod's and a relative mouse's input are enough for the race detector")
 	}
+}
+
+func recordOn(t *testing.T, machine string, options record.Options, work func(*Person)) recording {
+	skipIfShort(t)
 	return recordThrough(t, machine, func(_ *testing.T, m *agenda.Machine) rig.Devices { return Devices(m) }, options, work)
 }
 
