@@ -16,14 +16,15 @@ import (
 )
 
 const (
-	// patience ends a script that never would. It is long, so that a busy host ends no other.
-	patience = 5 * time.Second
 	// maxValues bounds the variables of one scope, as JSON.
 	maxValues = 4 << 10
 	maxCalls  = 1000
 	// maxMemory is what one script may take while it runs.
 	maxMemory = 128 << 20
 )
+
+// patience ends a script that never would. It is long, so that a busy host ends no other.
+var patience = 5 * time.Second
 
 var errTooLarge = fmt.Errorf("it takes more than the limit of %d MiB of memory", maxMemory>>20)
 
