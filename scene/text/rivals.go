@@ -27,6 +27,9 @@ func (l *letter) plausibility(r rival) float64 {
 	wanted, char := l.chars[0], r.char
 	switch {
 	case char == ' ' && l.alphabet != nil && !l.first:
+		if sense(l.word[:l.at])*sense(l.word[l.at:]) < l.sense {
+			return unlikely
+		}
 		return fallenApart
 	case isGap(char):
 		return 1
