@@ -143,7 +143,7 @@ func (s *Screen) covered(picture *frame.Frame, proving *target) (aside image.Poi
 				// One try a place: if moving did not help, it is a look-alike.
 				if !showing && place.Rect.Overlaps(pointer) && place.Rect != s.revealed.pattern {
 					s.revealed.pattern, s.revealed.pointer = place.Rect, pointer
-					return scene.Aside(place.Rect, pointer.Min.Sub(scene.PointerShape.Min), s.current.Bounds()), true
+					return scene.Aside(place.Rect, pointer.Min.Sub(scene.PointerShape.Min), picture), true
 				}
 			}
 		}
@@ -151,7 +151,7 @@ func (s *Screen) covered(picture *frame.Frame, proving *target) (aside image.Poi
 	if picture.Picture == nil {
 		return aside, false
 	}
-	return s.coveredText(picture.Picture, proving)
+	return s.coveredText(picture, proving)
 }
 
 // underPointer lists where a picture may be but for the pointer. On a link without
@@ -165,7 +165,7 @@ func underPointer(picture *frame.Frame, t *track, pointer image.Rectangle) []pat
 
 // coveredText is covered for words, which cannot be made out under the pointer. While some are
 // wanted, the pointer steps off any text that it touches, but not off the next that it then touches.
-func (s *Screen) coveredText(picture *image.YCbCr, proving *target) (aside image.Point, found bool) {
+func (s *Screen) coveredText(picture *frame.Frame, proving *target) (aside image.Point, found bool) {
 	n := s.node
 	wanted := func(t *track) bool {
 		return !s.dormant(t) && (len(t.sure) == 0 || proving != nil && t == proving.own && t.locator.HasWords())
@@ -179,9 +179,9 @@ func (s *Screen) coveredText(picture *image.YCbCr, proving *target) (aside image
 	}
 	for _, pointer := range s.pointerAreas() {
 		tip := pointer.Min.Sub(scene.PointerShape.Min)
-		if line, under := shapes.UnderPointer(picture, tip); under && !pointer.Empty() {
+		if line, under := shapes.UnderPointer(picture.Picture, tip); under && !pointer.Empty() {
 			s.revealed.pattern, s.revealed.pointer = line, pointer
-			return scene.Aside(line, tip, s.current.Bounds()), true
+			return scene.Aside(line, tip, picture), true
 		}
 	}
 	return aside, false
