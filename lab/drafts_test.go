@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/api/client"
+	"github.com/lootrig/lootrig/lab/console/studio"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/lab/studio"
 )
 
 // draftFiles lists the download of the draft "mine".

@@ -16,12 +16,12 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/project"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
 )
 
 // answer sends a request with headers given as names and values in turn, and returns its status.
@@ -42,7 +42,7 @@ func TestEveryRouteWithoutATokenAndWithAViewers(t *testing.T) {
 	l := newLab(t, twoNodes).start()
 	l.expect(l.submit(queue.Spec{}, `program Keyboard.Type("x")`), queue.Passed, "1 passed")
 	manual := string(must(os.ReadFile("../docs/api.md")))
-	before := l.Ledger.Settled(t.Context(), 0)
+	before := l.Replica.Settled(t.Context(), 0)
 	for _, route := range api.New(l.Host, access.Tokens{}).Routes() {
 		method, pattern, _ := strings.Cut(route.Pattern, " ")
 		path := regexp.MustCompile(`\{.*?\}`).ReplaceAllString(strings.NewReplacer("{$}", "", "{node}", "a").Replace(pattern), "1")
@@ -62,7 +62,7 @@ func TestEveryRouteWithoutATokenAndWithAViewers(t *testing.T) {
 			t.Errorf("docs/api.md lacks %s", route.Pattern)
 		}
 	}
-	if after := l.Ledger.Settled(t.Context(), 0); after != before {
+	if after := l.Replica.Settled(t.Context(), 0); after != before {
 		t.Errorf("%d events were stored", after-before)
 	}
 }

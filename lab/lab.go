@@ -16,10 +16,10 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/cluster/peer"
 	"github.com/lootrig/lootrig/lab/host"
-	"github.com/lootrig/lootrig/lab/mesh"
 )
 
 // DefaultListen is where a daemon listens, and where clients look for one.
@@ -66,7 +66,7 @@ func Start(ctx context.Context, options Options) (_ *Daemon, err error) {
 	d.hangUp = hangUp
 	d.api = api.New(d.Host, tokens)
 	d.serve(requests, listener, d.api.Handler())
-	peers, err := mesh.Listen(d.Journal.Conn, d.ID, api.PeerService)
+	peers, err := peer.Listen(d.EventLog.Conn, d.ID, api.PeerService)
 	if err != nil {
 		d.Close(nil)
 		return nil, err

@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
-	"github.com/lootrig/lootrig/lab/history"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/lab/schedule"
+	"github.com/lootrig/lootrig/lab/queue/schedule"
+	"github.com/lootrig/lootrig/lab/store/history"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -268,7 +268,7 @@ func TestTheOldestRunsMakeRoomAndTheLabKeepsItsState(t *testing.T) {
 	l.stop()
 	l.options.EventQuota = 16 << 10
 	l.start()
-	l.eventually("room", func() bool { return must(l.Journal.Extent(t.Context())).Bytes <= l.options.EventQuota })
+	l.eventually("room", func() bool { return must(l.EventLog.Extent(t.Context())).Bytes <= l.options.EventQuota })
 	var kept []queue.Run
 	for _, how := range []string{"trimmed", "rebuilt"} {
 		all := must(l.History.Runs(t.Context(), history.RunFilter{}, history.Page{}))

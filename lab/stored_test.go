@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
 )
 
 // storedLab starts a lab on a sample of a data folder, without its history if that is to be rebuilt.
@@ -52,7 +52,7 @@ func TestADataFolderOfVersion2OpensWhole(t *testing.T) {
 			if len(results) != 6 || results[4].Known != "BUG-17" || results[5].Row != "t.csv:2" || !slices.Equal(l.standings(), want) {
 				t.Errorf("%+v, %q", results, l.standings())
 			}
-			l.Ledger.Read(func(s *queue.State) {
+			l.Replica.Read(func(s *queue.State) {
 				if _, known := s.Watched[l.ID]["yearly"]; !known {
 					t.Errorf("the schedules are %v", s.Watched)
 				}

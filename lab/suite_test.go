@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 func (l *testLab) standings() (all []string) {
@@ -103,7 +103,7 @@ func TestAScheduleMissesOnlyTheTimesThatItHad(t *testing.T) {
 			l.write("night/t.loot", `program Print(1)`)
 			l.write("lab.yaml", twoNodes+`schedules: {hourly: {cron: "`+cron+`", zone: UTC, folder: night}}`)
 			l.start().eventually("the schedule", func() (seen bool) {
-				l.Ledger.Read(func(s *queue.State) {
+				l.Replica.Read(func(s *queue.State) {
 					seen = misses && s.LastRun >= 2 || !misses && s.Watched[l.ID]["hourly"].Since.After(long)
 				})
 				return seen

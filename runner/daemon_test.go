@@ -14,9 +14,9 @@ import (
 	"github.com/lootrig/lootrig/internal/redact"
 	daemon "github.com/lootrig/lootrig/lab"
 	"github.com/lootrig/lootrig/lab/host"
-	"github.com/lootrig/lootrig/lab/job"
-	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/project"
+	"github.com/lootrig/lootrig/lab/worker/job"
 	"github.com/lootrig/lootrig/rig"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/prometheus/procfs"
 
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/access"
-	"github.com/lootrig/lootrig/lab/client"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/api/client"
 )
 
 // daemon is loot serve on the generated lab.

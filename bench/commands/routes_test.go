@@ -16,11 +16,11 @@ import (
 
 	"github.com/lootrig/lootrig/e2e/harness"
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/leases"
-	"github.com/lootrig/lootrig/lab/project"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/queue/leases"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
 )
 
 const repeats = 5

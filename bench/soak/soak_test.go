@@ -18,11 +18,11 @@ import (
 
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
-	"github.com/lootrig/lootrig/lab/project"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/project"
 )
 
 var duration = flag.Duration("duration", 0, "how long to soak")

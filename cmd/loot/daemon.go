@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/lab"
-	"github.com/lootrig/lootrig/lab/access"
-	"github.com/lootrig/lootrig/lab/client"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/api/client"
 )
 
 // withDaemon gives a command the flags that say which daemon it talks to, and runs it with a client.

@@ -13,7 +13,7 @@ import (
 	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
 	"github.com/lootrig/lootrig/trace"
 )

@@ -18,7 +18,7 @@ import (
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/internal/version"
-	"github.com/lootrig/lootrig/lab/job"
+	"github.com/lootrig/lootrig/lab/worker/job"
 )
 
 // redactor masks the secrets of this process in its logs and errors.

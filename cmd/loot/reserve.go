@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 // heldFor is how long the nodes of a killed loot nodes reserve --hold stay reserved.

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
 )
 

@@ -17,9 +17,9 @@ import (
 	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab"
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
 	"github.com/lootrig/lootrig/lab/host"
-	"github.com/lootrig/lootrig/lab/job"
+	"github.com/lootrig/lootrig/lab/worker/job"
 )
 
 func serveCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
 )
 
 func init() { scriptCommands["use-daemon"] = useDaemon }

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/client"
-	"github.com/lootrig/lootrig/lab/project"
+	"github.com/lootrig/lootrig/lab/api/client"
+	"github.com/lootrig/lootrig/lab/store/project"
 	"github.com/lootrig/lootrig/runner"
 	"github.com/lootrig/lootrig/session"
 	"github.com/lootrig/lootrig/session/lines"

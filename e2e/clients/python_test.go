@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
 )
 
 // debianPython is the one that sees Debian's pytest and labgrid.

@@ -15,8 +15,8 @@ import (
 	"github.com/lootrig/lootrig/e2e/browser"
 	"github.com/lootrig/lootrig/e2e/harness"
 	"github.com/lootrig/lootrig/hwsim/agenda"
-	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
+	"github.com/lootrig/lootrig/lab/api/access"
 	"github.com/lootrig/lootrig/lab/queue"
 )
 

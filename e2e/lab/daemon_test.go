@@ -16,11 +16,11 @@ import (
 
 	"github.com/lootrig/lootrig/e2e/harness"
 	"github.com/lootrig/lootrig/hwsim/agenda"
-	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
-	"github.com/lootrig/lootrig/lab/project"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/project"
 )
 
 // still is a simulated machine on which nothing moves by itself.

@@ -15,12 +15,12 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/journal"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/cluster/eventlog"
+	"github.com/lootrig/lootrig/lab/console/studio"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/lab/studio"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 func threeHosts(t *testing.T, args ...string) (hosts [3]*daemon) {
@@ -155,7 +155,7 @@ func TestHostsShareTheHistorysQuotaAndEachOthersMisses(t *testing.T) {
 	missed := first.await(first.submit("suite", queue.Spec{})).ID
 
 	second := newDaemon(t, nodes("b"), "--nats", nats, "--history-quota", "1MB").start()
-	events, err := journal.Open(t.Context(), journal.Server{URL: nats})
+	events, err := eventlog.Open(t.Context(), eventlog.Server{URL: nats})
 	harness.Must(t, err)
 	defer events.Close()
 	harness.Eventually(t, "room", func() bool {

@@ -16,8 +16,8 @@ import (
 	"github.com/prometheus/procfs"
 
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
 	"github.com/lootrig/lootrig/trace"
 )
 

@@ -16,9 +16,9 @@ import (
 
 	"github.com/lootrig/lootrig/e2e/browser"
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/access"
-	"github.com/lootrig/lootrig/lab/history"
+	"github.com/lootrig/lootrig/lab/api/access"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 func TestALinkToAReportAsksForATokenAndSaysWhenTheEvidenceIsGone(t *testing.T) {

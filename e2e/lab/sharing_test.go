@@ -13,7 +13,7 @@ import (
 
 	"github.com/lootrig/lootrig/e2e/browser"
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
 	"github.com/lootrig/lootrig/lab/queue"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 // Run these with -benchtime 1x; each repeats what it needs to.

@@ -16,10 +16,10 @@ import (
 
 	"github.com/lootrig/lootrig/e2e/browser"
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/access"
-	"github.com/lootrig/lootrig/lab/journal"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/cluster/eventlog"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -36,7 +36,7 @@ func fillYear(t testing.TB, data string) {
 	server := harness.Start(t, exec.Command("nats-server", "-js", "-a", ip, "-p", port, "-sd", filepath.Join(data, "queue")))
 	server.AwaitOutput("Server is ready")
 	defer server.Stop()
-	store, err := journal.Open(t.Context(), journal.Server{URL: "nats://" + address})
+	store, err := eventlog.Open(t.Context(), eventlog.Server{URL: "nats://" + address})
 	harness.Must(t, err)
 	defer store.Close()
 	var seq, run int64
@@ -47,7 +47,7 @@ func fillYear(t testing.TB, data string) {
 		if seq++; seq%1000 == 0 || event.Leave != nil {
 			harness.Must(t, store.Append(t.Context(), fmt.Sprint(seq), data))
 		} else {
-			harness.Must(t, store.Conn.Publish(journal.Subject, data))
+			harness.Must(t, store.Conn.Publish(eventlog.Subject, data))
 		}
 		return seq
 	}

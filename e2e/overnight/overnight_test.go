@@ -16,11 +16,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/lootrig/lootrig/e2e/harness"
-	"github.com/lootrig/lootrig/lab/access"
 	"github.com/lootrig/lootrig/lab/api"
-	"github.com/lootrig/lootrig/lab/client"
-	"github.com/lootrig/lootrig/lab/history"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/api/client"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 func TestTheScheduleChangesTheFirmwareAndAnswersTheInstaller(t *testing.T) {

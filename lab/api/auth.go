@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
 )
 
 // recheckEvery is how soon a revoked token loses a WebSocket that is already open.

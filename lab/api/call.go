@@ -15,14 +15,14 @@ import (
 
 	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/cluster/eventlog"
+	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/console"
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/journal"
-	"github.com/lootrig/lootrig/lab/leases"
-	"github.com/lootrig/lootrig/lab/ledger"
-	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/queue/leases"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
 )
 
 const maxJSON = 64 << 10
@@ -120,7 +120,7 @@ func refused(code int, format string, args ...any) error {
 
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	code := http.StatusBadRequest
-	_, isRefusal := errors.AsType[ledger.Refusal](err)
+	_, isRefusal := errors.AsType[replica.Refusal](err)
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 	_, isSystems := errors.AsType[syscall.Errno](err)
 	switch own, isCoded := errors.AsType[coded](err); {
@@ -132,7 +132,7 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		code = http.StatusRequestEntityTooLarge
 	case errors.Is(err, history.ErrNotFound):
 		code = http.StatusNotFound
-	case errors.Is(err, journal.ErrNoProject):
+	case errors.Is(err, eventlog.ErrNoProject):
 		code = http.StatusGone
 	case status.Of(err) == status.Broken:
 		code = http.StatusServiceUnavailable

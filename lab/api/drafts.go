@@ -12,9 +12,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/lootrig/lootrig/lab/console/studio"
 	"github.com/lootrig/lootrig/lab/node"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/lab/studio"
 	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/syntax"
 )

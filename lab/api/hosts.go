@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 // Host is a daemon that is online.

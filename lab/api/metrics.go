@@ -35,7 +35,7 @@ func collect(h *host.Host, out chan<- prometheus.Metric) {
 	used, quota := h.Evidence.Usage()
 	put(prometheus.GaugeValue, "evidence_bytes", "This host's evidence.", used, nil)
 	put(prometheus.GaugeValue, "evidence_quota_bytes", "The most evidence that this host keeps.", quota, nil)
-	h.Ledger.Read(func(s *queue.State) {
+	h.Replica.Read(func(s *queue.State) {
 		put(prometheus.GaugeValue, "hosts", "The hosts that are online.", int64(len(s.Lab.Hosts)), nil)
 		jobs := map[queue.Stage]int64{}
 		for _, run := range s.Runs {

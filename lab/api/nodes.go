@@ -11,8 +11,8 @@ import (
 
 	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/lab/host"
-	"github.com/lootrig/lootrig/lab/leases"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 // The length of a reservation, unless it says otherwise, and the longest.
@@ -40,7 +40,7 @@ type Node struct {
 
 func nodesOf(h *host.Host) []Node {
 	nodes := []Node{}
-	h.Ledger.Read(func(s *queue.State) {
+	h.Replica.Read(func(s *queue.State) {
 		for _, known := range s.Lab.Nodes {
 			owner, _ := s.Lab.Host(known.Host)
 			n := Node{Name: known.Name, Labels: append([]string{}, known.Labels...), Host: owner.Name, Aside: known.Aside}
@@ -115,7 +115,7 @@ func (s *Server) putBack(c *call) error {
 }
 
 func (s *Server) table() (lab leases.Table) {
-	s.host.Ledger.Read(func(state *queue.State) { lab = state.Lab.Clone() })
+	s.host.Replica.Read(func(state *queue.State) { lab = state.Lab.Clone() })
 	return lab
 }
 

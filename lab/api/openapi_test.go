@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lootrig/lootrig/lab/access"
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/console/studio"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/lab/studio"
+	"github.com/lootrig/lootrig/lab/queue/leases"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 var update = flag.Bool("update", false, "write docs/schemas/openapi.json")

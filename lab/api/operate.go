@@ -11,10 +11,10 @@ import (
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/internal/suggest"
-	"github.com/lootrig/lootrig/lab/leases"
-	"github.com/lootrig/lootrig/lab/ledger"
+	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/node"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 	"github.com/lootrig/lootrig/power"
 	"github.com/lootrig/lootrig/rig"
 )
@@ -39,12 +39,12 @@ func (s *Server) leased(answer func(*call, *seat) error) func(*call, *node.Node)
 		if id == 0 {
 			return errors.New("reserve the node first, and give the lease's number as ?lease=")
 		}
-		lease, _, err := s.host.Ledger.Lease(s.host.Life(), id)
+		lease, _, err := s.host.Replica.Lease(s.host.Life(), id)
 		if err != nil {
 			return err
 		}
 		if lease.Run != 0 || lease.Holder != c.user.Name {
-			return ledger.Refuse(fmt.Errorf("lease %d is not a reservation of %s", id, c.user.Name))
+			return replica.Refuse(fmt.Errorf("lease %d is not a reservation of %s", id, c.user.Name))
 		}
 		name := n.Config().Name
 		holding, current, err := s.host.Hold(id, name)
@@ -71,7 +71,7 @@ func lacks(at *seat, what string) error {
 
 func deviceError(err error) error {
 	if errors.Is(err, leases.ErrEnded) || errors.Is(err, hid.ErrOffline) || errors.Is(err, power.ErrUnsupported) {
-		return ledger.Refuse(err)
+		return replica.Refuse(err)
 	}
 	return status.Broken.Mark(err)
 }

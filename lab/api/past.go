@@ -3,7 +3,7 @@ package api
 import (
 	"cmp"
 
-	"github.com/lootrig/lootrig/lab/history"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 func (s *Server) tests(c *call) error {

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
+	"github.com/lootrig/lootrig/lab/cluster/peer"
 	"github.com/lootrig/lootrig/lab/host"
-	"github.com/lootrig/lootrig/lab/mesh"
 	"github.com/lootrig/lootrig/lab/node"
 )
 
-// PeerService is the name under which a host serves PeerHandler on the mesh.
+// PeerService is the name under which a host serves PeerHandler to the other hosts.
 const PeerService = "http"
 
 // userHeader tells a peer who is asking. Tokens never leave the host that checked them.
@@ -38,7 +38,7 @@ func peerTransport(h *host.Host) http.RoundTripper {
 		DisableKeepAlives: true, ResponseHeaderTimeout: 5 * time.Minute,
 		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
 			id, _, _ := net.SplitHostPort(address) // forward made it
-			return mesh.Dial(ctx, h.Journal.Conn, id, PeerService)
+			return peer.Dial(ctx, h.EventLog.Conn, id, PeerService)
 		},
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"os"
 
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
 	"github.com/lootrig/lootrig/trace"
 )
 

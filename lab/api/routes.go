@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/lootrig/lootrig/lab/access"
+	"github.com/lootrig/lootrig/lab/api/access"
 	"github.com/lootrig/lootrig/lab/console"
+	"github.com/lootrig/lootrig/lab/console/studio"
 	"github.com/lootrig/lootrig/lab/host"
-	"github.com/lootrig/lootrig/lab/screen"
-	"github.com/lootrig/lootrig/lab/studio"
+	"github.com/lootrig/lootrig/lab/node/liveview"
 )
 
 // Server answers for the whole lab. It passes a request about another host's
@@ -24,7 +24,7 @@ type Server struct {
 	peers   http.RoundTripper
 	// drivers maps a node to the context.CancelFunc that unseats whoever drove it last.
 	drivers    sync.Map
-	broadcasts screen.Broadcasts
+	broadcasts liveview.Broadcasts
 }
 
 // New serves a host.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -86,13 +86,13 @@ func (s *Server) feed(c *call) error {
 	}
 	waiting, cancel := context.WithTimeout(c.ctx, feedWait)
 	defer cancel()
-	feed := Feed{Seq: s.host.Ledger.Settled(waiting, after), Running: []queue.Result{}}
+	feed := Feed{Seq: s.host.Replica.Settled(waiting, after), Running: []queue.Result{}}
 	// The run is read before its items, so one that is done has no more to come.
 	if feed.Run, err = s.pathRun(c); err != nil {
 		return err
 	}
 	feed.Items, err = s.host.History.Feed(c.ctx, feed.Run.ID, page)
-	s.host.Ledger.Read(func(state *queue.State) {
+	s.host.Replica.Read(func(state *queue.State) {
 		run := state.Run(feed.Run.ID)
 		if run == nil {
 			return

@@ -14,9 +14,9 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/job"
-	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/project"
+	"github.com/lootrig/lootrig/lab/worker/job"
 	"github.com/lootrig/lootrig/rig"
 	"github.com/lootrig/lootrig/session"
 	"github.com/lootrig/lootrig/session/lines"

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/lootrig/lootrig/lab/leases"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 	"github.com/lootrig/lootrig/runner"
 )
 
@@ -28,7 +28,7 @@ func (h *Host) dispatch(ctx context.Context) error {
 		var claims []queue.Claim
 		held := map[int64]bool{}
 		self := h.Self()
-		changed := h.Ledger.Read(func(s *queue.State) {
+		changed := h.Replica.Read(func(s *queue.State) {
 			claims = slices.DeleteFunc(s.Plan(), func(c queue.Claim) bool { return c.Host.Session != self.Session || self.Paused != "" })
 			for _, lease := range s.Lab.Leases {
 				if _, job, err := s.Attempt(lease.ID); err == nil && job.Attempt.Host == h.ID {
@@ -67,7 +67,7 @@ func (h *Host) expire(ctx context.Context) error {
 				overdue = append(overdue, event)
 			}
 		}
-		changed := h.Ledger.Read(func(s *queue.State) {
+		changed := h.Replica.Read(func(s *queue.State) {
 			for _, lease := range s.Lab.Leases {
 				if lease.Run == 0 {
 					consider(lease.Until, queue.Event{Release: &queue.Release{Lease: lease.ID, Expired: true}})
@@ -101,7 +101,7 @@ func (h *Host) drain(hurry <-chan struct{}) {
 			}))
 		})
 	}
-	h.Ledger.Read(func(s *queue.State) {
+	h.Replica.Read(func(s *queue.State) {
 		if !idle(s) {
 			zerolog.Ctx(h.life).Info().Msg("waiting for the tests under way to end; signal again to interrupt them")
 		}
@@ -117,5 +117,5 @@ func (h *Host) drain(hurry <-chan struct{}) {
 		case <-ctx.Done():
 		}
 	}()
-	_ = h.Ledger.Await(ctx, idle) // what is left is interrupted when the host leaves
+	_ = h.Replica.Await(ctx, idle) // what is left is interrupted when the host leaves
 }

@@ -22,15 +22,15 @@ import (
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/evidence"
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/journal"
-	"github.com/lootrig/lootrig/lab/leases"
-	"github.com/lootrig/lootrig/lab/ledger"
+	"github.com/lootrig/lootrig/lab/cluster/eventlog"
+	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/node"
-	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/lab/schedule"
+	"github.com/lootrig/lootrig/lab/queue/leases"
+	"github.com/lootrig/lootrig/lab/queue/schedule"
+	"github.com/lootrig/lootrig/lab/store/evidence"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
 	"github.com/lootrig/lootrig/lab/worker"
 	"github.com/lootrig/lootrig/rig"
 )
@@ -56,7 +56,7 @@ type Options struct {
 	Lab      func() (*configs.Lab, error)
 	Drivers  rig.Drivers
 	Redactor *redact.Redactor
-	NATS     journal.Server
+	NATS     eventlog.Server
 	// Quota is in bytes, for evidence. EventQuota is for the events, and so bounds the history; 0 keeps it all.
 	Quota, EventQuota int64
 	// Patience is how long another host may be silent before its leases end.
@@ -69,13 +69,13 @@ type Options struct {
 type Host struct {
 	Options
 	ID       string
-	Ledger   *ledger.Ledger
+	Replica  *replica.Replica
 	History  *history.Store
 	Evidence *evidence.Store
-	Journal  *journal.Journal
+	EventLog *eventlog.Log
 	Projects *project.Cache
 
-	ballast evidence.Ballast
+	reserve evidence.DiskReserve
 	worker  *worker.Worker
 	// life ends when the host closes or fails, and loops run until then.
 	life  context.Context
@@ -123,23 +123,23 @@ func Open(ctx context.Context, options Options) (_ *Host, err error) {
 	if err := h.openData(); err != nil {
 		return nil, err
 	}
-	if err := h.openLedger(ctx); err != nil {
+	if err := h.openReplica(ctx); err != nil {
 		return nil, err
 	}
-	h.Projects = &project.Cache{Dir: h.Scratch(), Fetch: h.Journal.Project}
+	h.Projects = &project.Cache{Dir: h.Scratch(), Fetch: h.EventLog.Project}
 	h.worker = &worker.Worker{
-		Host: h.ID, Ledger: h.Ledger, History: h.History, Evidence: h.Evidence, Projects: h.Projects, Redactor: h.Redactor, Memory: h.JobMemory,
+		Host: h.ID, Replica: h.Replica, History: h.History, Evidence: h.Evidence, Projects: h.Projects, Redactor: h.Redactor, Memory: h.JobMemory,
 		Lab: h.LabFile, Open: h.openNode, Reopen: h.reopen, Lost: h.lost, Paused: h.Paused,
 	}
 	h.undo = append(h.undo, h.closeNodes)
-	h.loop(h.Ledger.Follow)
+	h.loop(h.Replica.Follow)
 	if err := h.adopt(ctx, lab, schedules); err != nil {
 		return nil, err
 	}
-	if err := h.lend(); err != nil {
+	if err := h.serveNodes(); err != nil {
 		return nil, err
 	}
-	for _, loop := range []func(context.Context) error{h.dispatch, h.expire, h.pulse, h.stayJoined, h.fireSchedules, h.report, h.tidy} {
+	for _, loop := range []func(context.Context) error{h.dispatch, h.expire, h.heartbeat, h.stayJoined, h.fireSchedules, h.report, h.tidy} {
 		h.loop(loop)
 	}
 	return h, nil
@@ -184,11 +184,11 @@ func (h *Host) openData() (err error) {
 	if err != nil {
 		return err
 	}
-	h.ID, h.ballast.Path = strings.TrimSpace(string(id)), filepath.Join(h.Data, "ballast")
+	h.ID, h.reserve.Path = strings.TrimSpace(string(id)), filepath.Join(h.Data, "ballast")
 	if err := os.RemoveAll(h.Scratch()); err != nil {
 		return err
 	}
-	h.ballast.Check()
+	h.reserve.Check()
 	return os.Mkdir(h.Scratch(), 0o700)
 }
 
@@ -202,12 +202,12 @@ func (h *Host) refuseStrangers() error {
 	return nil
 }
 
-func (h *Host) openLedger(ctx context.Context) (err error) {
-	h.NATS.Dir, h.NATS.Room = filepath.Join(h.Data, "queue"), h.ballast.Check
-	if h.Journal, err = journal.Open(ctx, h.NATS); err != nil {
+func (h *Host) openReplica(ctx context.Context) (err error) {
+	h.NATS.Dir, h.NATS.Room = filepath.Join(h.Data, "queue"), h.reserve.Check
+	if h.EventLog, err = eventlog.Open(ctx, h.NATS); err != nil {
 		return err
 	}
-	h.undo = append(h.undo, h.Journal.Close)
+	h.undo = append(h.undo, h.EventLog.Close)
 	if err := h.openHistory(); err != nil {
 		return err
 	}
@@ -215,7 +215,7 @@ func (h *Host) openLedger(ctx context.Context) (err error) {
 	if h.Evidence, err = evidence.Open(filepath.Join(h.Data, "evidence"), h.Quota); err != nil {
 		return err
 	}
-	h.Ledger, err = ledger.New(ctx, h.Journal, h.History, func() { h.ballast.Check() })
+	h.Replica, err = replica.New(ctx, h.EventLog, h.History, func() { h.reserve.Check() })
 	return err
 }
 
@@ -226,7 +226,7 @@ func (h *Host) openHistory() (err error) {
 		return err
 	}
 	progress, err := h.History.Progress()
-	if err == nil && progress.Seq > 0 && (progress.Journal != h.Journal.ID || progress.Seq > h.Journal.Last) {
+	if err == nil && progress.Seq > 0 && (progress.EventLog != h.EventLog.ID || progress.Seq > h.EventLog.Last) {
 		err = fmt.Errorf("the history in %s comes from another queue, or from events that this one has lost; "+
 			"check --nats, or move history.db* and evidence away to start afresh", h.Data)
 	}
@@ -251,7 +251,7 @@ func (h *Host) Ask(ctx context.Context, by string, event queue.Event) (int64, er
 	ctx, cancel := context.WithTimeout(ctx, askLimit)
 	defer cancel()
 	event.By = by
-	return h.Ledger.Ask(ctx, event)
+	return h.Replica.Ask(ctx, event)
 }
 
 // Health returns an error unless the host can take work.
@@ -259,7 +259,7 @@ func (h *Host) Health() error {
 	if why := h.Paused(); why != "" {
 		return status.Broken.Errorf("%s", why)
 	}
-	if !h.Journal.Conn.IsConnected() {
+	if !h.EventLog.Conn.IsConnected() {
 		return status.Broken.Errorf("the NATS server does not answer")
 	}
 	return nil
@@ -278,7 +278,7 @@ func (h *Host) Leave(hurry <-chan struct{}) {
 	h.drain(hurry)
 	ctx, cancel := context.WithTimeout(h.life, lastWords)
 	defer cancel()
-	_, _ = h.Ledger.Ask(ctx, queue.Event{Leave: new(h.Self())}) // or the others will notice
+	_, _ = h.Replica.Ask(ctx, queue.Event{Leave: new(h.Self())}) // or the others will notice
 }
 
 // Close stops at once, and closes the devices and the stores.

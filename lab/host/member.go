@@ -10,10 +10,10 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/configs"
-	"github.com/lootrig/lootrig/lab/leases"
-	"github.com/lootrig/lootrig/lab/ledger"
-	"github.com/lootrig/lootrig/lab/mesh"
+	"github.com/lootrig/lootrig/lab/cluster/peer"
+	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 // recheck is how often the loops look at what no event tells them of: the disk and the clock.
@@ -35,7 +35,7 @@ func (h *Host) join(ctx context.Context, lab *configs.Lab) error {
 	for _, node := range lab.Nodes {
 		join.Machines = append(join.Machines, leases.MachineOf(node))
 	}
-	_, err := h.Ledger.Ask(ctx, queue.Event{Join: join})
+	_, err := h.Replica.Ask(ctx, queue.Event{Join: join})
 	return err
 }
 
@@ -43,13 +43,13 @@ func (h *Host) join(ctx context.Context, lab *configs.Lab) error {
 func (h *Host) announce(ctx context.Context) error {
 	h.announcing.Lock()
 	defer h.announcing.Unlock()
-	room := h.ballast.Check()
+	room := h.reserve.Check()
 	var known leases.Host
 	var online bool
-	h.Ledger.Read(func(s *queue.State) { known, online = s.Lab.Host(h.ID) })
+	h.Replica.Read(func(s *queue.State) { known, online = s.Lab.Host(h.ID) })
 
 	if online && known.Session != h.Self().Session {
-		return ledger.Refuse(fmt.Errorf("host %s has this host's ID; after copying a data folder, delete host-id in the copy", known.Name))
+		return replica.Refuse(fmt.Errorf("host %s has this host's ID; after copying a data folder, delete host-id in the copy", known.Name))
 	}
 
 	h.mu.Lock()
@@ -78,7 +78,7 @@ func (h *Host) announce(ctx context.Context) error {
 func (h *Host) stayJoined(ctx context.Context) error {
 	for {
 		err := h.announce(ctx)
-		if _, refused := errors.AsType[ledger.Refusal](err); refused {
+		if _, refused := errors.AsType[replica.Refusal](err); refused {
 			return err
 		}
 		next := min(recheck, h.Patience/4)
@@ -91,13 +91,13 @@ func (h *Host) stayJoined(ctx context.Context) error {
 	}
 }
 
-// pulse ends the sessions of hosts that have fallen silent.
-func (h *Host) pulse(ctx context.Context) error {
+// heartbeat ends the sessions of hosts that have fallen silent.
+func (h *Host) heartbeat(ctx context.Context) error {
 	known := map[string]leases.Host{}
 	others := func() (ids []string) {
 		before := known
 		known = map[string]leases.Host{}
-		h.Ledger.Read(func(s *queue.State) {
+		h.Replica.Read(func(s *queue.State) {
 			for _, other := range s.Lab.Hosts {
 				// A host that has just come back is left out once, so that its old silence is forgotten.
 				if known[other.ID] = other; other.ID != h.ID && before[other.ID].Session == other.Session {
@@ -107,7 +107,7 @@ func (h *Host) pulse(ctx context.Context) error {
 		})
 		return ids
 	}
-	return mesh.Pulse(ctx, h.Journal.Conn, h.ID, h.Patience, others, func(id string) {
+	return peer.Heartbeat(ctx, h.EventLog.Conn, h.ID, h.Patience, others, func(id string) {
 		silent := known[id]
 		zerolog.Ctx(ctx).Warn().Msgf("host %s has been silent for %v; its leases end", silent.Name, h.Patience)
 		// If this is lost, the host is found silent again.

@@ -11,18 +11,19 @@ import (
 
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/job"
-	"github.com/lootrig/lootrig/lab/leases"
-	"github.com/lootrig/lootrig/lab/ledger"
-	"github.com/lootrig/lootrig/lab/loan"
-	"github.com/lootrig/lootrig/lab/mesh"
+	"github.com/lootrig/lootrig/lab/cluster/peer"
+	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/node"
+	"github.com/lootrig/lootrig/lab/node/remote"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/lab/schedule"
+	"github.com/lootrig/lootrig/lab/queue/leases"
+	"github.com/lootrig/lootrig/lab/queue/schedule"
+	"github.com/lootrig/lootrig/lab/worker/job"
 	"github.com/lootrig/lootrig/rig"
 )
 
-const loanService = "loan"
+// remoteNodeService is the name by which other hosts, also those of the first release, ask for a node.
+const remoteNodeService = "loan"
 
 // LabFile returns the lab file in force.
 func (h *Host) LabFile() *configs.Lab {
@@ -55,7 +56,7 @@ func (h *Host) Reload(ctx context.Context, by string) error {
 	if err != nil {
 		return err
 	}
-	h.Ledger.Read(func(s *queue.State) {
+	h.Replica.Read(func(s *queue.State) {
 		for _, known := range s.Lab.Nodes {
 			stays := slices.ContainsFunc(lab.Nodes, func(n configs.Node) bool { return n.Name == known.Name })
 			if known.Host == h.ID && known.Lease != 0 && !stays {
@@ -111,7 +112,7 @@ func (h *Host) closeNodes() {
 
 // Locate returns one of this host's nodes or, for another's, that host's ID.
 func (h *Host) Locate(name string) (own *node.Node, owner string, err error) {
-	h.Ledger.Read(func(s *queue.State) {
+	h.Replica.Read(func(s *queue.State) {
 		var known *leases.Node
 		if known, err = s.Lab.Node(name); err == nil {
 			owner = known.Host
@@ -141,13 +142,13 @@ func (h *Host) Node(name string) *node.Node {
 // Hold returns the devices of one of this host's nodes, fenced by a lease that
 // has it, and a context that ends with the lease.
 func (h *Host) Hold(id int64, name string) (*node.Holding, context.Context, error) {
-	lease, current, err := h.Ledger.Lease(h.life, id)
+	lease, current, err := h.Replica.Lease(h.life, id)
 	if err != nil {
 		return nil, nil, err
 	}
 	own, _, err := h.Locate(name)
 	if err != nil || own == nil || !slices.Contains(lease.Nodes, name) {
-		return nil, nil, ledger.Refuse(fmt.Errorf("lease %d is not for %s", id, name))
+		return nil, nil, replica.Refuse(fmt.Errorf("lease %d is not for %s", id, name))
 	}
 	holding, err := own.Hold(current, lease.Run != 0)
 	return holding, current, err
@@ -159,7 +160,9 @@ func (h *Host) openNode(ctx context.Context, lease int64, name string) (rig.Devi
 		return rig.Devices{}, err
 	}
 	if own == nil {
-		return loan.Borrow(ctx, func(ctx context.Context) (net.Conn, error) { return mesh.Dial(ctx, h.Journal.Conn, owner, loanService) }, lease, name)
+		return remote.Open(ctx, func(ctx context.Context) (net.Conn, error) {
+			return peer.Dial(ctx, h.EventLog.Conn, owner, remoteNodeService)
+		}, lease, name)
 	}
 	// The opening goes by the lease, which ends only after a cancelled job has given up here.
 	var holding *node.Holding
@@ -192,13 +195,13 @@ func (h *Host) reopen(ctx context.Context, lease int64, name string) error {
 	return rig.Close()
 }
 
-func (h *Host) lend() error {
-	listener, err := mesh.Listen(h.Journal.Conn, h.ID, loanService)
+func (h *Host) serveNodes() error {
+	listener, err := peer.Listen(h.EventLog.Conn, h.ID, remoteNodeService)
 	if err != nil {
 		return err
 	}
 	h.undo = append(h.undo, func() { listener.Close() })
-	go loan.Lender{
+	go remote.Server{
 		Images: func(name string) string { return filepath.Join(h.Data, "images", name) },
 		Hold: func(id int64, name string) (rig.Devices, context.Context, error) {
 			holding, lease, err := h.Hold(id, name)
@@ -218,7 +221,7 @@ func (h *Host) lost(lease context.Context, name string) bool {
 	if err != nil || owner == h.ID {
 		return false
 	}
-	conn, err := mesh.Dial(lease, h.Journal.Conn, owner, loanService)
+	conn, err := peer.Dial(lease, h.EventLog.Conn, owner, remoteNodeService)
 	if err == nil {
 		conn.Close()
 		return false

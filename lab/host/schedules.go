@@ -12,9 +12,9 @@ import (
 
 	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/suggest"
-	"github.com/lootrig/lootrig/lab/history"
 	"github.com/lootrig/lootrig/lab/queue"
-	"github.com/lootrig/lootrig/lab/schedule"
+	"github.com/lootrig/lootrig/lab/queue/schedule"
+	"github.com/lootrig/lootrig/lab/store/history"
 )
 
 // reportFor is how long after a run its webhook is still tried.
@@ -56,7 +56,7 @@ func (h *Host) submission(s schedule.Schedule, due time.Time) *queue.Submit {
 func (h *Host) fire(ctx context.Context, by string, s schedule.Schedule, due time.Time) (int64, error) {
 	submit := h.submission(s, due)
 	run := &submit.Run
-	h.Ledger.Read(func(state *queue.State) {
+	h.Replica.Read(func(state *queue.State) {
 		if at := slices.IndexFunc(state.Runs, func(r *queue.Run) bool { return r.Schedule == s.Name }); at >= 0 {
 			run.Verdict, run.Message = queue.Cancelled, fmt.Sprintf("not started: run %d of this schedule is not over", state.Runs[at].ID)
 		}
@@ -102,7 +102,7 @@ func (h *Host) catchUp(ctx context.Context, s schedule.Schedule, missed, due tim
 func (h *Host) watch(ctx context.Context, schedules []schedule.Schedule, since time.Time) map[string]time.Time {
 	var stored map[string]queue.Watched
 	var fired map[string]time.Time
-	h.Ledger.Read(func(s *queue.State) { stored, fired = s.Watched[h.ID], maps.Clone(s.Fired) })
+	h.Replica.Read(func(s *queue.State) { stored, fired = s.Watched[h.ID], maps.Clone(s.Fired) })
 	watched, settled := map[string]queue.Watched{}, map[string]time.Time{}
 	for name := range stored {
 		watched[name] = queue.Watched{}
@@ -171,7 +171,7 @@ func (h *Host) report(ctx context.Context) error {
 	notBefore := map[int64]time.Time{}
 	for {
 		var done []int64
-		changed := h.Ledger.Read(func(s *queue.State) {
+		changed := h.Replica.Read(func(s *queue.State) {
 			for id, host := range s.Unreported {
 				if host == h.ID && s.Run(id) == nil && time.Now().After(notBefore[id]) {
 					done = append(done, id)

@@ -6,10 +6,10 @@ import (
 	"os"
 	"slices"
 
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/ledger"
-	"github.com/lootrig/lootrig/lab/project"
+	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
 	"github.com/lootrig/lootrig/loot/check"
 )
 
@@ -49,10 +49,10 @@ func (h *Host) prepare(ctx context.Context, run *queue.Run, packed []byte) error
 
 // StoreProject keeps a packed project for all hosts, and returns its name.
 func (h *Host) StoreProject(ctx context.Context, packed []byte) (string, error) {
-	if !h.ballast.Fits(int64(len(packed))) {
-		return "", ledger.Refuse(fmt.Errorf("the disk of %s has no room for the project", h.Name))
+	if !h.reserve.Fits(int64(len(packed))) {
+		return "", replica.Refuse(fmt.Errorf("the disk of %s has no room for the project", h.Name))
 	}
-	return h.Journal.PutProject(ctx, packed)
+	return h.EventLog.PutProject(ctx, packed)
 }
 
 // FinalResults has a result for each test of a run that is over, also for those that did not run.
@@ -73,9 +73,9 @@ func (h *Host) Rerun(ctx context.Context, by string, id int64, failedOnly bool) 
 		return 0, err
 	}
 	if old.Project == "" {
-		return 0, ledger.Refuse(fmt.Errorf("run %d never had a project: %s", id, old.Message))
+		return 0, replica.Refuse(fmt.Errorf("run %d never had a project: %s", id, old.Message))
 	}
-	packed, err := h.Journal.Project(ctx, old.Project)
+	packed, err := h.EventLog.Project(ctx, old.Project)
 	if err != nil {
 		return 0, fmt.Errorf("run %d: %w", id, err)
 	}
@@ -94,7 +94,7 @@ func (h *Host) Rerun(ctx context.Context, by string, id int64, failedOnly bool) 
 	}
 	run.Jobs = slices.DeleteFunc(run.Jobs, func(job *queue.Job) bool { return !failed[[2]string{job.File, job.Each}] })
 	if len(run.Jobs) < len(failed) {
-		return 0, ledger.Refuse(fmt.Errorf("a node that failed in run %d no longer has the name or label %s", id, old.Spec.Each))
+		return 0, replica.Refuse(fmt.Errorf("a node that failed in run %d no longer has the name or label %s", id, old.Spec.Each))
 	}
 	return h.Ask(ctx, by, queue.Event{Submit: &queue.Submit{Run: run}})
 }
@@ -102,7 +102,7 @@ func (h *Host) Rerun(ctx context.Context, by string, id int64, failedOnly bool) 
 // failedJobs has the file and the node of each job in which a test did not pass or did not run.
 func (h *Host) failedJobs(ctx context.Context, run queue.Run) (map[[2]string]bool, error) {
 	if run.Stage != queue.Done {
-		return nil, ledger.Refuse(fmt.Errorf("run %d is not over yet", run.ID))
+		return nil, replica.Refuse(fmt.Errorf("run %d is not over yet", run.ID))
 	}
 	results, err := h.History.FinalResults(ctx, run.ID)
 	if err != nil {
@@ -115,7 +115,7 @@ func (h *Host) failedJobs(ctx context.Context, run queue.Run) (map[[2]string]boo
 		}
 	}
 	if len(failed) == 0 {
-		return nil, ledger.Refuse(fmt.Errorf("nothing failed in run %d", run.ID))
+		return nil, replica.Refuse(fmt.Errorf("nothing failed in run %d", run.ID))
 	}
 	return failed, nil
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/lootrig/lootrig/lab/ledger"
+	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
@@ -22,16 +22,16 @@ const (
 // tidy keeps the stored projects and events within their bounds.
 func (h *Host) tidy(ctx context.Context) error {
 	inUse := func(name string) (used bool) {
-		h.Ledger.Read(func(s *queue.State) { used = s.Uses(name) })
+		h.Replica.Read(func(s *queue.State) { used = s.Uses(name) })
 		return used
 	}
 	for {
-		if err := h.Journal.PruneProjects(ctx, projectBudget, inUse); err != nil && ctx.Err() == nil {
+		if err := h.EventLog.PruneProjects(ctx, projectBudget, inUse); err != nil && ctx.Err() == nil {
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("could not delete old projects")
 		}
 		// A refusal means that the oldest run is still going.
-		err := h.Ledger.Trim(ctx, h.Name, cmp.Or(h.EventQuota, math.MaxInt64))
-		if _, refused := errors.AsType[ledger.Refusal](err); err != nil && !refused && ctx.Err() == nil {
+		err := h.Replica.Trim(ctx, h.Name, cmp.Or(h.EventQuota, math.MaxInt64))
+		if _, refused := errors.AsType[replica.Refusal](err); err != nil && !refused && ctx.Err() == nil {
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("could not delete old events")
 		}
 		if err := wait(ctx, nil, tidyEvery); err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 	"github.com/lootrig/lootrig/power"
 	"github.com/lootrig/lootrig/rig"
 )

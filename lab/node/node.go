@@ -17,8 +17,8 @@ import (
 
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/frame"
-	"github.com/lootrig/lootrig/lab/leases"
-	"github.com/lootrig/lootrig/lab/screen"
+	"github.com/lootrig/lootrig/lab/node/liveview"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 	"github.com/lootrig/lootrig/mask"
 	"github.com/lootrig/lootrig/rig"
 )
@@ -55,7 +55,7 @@ type Node struct {
 type openRig struct {
 	rig.Devices
 	config configs.Node
-	hub    *screen.Hub
+	hub    *liveview.Hub
 	alive  context.Context
 	lose   context.CancelCauseFunc
 }
@@ -156,7 +156,7 @@ func (n *Node) ready(ctx context.Context, fresh bool) (*openRig, error) {
 	rig := &openRig{Devices: opened, config: config}
 	rig.alive, rig.lose = context.WithCancelCause(context.Background())
 	if opened.Video != nil {
-		rig.hub = screen.NewHub(opened.Video)
+		rig.hub = liveview.NewHub(opened.Video)
 	}
 	n.replace(rig)
 	return rig, nil

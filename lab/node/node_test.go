@@ -13,7 +13,7 @@ import (
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/hwsim/agenda"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 	"github.com/lootrig/lootrig/power"
 	"github.com/lootrig/lootrig/rig"
 )

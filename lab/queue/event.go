@@ -3,7 +3,7 @@ package queue
 import (
 	"time"
 
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 // Version is that of stored events. A host stops at an event of a later one.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/configs"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 // ErrStopping refuses to start a test of a run that is being stopped.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/configs"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 // maxNodeless bounds the jobs that run at once with no node to wait for.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lootrig/lootrig/configs"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 func (s *step) reserve(reserve *Reserve) error {

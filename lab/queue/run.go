@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 // Verdict is how a test or a run ended.

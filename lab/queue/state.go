@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lootrig/lootrig/lab/leases"
+	"github.com/lootrig/lootrig/lab/queue/leases"
 )
 
 // State is all that the lab must remember in order to go on.

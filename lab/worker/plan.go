@@ -7,10 +7,10 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/job"
-	"github.com/lootrig/lootrig/lab/project"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
+	"github.com/lootrig/lootrig/lab/worker/job"
 	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/trace"
 )
@@ -19,7 +19,7 @@ import (
 // job for each script on each node that it must run on.
 func (w *Worker) Plan(ctx context.Context, dir string, run *queue.Run) (err error) {
 	asked := job.Submission{Project: job.Project{Dir: project.Folder(dir), Spec: run.Spec}}
-	w.Ledger.Read(func(s *queue.State) {
+	w.Replica.Read(func(s *queue.State) {
 		for _, node := range s.Lab.Nodes {
 			asked.Nodes = append(asked.Nodes, node.Config())
 			if node.Host != w.Host {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/evidence"
-	"github.com/lootrig/lootrig/lab/job"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/evidence"
+	"github.com/lootrig/lootrig/lab/worker/job"
 	"github.com/lootrig/lootrig/runner"
 	"github.com/lootrig/lootrig/trace"
 )
@@ -22,7 +22,7 @@ const longestName = 300
 
 // failFast is the end of an attempt whose run is to start no more tests, as one has failed. Otherwise it is nil.
 func (a *attempt) failFast() (end *queue.End) {
-	a.Ledger.Read(func(s *queue.State) {
+	a.Replica.Read(func(s *queue.State) {
 		if run := s.Run(a.run.ID); run != nil && run.Spec.FailFast && run.Failing() {
 			end = &queue.End{Fault: queue.Skipped, Final: true, Message: runner.FailedFast}
 		}
@@ -122,7 +122,7 @@ func (a *attempt) outcome(result trace.Result) queue.Outcome {
 	if o.Miss != nil {
 		o.Miss = &trace.Miss{Pattern: a.public(o.Miss.Pattern), Nearest: o.Miss.Nearest, Cause: a.public(o.Miss.Cause)}
 	}
-	a.Ledger.Read(func(s *queue.State) {
+	a.Replica.Read(func(s *queue.State) {
 		if verdict, why := a.stopping(s); verdict != "" && !o.Verdict.Good() && strings.Contains(o.Message, why) {
 			o.Verdict = verdict
 		}

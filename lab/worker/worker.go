@@ -17,12 +17,12 @@ import (
 	"github.com/lootrig/lootrig/internal/clip"
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/lab/evidence"
-	"github.com/lootrig/lootrig/lab/history"
-	"github.com/lootrig/lootrig/lab/job"
-	"github.com/lootrig/lootrig/lab/ledger"
-	"github.com/lootrig/lootrig/lab/project"
+	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/queue"
+	"github.com/lootrig/lootrig/lab/store/evidence"
+	"github.com/lootrig/lootrig/lab/store/history"
+	"github.com/lootrig/lootrig/lab/store/project"
+	"github.com/lootrig/lootrig/lab/worker/job"
 	"github.com/lootrig/lootrig/rig"
 	"github.com/lootrig/lootrig/runner"
 	"github.com/lootrig/lootrig/trace"
@@ -32,7 +32,7 @@ import (
 type Worker struct {
 	// Host is this host's ID.
 	Host     string
-	Ledger   *ledger.Ledger
+	Replica  *replica.Replica
 	History  *history.Store
 	Evidence *evidence.Store
 	Projects *project.Cache
@@ -87,12 +87,12 @@ type attempt struct {
 // Run carries out an attempt and gives back its nodes. When ctx ends, the test
 // under way is interrupted.
 func (w *Worker) Run(ctx context.Context, id int64) {
-	_, lease, err := w.Ledger.Lease(ctx, id)
+	_, lease, err := w.Replica.Lease(ctx, id)
 	if err != nil {
 		return
 	}
 	a := &attempt{Worker: w, id: id, lease: lease, launcher: w.Launcher(), unopened: map[string]string{}}
-	w.Ledger.Read(func(s *queue.State) {
+	w.Replica.Read(func(s *queue.State) {
 		run, own, ended := s.Attempt(id)
 		if err = ended; err == nil {
 			a.run, a.job = run.Summary(), own.Summary()
@@ -119,7 +119,7 @@ func (w *Worker) Run(ctx context.Context, id int64) {
 
 func (a *attempt) ask(event queue.Event) error {
 	event.By = fmt.Sprintf("run %d", a.run.ID)
-	_, err := a.Ledger.Ask(a.lease, event)
+	_, err := a.Replica.Ask(a.lease, event)
 	return err
 }
 
@@ -137,7 +137,7 @@ func (a *attempt) stopping(s *queue.State) (queue.Verdict, string) {
 }
 
 func (a *attempt) stopWithRun(running context.Context, stop context.CancelCauseFunc) {
-	_ = a.Ledger.Await(running, func(s *queue.State) bool { // it ends with the attempt
+	_ = a.Replica.Await(running, func(s *queue.State) bool { // it ends with the attempt
 		switch verdict, why := a.stopping(s); verdict {
 		case "":
 			return false
@@ -190,7 +190,7 @@ func (a *attempt) execute(ctx context.Context) queue.End {
 // runTests has a process run the tests that are due, and releases the nodes' keys once it has ended.
 func (a *attempt) runTests(ctx context.Context) error {
 	asked := job.Attempt{Project: job.Project{Dir: a.dir, Spec: a.run.Spec}, Run: a.run.ID, File: a.job.File, Scratch: a.Projects.Dir, Due: make([]bool, a.job.Tests)}
-	a.Ledger.Read(func(s *queue.State) {
+	a.Replica.Read(func(s *queue.State) {
 		run, own, err := s.Attempt(a.id)
 		for position := range asked.Due {
 			asked.Due[position] = err == nil && run.Due(own, position)

@@ -28,26 +28,26 @@ var modules = []string{"run.js", "address.js", "dom.js", "film.js", "list.js", "
 
 // Write writes the report of a log's tests.
 func Write(w io.Writer, log *trace.Log) error {
-	summary, reels, err := summarize(log)
+	summary, segments, err := summarize(log)
 	if err != nil {
 		return err
 	}
-	return render(w, summary, reels)
+	return render(w, summary, segments)
 }
 
 // WriteSeen is Write with the lines and gadgets of each step's screens. Reading those takes far longer than all else.
 func WriteSeen(ctx context.Context, w io.Writer, log *trace.Log) error {
-	summary, reels, err := summarize(log)
+	summary, segments, err := summarize(log)
 	if err == nil {
 		err = summary.see(ctx, log)
 	}
 	if err != nil {
 		return err
 	}
-	return render(w, summary, reels)
+	return render(w, summary, segments)
 }
 
-func render(w io.Writer, summary *summary, reels *reels) error {
+func render(w io.Writer, summary *summary, segments *segments) error {
 	var packed bytes.Buffer
 	compressor := gzip.NewWriter(&packed)
 	if err := json.NewEncoder(compressor).Encode(summary); err != nil {
@@ -58,7 +58,7 @@ func render(w io.Writer, summary *summary, reels *reels) error {
 	}
 	// Users' text is only in the packed data, which the page puts into text nodes.
 	blobs := []template.HTML{encode(packed.Bytes())}
-	for _, blob := range reels.blobs {
+	for _, blob := range segments.blobs {
 		blobs = append(blobs, encode(blob))
 	}
 	style, err := page.ReadFile("page/report.css")

@@ -7,15 +7,15 @@ import (
 	"github.com/lootrig/lootrig/trace"
 )
 
-// summary is what the page knows without opening a reel; page/run.js has its types.
+// summary is what the page knows without opening a segment; page/run.js has its types.
 type summary struct {
-	Started  time.Time         `json:"started"`
-	Length   millis            `json:"length"`
-	Totals   string            `json:"totals"`
-	Tests    []*test           `json:"tests"`
-	Sources  map[string]string `json:"sources"`
-	Patterns map[string][]byte `json:"patterns"`
-	Reels    map[string][]reel `json:"reels"`
+	Started  time.Time            `json:"started"`
+	Length   millis               `json:"length"`
+	Totals   string               `json:"totals"`
+	Tests    []*test              `json:"tests"`
+	Sources  map[string]string    `json:"sources"`
+	Patterns map[string][]byte    `json:"patterns"`
+	Segments map[string][]segment `json:"segments"`
 	// Seen is nil unless it was asked for.
 	Seen map[string][]sighting `json:"seen"`
 }
@@ -40,9 +40,9 @@ type millis float64
 func toMillis(d time.Duration) millis { return millis(d.Microseconds()) / 1000 }
 
 // summarize reads the trace once, however many nodes it has, and keeps only what the page has room for.
-func summarize(log *trace.Log) (*summary, *reels, error) {
-	reels := newReels(log)
-	s := &summary{Started: log.Started, Length: toMillis(log.Length), Tests: []*test{}, Sources: log.Sources, Patterns: map[string][]byte{}, Reels: reels.byNode}
+func summarize(log *trace.Log) (*summary, *segments, error) {
+	segments := newSegments(log)
+	s := &summary{Started: log.Started, Length: toMillis(log.Length), Tests: []*test{}, Sources: log.Sources, Patterns: map[string][]byte{}, Segments: segments.byNode}
 	tests, listed := map[int]*test{}, room{testBudget, testBudget}
 	var tally trace.Tally
 	for _, t := range log.Tests {
@@ -64,13 +64,13 @@ func summarize(log *trace.Log) (*summary, *reels, error) {
 		case err != nil:
 			return nil, nil, err
 		case entry.Kind == trace.KindFrame:
-			reels.addFrame(entry)
+			segments.addFrame(entry)
 		case t == nil:
 		case entry.Kind == trace.KindTest:
 			t.verifier = trace.Verifier{}
 			t.begin(events.of(t.Verdict))
 		case t.verifier != nil:
-			t.take(entry, reels)
+			t.take(entry, segments)
 			if picture := log.Patterns[entry.Pattern]; picture != nil {
 				s.Patterns[entry.Pattern] = picture
 			}
@@ -79,11 +79,11 @@ func summarize(log *trace.Log) (*summary, *reels, error) {
 	for _, t := range s.Tests {
 		t.finish()
 	}
-	reels.finish()
-	return s, reels, nil
+	segments.finish()
+	return s, segments, nil
 }
 
-func (t *test) take(entry trace.Entry, reels *reels) {
+func (t *test) take(entry trace.Entry, segments *segments) {
 	t.verifier.Add(entry)
 	switch entry.Kind {
 	case trace.KindAct, trace.KindSecret, trace.KindPlan: // only other tools read these
@@ -97,7 +97,7 @@ func (t *test) take(entry trace.Entry, reels *reels) {
 		if t.Stills == nil {
 			t.Stills = map[string]int{}
 		}
-		t.Stills[entry.Text] = reels.addStill(entry.Data)
+		t.Stills[entry.Text] = segments.addStill(entry.Data)
 	default:
 		t.add(entry)
 	}

@@ -4,11 +4,11 @@ import { lastBefore, unpack } from "./run.js";
 // A patch is its time as a float64, six uint16s (the screen's size, then its own area), and RGBA.
 const headSize = 20;
 
-/** Rebuilds one node's screen at any time, from the reel that holds it. */
+/** Rebuilds one node's screen at any time, from the segment that holds it. */
 export class Film {
-  /** @param {import("./run.js").Reel[]} reels */
-  constructor(reels) {
-    this.reels = reels;
+  /** @param {import("./run.js").Segment[]} segments */
+  constructor(segments) {
+    this.segments = segments;
     this.canvas = document.createElement("canvas");
     this.blob = 0;
     this.data = new ArrayBuffer(0);
@@ -23,7 +23,7 @@ export class Film {
    * @returns {Promise<string>} why there is no picture, or "" if there is one
    */
   async seek(time) {
-    const blob = this.reels[Math.max(0, lastBefore(this.reels, time, (reel) => reel.from))]?.blob;
+    const blob = this.segments[Math.max(0, lastBefore(this.segments, time, (segment) => segment.from))]?.blob;
     if (blob === undefined) return "No video";
     if (blob === 0) return "Left out to keep this page small: see loot report --test";
     if (blob !== this.blob) {

@@ -22,7 +22,7 @@ let playing = false;
 let showAgain = () => {};
 
 const sources = new Map(Object.entries(run.sources).map(([file, text]) => [file, text.split(/\r?\n/)]));
-const screen = new Screen(/** @type {HTMLCanvasElement} */ (byId("screen").firstElementChild), run.reels);
+const screen = new Screen(/** @type {HTMLCanvasElement} */ (byId("screen").firstElementChild), run.segments);
 const testList = new List(byId("tests"), testRow, (chosen) => go({ test: chosen }));
 /** @type {List<import("./run.js").Step>} */
 const stepList = new List(byId("steps"), (step) => stepRow(step, (test.nodes ?? []).length > 1), (step) => go({ test, step: steps.indexOf(step) }));

@@ -6,7 +6,7 @@
  * @typedef {{file: string, line: number, column?: number, source?: string}} Place
  * @typedef {{at: number, kind: string, node: string, text: string, place?: Place, point?: Point, rect?: Rect, pattern?: string, engine?: string}} Happening
  * @typedef {{rect: Rect, words: string, unsure?: boolean}} Item
- * @typedef {{from: number, blob: number}} Reel
+ * @typedef {{from: number, blob: number}} Segment
  * @typedef {object} Test
  * @property {string} name
  * @property {string} script
@@ -29,7 +29,7 @@
  * @property {{pattern: string, nearest?: Rect, cause: string}} [miss]
  * @property {Rect[]} [marks]
  * @property {{name: string, value: number, unit?: string}[]} [metrics]
- * @typedef {{started: string, length: number, totals: string, tests: Test[], sources: Record<string, string>, patterns: Record<string, string>, reels: Record<string, Reel[]>,
+ * @typedef {{started: string, length: number, totals: string, tests: Test[], sources: Record<string, string>, patterns: Record<string, string>, segments: Record<string, Segment[]>,
  *   seen: Record<string, {from: number, until: number, items: Item[]}[]> | null}} Run
  */
 

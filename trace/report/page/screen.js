@@ -16,11 +16,11 @@ import { Film } from "./film.js";
 export class Screen {
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Record<string, import("./run.js").Reel[]>} reels
+   * @param {Record<string, import("./run.js").Segment[]>} segments
    */
-  constructor(canvas, reels) {
+  constructor(canvas, segments) {
     this.canvas = canvas;
-    this.films = new Map(Object.entries(reels).map(([node, own]) => [node, new Film(own)]));
+    this.films = new Map(Object.entries(segments).map(([node, own]) => [node, new Film(own)]));
     /** @type {View | undefined} */
     this.wanted = undefined;
     this.busy = false;

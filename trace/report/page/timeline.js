@@ -42,7 +42,7 @@ export async function showLanes(holder, run, test, seek) {
       if (colour) Object.assign(ink, { fillStyle: colour }).fillRect(((event.at - test.start) / length) * (width - 2), height + 2, 2, ticksHeight);
     }
     if (isProblem(test) && test.node === node) Object.assign(ink, { fillStyle: "#e61428" }).fillRect(width - 6, height + 2, 6, ticksHeight);
-    const film = new Film(run.reels[node] ?? []);
+    const film = new Film(run.segments[node] ?? []);
     const count = Math.max(1, Math.round(width / (height * 1.5)));
     for (let i = 0; i < count && canvas.isConnected; i++) {
       const lack = await film.seek(test.start + (length * (i + 1)) / count);
