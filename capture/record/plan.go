@@ -79,7 +79,7 @@ func (s *session) plan(end time.Time) (actions []*action) {
 			// A screen with something ticking on it is never still.
 			a.rests = !slices.ContainsFunc(s.film.between(t.start.Add(-time.Second), t.until), func(c change) bool { return !c.bar && c.mayTick() && s.ticks(c.Rectangle, c.at) })
 		}
-		a.stirred, a.lull = a.stirred && a.rests, s.lull(g.end, s.trail.leaves(g.end, t.until))
+		a.anyChange, a.lull = a.anyChange && a.rests, s.lull(g.end, s.trail.leaves(g.end, t.until))
 		s.remember(s.view(t.start))
 		a.via.on, a.target.on, a.drop.on = nil, nil, nil // or a long session would keep a picture for each
 		actions, free, rest, earlier = append(actions, a), g.end, t.rest, a
@@ -124,7 +124,7 @@ func (s *session) planMouse(a, earlier *action, t stretch, free time.Time, types
 	c := s.clickAt(a.from, free, t.start, t.until)
 	// A click that puts the caret, or that shows no more than a selection, means that very spot.
 	quiet := len(a.went) == 0 && !slices.ContainsFunc(a.came, func(c check) bool { return c.locator.HasWords() })
-	c.precise = a.kind == dragging || a.kind == clicking && (quiet && (a.count > 1 || typesNext) || !a.stirred && len(a.came) == 0 || s.putsCaret(c))
+	c.precise = a.kind == dragging || a.kind == clicking && (quiet && (a.count > 1 || typesNext) || !a.anyChange && len(a.came) == 0 || s.putsCaret(c))
 	c.loose = a.kind == scrolling || a.from.In(earlier.menu)
 	c.wheel = a.kind == scrolling
 	c.opensMenu = a.buttons == hid.RightButton

@@ -73,9 +73,9 @@ type result struct {
 	came, went []check
 	// again is set if came was on the screen before too, so that only a new appearance counts.
 	again bool
-	// stirred is set if anything at all changed.
-	stirred bool
-	took    time.Duration
+	// anyChange is set if anything at all changed.
+	anyChange bool
+	took      time.Duration
 }
 
 // resultOf judges a stretch. If a mouse statement follows, which waits for its
@@ -102,7 +102,7 @@ func (s *session) resultOf(t stretch, mouseNext bool) result {
 func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	t.before, t.after = s.view(t.start), s.view(t.until)
 	came, went := keep(s.changed(t, t.after), lasts), s.changed(t, t.before)
-	r.stirred = slices.ContainsFunc(slices.Concat(came, went), func(l dated) bool { return l.whole || !s.hovered(l.Rect, t.until) })
+	r.anyChange = slices.ContainsFunc(slices.Concat(came, went), func(l dated) bool { return l.whole || !s.hovered(l.Rect, t.until) })
 	unbox(came, t.after, went, t.before)
 	unbox(went, t.before, came, t.after)
 	came = keep(came, func(l dated) bool {
@@ -166,7 +166,7 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	if fresh.sure || len(fresh.checks) > 0 && !gone.sure {
 		r.came, r.again, r.took = fresh.checks, !fresh.sure, fresh.at.Sub(t.start)
 	}
-	r.came, r.stirred = append(r.came, states...), r.stirred || len(states) > 0
+	r.came, r.anyChange = append(r.came, states...), r.anyChange || len(states) > 0
 	// When a window closes, only a new one that comes no sooner shows that it has.
 	closed = closed && (!slices.ContainsFunc(came, isWhole) || gone.at.Sub(fresh.at) > burst)
 	if gone.inWords() && fresh.sure && gone.checks[0].isNarrowed() && !s.inNewWindow(t.before, t.after, gone.checks[0].rect) {

@@ -40,7 +40,7 @@ func (s *session) step(a, next *action) {
 	// What a menu or a scroll brings is checked by the click that it leads to.
 	leadsOn := next.isNew && next.via.anchor.isZero() && !next.target.anchor.isExact()
 	if leadsOn && next.from.In(a.menu) || next.isNew && !next.via.anchor.isZero() {
-		a.came, a.stirred = nil, false
+		a.came, a.anyChange = nil, false
 	} else if !a.menu.Empty() {
 		a.came = first(a.came, 1)
 	}
@@ -166,7 +166,7 @@ func (s *session) await(r result) {
 		s.wait("WaitNew", r.came, r.took)
 	case len(r.came) > 0:
 		s.wait("Wait", r.came, r.took)
-	case len(r.went) == 0 && r.stirred:
+	case len(r.went) == 0 && r.anyChange:
 		s.say("Screen.WaitStill()")
 	}
 }
@@ -200,7 +200,7 @@ func (s *session) mouse(a *action) {
 		s.say("Mouse.Drag(%v, %v)", a.target, a.drop)
 	case a.selects:
 		s.say("ClickToSelect(%v)", a.target)
-		a.stirred = false
+		a.anyChange = false
 	case a.inMenu:
 		s.say("ClickItem(%v)", a.target)
 	case a.member.format != "" && a.buttons != hid.MiddleButton && a.count < 3:

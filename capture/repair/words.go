@@ -94,7 +94,7 @@ func phrasesOf(lines []text.Line, most int) (all []phrase) {
 }
 
 // phrasesIn reads the words of a pattern's pieces, as they lie on a sheet.
-func (p *Proposer) phrasesIn(ctx context.Context, m *mending) (longest int, err error) {
+func (p *Proposer) phrasesIn(ctx context.Context, m *replacement) (longest int, err error) {
 	read, err := p.reader.Read(ctx, m.sheet, m.sheet.Rect)
 	for _, line := range read {
 		line = meant(line)
@@ -109,7 +109,7 @@ func (p *Proposer) phrasesIn(ctx context.Context, m *mending) (longest int, err 
 
 // byWords offers the places in an area that have a pattern's words, or nearly, the best first. If there is none, it says why.
 func (p *Proposer) byWords(ctx context.Context, old *patterns.Pattern, screen *cut.Screen, area image.Rectangle) (offers []offer, why string, err error) {
-	m := mending{old: old, parts: pieces(old), screen: screen}
+	m := replacement{old: old, parts: pieces(old), screen: screen}
 	m.sheet, m.shifts = spread(old, m.parts)
 	longest, err := p.phrasesIn(ctx, &m)
 	if err != nil || len(m.wanted) == 0 {

@@ -13,8 +13,8 @@ import (
 	"github.com/lootrig/lootrig/scene/gadgets"
 )
 
-// mending is a pattern's phrases, and the places found for them.
-type mending struct {
+// replacement is a pattern's phrases, and the places found for them.
+type replacement struct {
 	old    *patterns.Pattern
 	parts  []image.Rectangle
 	sheet  *image.YCbCr
@@ -25,7 +25,7 @@ type mending struct {
 }
 
 // cut takes each piece's words, with the margins that the piece had around them.
-func (m mending) cut() (cut.Cut, error) {
+func (m replacement) cut() (cut.Cut, error) {
 	var areas []image.Rectangle
 	var click *image.Point
 	for piece, part := range m.parts {
@@ -54,7 +54,7 @@ func (m mending) cut() (cut.Cut, error) {
 	return c, err
 }
 
-func (m mending) judge() (Finding, string) {
+func (m replacement) judge() (Finding, string) {
 	for i, w := range m.wanted {
 		if m.found[i] == nil {
 			return Different, fmt.Sprintf("%q is missing", w.words)
@@ -81,7 +81,7 @@ func (m mending) judge() (Finding, string) {
 }
 
 // changeOfState says how words differ in a way that may mean something: ticked, selected or disabled.
-func (m mending) changeOfState(was, is image.Rectangle) string {
+func (m replacement) changeOfState(was, is image.Rectangle) string {
 	if box, had := gadgets.New(m.sheet).Indicator(was); had {
 		if now, has := gadgets.New(m.screen.Picture).Indicator(is); !has || now.State != box.State || now.State == gadgets.Unclear {
 			return "has another mark beside it, as when ticked or cleared"
