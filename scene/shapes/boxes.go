@@ -12,7 +12,7 @@ import (
 func Box(picture *image.YCbCr, place image.Rectangle) (image.Rectangle, bool) {
 	for r, closed := range frames(picture, core(place), smallestBox) {
 		if closed && place.In(r.Inset(-thickest)) {
-			if hasTitleBar(picture, r) || r == picture.Rect {
+			if HasTitleBar(picture, r) || r == picture.Rect {
 				break
 			}
 			return r, true

@@ -261,19 +261,19 @@ func Covered(picture *image.YCbCr, window, place image.Rectangle) bool {
 		switch {
 		case window.In(r.Inset(-rounding)):
 			return false
-		case !r.In(window.Inset(-rounding)) && (closed || hasTitleBar(picture, r)):
+		case !r.In(window.Inset(-rounding)) && (closed || HasTitleBar(picture, r)):
 			return true
 		// What starts at the window's own left edge is a pane, or a list below its selected row.
-		case closed && r.Min.X > window.Min.X+thickest && hasTitleBar(picture, r):
+		case closed && r.Min.X > window.Min.X+thickest && HasTitleBar(picture, r):
 			return true
 		}
 	}
 	return false
 }
 
-// hasTitleBar looks for a band across the top of a frame with a small mark, the close box, in the middle of its right end.
+// HasTitleBar looks for a band across the top of a frame with a small mark, the close box, in the middle of its right end.
 // Tabs and the headings of a list have no such mark. The band's height is the unit, as it follows that of its text.
-func hasTitleBar(picture *image.YCbCr, frame image.Rectangle) bool {
+func HasTitleBar(picture *image.YCbCr, frame image.Rectangle) bool {
 	const thinnest, smallestMark = 16, 6 // pixels, in which a title and a cross can still be drawn
 	t := tracer{YCbCr: picture}
 	for bar := thinnest; bar <= min(frame.Dx()/3, frame.Dy()/2); bar++ {
