@@ -45,6 +45,14 @@ func (c *Censor) known() (pieces []piece, echoed bool) {
 	return c.pieces, c.echoed
 }
 
+// Legible gives what frames are read for, which is nothing until a secret has shown.
+func (c *Censor) Legible() []string {
+	if pieces, echoed := c.known(); echoed {
+		return pieces
+	}
+	return nil
+}
+
 // Shows reports whether a line of text has a secret in it, or nearly.
 func (c *Censor) Shows(line string) bool {
 	pieces, _ := c.known()
@@ -71,27 +79,30 @@ func (c *Censor) Take(f *frame.Frame) bool {
 // Follow shows the frames that were taken, each once it has been read, and skips those that come meanwhile.
 // ctx must end after the stream does. Follow then shows the last frame, and returns.
 func (c *Censor) Follow(ctx context.Context, show func(*frame.Frame)) {
+	read := c.reading(ctx, show)
+	_ = c.relay.Follow(ctx, read) // a relay fails only as its context does
+	if c.taken.Load() {
+		once, stop := context.WithCancel(context.WithoutCancel(ctx))
+		defer stop()
+		_ = c.relay.Follow(once, func(f *frame.Frame) { read(f); stop() })
+	}
+}
+
+// reading returns a function that shows a stream's next frame once it has been read. Until ctx ends, it then rests.
+func (c *Censor) reading(ctx context.Context, show func(*frame.Frame)) func(*frame.Frame) {
 	var last *scene.Scene
 	var shown frame.Mirror
-	read := func(f *frame.Frame) {
+	return func(f *frame.Frame) {
+		started := time.Now()
 		if f.Picture != nil {
 			pieces, _ := c.known()
 			last, f = scene.OfCopy(f.Picture, last), f.Clone()
 			mask.Blank(f.Picture, linesWith(context.WithoutCancel(ctx), pieces, last, f.Bounds()))
 			f.Changed = []image.Rectangle{f.Bounds()}
 		}
+		reading := time.Since(started)
 		show(shown.Apply(f))
-	}
-	// A relay fails only as its context does.
-	_ = c.relay.Follow(ctx, func(f *frame.Frame) {
-		started := time.Now()
-		read(f)
-		_ = pause.For(ctx, min((scene.RestShare-1)*time.Since(started), scene.LongestRest))
-	})
-	if c.taken.Load() {
-		once, stop := context.WithCancel(context.WithoutCancel(ctx))
-		defer stop()
-		_ = c.relay.Follow(once, func(f *frame.Frame) { read(f); stop() })
+		_ = pause.For(ctx, min((scene.RestShare-1)*reading, scene.LongestRest))
 	}
 }
 

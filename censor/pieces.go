@@ -6,7 +6,7 @@ import (
 )
 
 // piece is a secret, or enough of a long one to know it by, as evened spells it.
-type piece string
+type piece = string
 
 // A secret under shortest characters would blank too much. A long one may wrap, so it is known by pieces of longest characters.
 const shortest, longest = 4, 12
@@ -22,9 +22,9 @@ func piecesOf(secret string) (pieces []piece) {
 		return nil
 	}
 	for from := 0; from+longest < len(chars); from += longest / 3 {
-		pieces = append(pieces, piece(chars[from:from+longest]))
+		pieces = append(pieces, string(chars[from:from+longest]))
 	}
-	return append(pieces, piece(chars[max(len(chars)-longest, 0):]))
+	return append(pieces, string(chars[max(len(chars)-longest, 0):]))
 }
 
 // shows allows for one misread character in five.

@@ -14,6 +14,7 @@ type secretMask interface {
 	Begin(before *frame.Frame)
 	EndRun(after *frame.Frame, ofText bool)
 	End()
+	SetLegible(pieces []string)
 	Cover(*frame.Frame) *frame.Frame
 	Picture(fetch func() (*frame.Frame, error)) (*frame.Frame, error)
 	Covers(image.Rectangle) bool
@@ -36,6 +37,10 @@ func (s *Screen) conceal(ctx context.Context, typing func(next func(rune) error)
 	}
 	s.mask.Begin(before)
 	defer s.mask.End()
+	// The live view of another process must have stopped before the first key.
+	if err := s.node.devices.Echoes.Flush(); err != nil {
+		return s.node.breakRig("video", err)
+	}
 	// Keys that got through before a failure or a cancellation echo too.
 	ctx = context.WithoutCancel(ctx)
 	inText, begun := true, false
@@ -77,6 +82,7 @@ func (s *Screen) learnSecret(secret string, after *frame.Frame) {
 			s.censor.Follow(s.streaming, n.options.Observer.Frame)
 		})
 	}
+	s.mask.SetLegible(s.censor.Legible())
 }
 
 // maskedPixels is pixels with secrets blanked.

@@ -33,6 +33,10 @@ type Mask struct {
 	// noPixels says that the latest frame came without its pixels.
 	noPixels bool
 
+	// begun is set from Begin to End.
+	begun bool
+	// legible is only kept for viewers.
+	legible []string
 	// typing hides all that changes, as detector tells it from noise.
 	typing   bool
 	detector motion.Detector
@@ -61,6 +65,15 @@ func (m *Mask) Begin(before *frame.Frame) {
 	if before != nil {
 		m.detector.Update(before)
 	}
+	m.begun = true
+	m.remember()
+}
+
+// SetLegible tells viewers what to look for by reading. The next Mask does not inherit it.
+func (m *Mask) SetLegible(pieces []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.legible = pieces
 }
 
 // EndRun takes the picture after a run of text, or of keys such as Enter. It learns how text looks before
@@ -88,7 +101,7 @@ func (m *Mask) EndRun(after *frame.Frame, ofText bool) {
 func (m *Mask) End() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.typing = false
+	m.typing, m.begun = false, false
 	m.learn(m.before)
 	m.before, m.detector = nil, motion.Detector{}
 	m.remember()

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math/rand/v2"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
@@ -85,4 +86,34 @@ func TestAnotherHostFollowsAnEchoThatHasMoved(t *testing.T) {
 	if next.shows(screen(moved), moved) || next.Covers(echo) {
 		t.Errorf("the mask is %v", next.Areas())
 	}
+}
+
+func TestAViewerInAnotherProcessStopsBeforeTheFirstKeyAndOutlastsTheTypist(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var job, daemon Memory
+		defer job.Share(daemon.UnmarshalJSON).Close()
+		_, _, good, _ := daemon.Viewer(t.Context())
+		echo := image.Rect(40, 40, 56, 54)
+		typist := &stream{Mask: New(&job)}
+		typist.shows(screen(), echo)
+		typist.Begin(screen())
+		if err := job.Flush(); err != nil || good.Err() == nil {
+			t.Fatalf("the viewer goes on: %v", err)
+		}
+		typist.shows(screen(echo), echo)
+
+		next := make(chan *Mask, 1)
+		go func() {
+			viewer, _, _, _ := daemon.Viewer(t.Context())
+			next <- viewer
+		}()
+		synctest.Wait()
+		if len(next) > 0 {
+			t.Error("a viewer has started while a secret is typed")
+		}
+		daemon.Abandon()
+		if viewer := (&stream{Mask: <-next}); viewer.shows(screen(echo), echo) {
+			t.Error("the echo shows once the typist has gone")
+		}
+	})
 }

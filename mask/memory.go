@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"context"
 	"encoding/json"
 	"image"
 	"maps"
@@ -14,14 +15,25 @@ import (
 // Memory hands what one Mask knows of a screen to the next. It holds pictures of
 // secrets, so it is never stored. The zero value is ready.
 type Memory struct {
-	// changed is set by Share.
-	changed chan struct{}
+	// sharer is set by Share.
+	sharer *sharer
 
 	mu sync.Mutex
-	// hidden and lines are replaced, and never changed.
-	size   image.Point
-	hidden map[image.Rectangle]*edges
-	lines  []echoLine
+	knowledge
+	// version counts the changes.
+	version int
+	// period ends when what Viewer has given out is no longer enough.
+	period    context.Context
+	endPeriod context.CancelFunc
+}
+
+// knowledge is what a Mask knows. Its map and slices are replaced, and never changed.
+type knowledge struct {
+	size    image.Point
+	hidden  map[image.Rectangle]*edges
+	lines   []echoLine
+	typing  bool
+	legible []string
 }
 
 func (m *Mask) recall() {
@@ -30,9 +42,13 @@ func (m *Mask) recall() {
 	}
 	m.memory.mu.Lock()
 	defer m.memory.mu.Unlock()
-	m.size = m.memory.size
-	maps.Copy(m.hidden, m.memory.hidden)
-	m.echoes.add(m.memory.lines)
+	m.adopt(m.memory.knowledge)
+}
+
+func (m *Mask) adopt(known knowledge) {
+	m.size = known.size
+	maps.Copy(m.hidden, known.hidden)
+	m.echoes.add(known.lines)
 }
 
 func (m *Mask) remember() {
@@ -43,18 +59,32 @@ func (m *Mask) remember() {
 	memory.mu.Lock()
 	defer memory.mu.Unlock()
 	sameEdges := func(a, b *edges) bool { return a == b || a != nil && b != nil && *a == *b }
-	if maps.EqualFunc(memory.hidden, m.hidden, sameEdges) && slices.Equal(memory.lines, m.echoes.lines) {
+	if maps.EqualFunc(memory.hidden, m.hidden, sameEdges) && slices.Equal(memory.lines, m.echoes.lines) &&
+		memory.typing == m.begun && slices.Equal(memory.legible, m.legible) {
 		return
 	}
-	memory.size, memory.hidden, memory.lines = m.size, maps.Clone(m.hidden), m.echoes.lines
-	memory.announce()
+	memory.replaceLocked(knowledge{m.size, maps.Clone(m.hidden), m.echoes.lines, m.begun, m.legible})
+}
+
+func (m *Memory) replaceLocked(next knowledge) {
+	if m.period != nil && (next.typing != m.typing || !slices.Equal(next.legible, m.legible)) {
+		m.endPeriod()
+		m.period = nil
+	}
+	m.knowledge = next
+	m.version++
+	if m.sharer != nil {
+		m.sharer.announce()
+	}
 }
 
 // sentMemory is a Memory on its way to another host.
 type sentMemory struct {
-	Size  image.Point
-	Tiles []sentTile
-	Lines []sentLine
+	Size    image.Point
+	Tiles   []sentTile
+	Lines   []sentLine
+	Typing  bool
+	Legible []string
 }
 
 type sentTile struct {
@@ -70,7 +100,7 @@ type sentLine struct {
 // MarshalJSON implements json.Marshaler.
 func (m *Memory) MarshalJSON() ([]byte, error) {
 	m.mu.Lock()
-	sent, hidden, lines := sentMemory{Size: m.size}, m.hidden, m.lines
+	sent, hidden, lines := sentMemory{Size: m.size, Typing: m.typing, Legible: m.legible}, m.hidden, m.lines
 	m.mu.Unlock()
 	for tile, drawn := range hidden {
 		sent.Tiles = append(sent.Tiles, sentTile{tile, drawn})
@@ -105,7 +135,6 @@ func (m *Memory) UnmarshalJSON(data []byte) error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.size, m.hidden, m.lines = sent.Size, hidden, lines
-	m.announce()
+	m.replaceLocked(knowledge{sent.Size, hidden, lines, sent.Typing, sent.Legible})
 	return nil
 }

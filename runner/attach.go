@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/lootrig/lootrig/internal/status"
 )
@@ -72,8 +73,8 @@ func readAttachment(files fs.FS, name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is larger than an attachment's limit of %d MiB", name, largest>>20)
 	}
 	content, err := fs.ReadFile(files, name)
-	if err == nil && (bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff"))) {
-		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(content)
+	if err == nil {
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	}
 	return content, err
 }

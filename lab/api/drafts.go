@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/lootrig/lootrig/lab/console/studio"
-	"github.com/lootrig/lootrig/lab/node"
+	"github.com/lootrig/lootrig/lab/node/liveview"
 	"github.com/lootrig/lootrig/lab/queue"
 	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/syntax"
@@ -131,12 +131,12 @@ type cutRequest struct {
 	H     int16  `json:"h"`
 }
 
-func (s *Server) cut(c *call, n *node.Node) error {
+func (s *Server) cut(c *call, screen liveview.Source) error {
 	var asked cutRequest
 	if err := c.read(&asked); err != nil {
 		return err
 	}
-	shown, err := picture(c.ctx, n)
+	shown, err := picture(c, screen)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/lab/queue"
 )
 
@@ -176,7 +177,7 @@ func (s *Server) drive(c *call, at *seat) error {
 
 // keepReserved renews a lease that is about to end, for as long as its driver is present.
 func (s *Server) keepReserved(ctx context.Context, c *call, at *seat, present func() bool) {
-	for ticks, ended := time.Tick(keepAhead/4), error(nil); ended == nil; ended = await(ctx, ticks) {
+	for ended := error(nil); ended == nil; ended = pause.For(ctx, keepAhead/4) {
 		lab := s.table()
 		if lease := lab.Lease(at.lease); lease != nil && time.Until(lease.Until) < keepAhead*2/3 && present() {
 			_, _ = s.ask(c, queue.Event{Renew: &queue.Renew{Lease: at.lease, For: queue.SecondsOf(keepAhead)}}) // the next tick tries again

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/lab/queue"
 	"github.com/lootrig/lootrig/lab/queue/leases"
 	"github.com/lootrig/lootrig/runner"
@@ -48,7 +49,7 @@ func (h *Host) dispatch(ctx context.Context) error {
 			asking.Go(func() { _, _ = h.Ask(ctx, h.Name, queue.Event{Claim: &claim}) })
 		}
 		asking.Wait()
-		if err := wait(ctx, changed, recheck); err != nil {
+		if err := pause.AtMost(ctx, recheck, changed); err != nil {
 			return err
 		}
 	}
@@ -84,7 +85,7 @@ func (h *Host) expire(ctx context.Context) error {
 				changed = nil // the refusal is itself a change
 			}
 		}
-		if err := wait(ctx, changed, next); err != nil {
+		if err := pause.AtMost(ctx, next, changed); err != nil {
 			return err
 		}
 	}
@@ -112,7 +113,7 @@ func (h *Host) drain(hurry <-chan struct{}) {
 		select {
 		case <-hurry:
 			h.jobs.interrupt()
-			_ = wait(ctx, nil, runner.DefaultTeardownLimit) // either way, it is time to go
+			_ = pause.For(ctx, runner.DefaultTeardownLimit) // either way, it is time to go
 			giveUp()
 		case <-ctx.Done():
 		}

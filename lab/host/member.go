@@ -10,6 +10,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/configs"
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/lab/cluster/peer"
 	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/queue"
@@ -18,16 +19,6 @@ import (
 
 // recheck is how often the loops look at what no event tells them of: the disk and the clock.
 const recheck = 5 * time.Second
-
-// wait returns at a change, after a while, or with the cause of ctx's end.
-func wait(ctx context.Context, changed <-chan struct{}, while time.Duration) error {
-	select {
-	case <-changed:
-	case <-time.After(while):
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
-}
 
 // join tells the lab of this host and the nodes of a lab file. The caller holds announcing.
 func (h *Host) join(ctx context.Context, lab *configs.Lab) error {
@@ -85,7 +76,7 @@ func (h *Host) stayJoined(ctx context.Context) error {
 		if h.Paused() != "" {
 			next = min(next, time.Second) // so that work goes on soon after there is room
 		}
-		if err := wait(ctx, nil, next); err != nil {
+		if err := pause.For(ctx, next); err != nil {
 			return err
 		}
 	}

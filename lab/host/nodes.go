@@ -10,6 +10,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/configs"
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/cluster/peer"
 	"github.com/lootrig/lootrig/lab/cluster/replica"
@@ -226,7 +227,7 @@ func (h *Host) lost(lease context.Context, name string) bool {
 		conn.Close()
 		return false
 	}
-	_ = wait(lease, h.jobs.ctx.Done(), 2*h.Patience) // any end of the wait will do
+	_ = pause.AtMost(lease, 2*h.Patience, h.jobs.ctx.Done()) // any end of the wait will do
 	return true
 }
 

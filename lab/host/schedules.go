@@ -11,6 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/internal/clip"
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/internal/suggest"
 	"github.com/lootrig/lootrig/lab/queue"
 	"github.com/lootrig/lootrig/lab/queue/schedule"
@@ -139,7 +140,7 @@ func (h *Host) fireSchedules(ctx context.Context) error {
 			next = min(next, s.Next(now).Sub(now))
 		}
 		looked = now
-		if err := wait(ctx, nil, next); err != nil {
+		if err := pause.For(ctx, next); err != nil {
 			return err
 		}
 	}
@@ -196,7 +197,7 @@ func (h *Host) report(ctx context.Context) error {
 			delete(notBefore, id)
 			_, _ = h.Ask(ctx, h.Name, queue.Event{Reported: &id}) // or it is sent again
 		}
-		if err := wait(ctx, changed, recheck); err != nil {
+		if err := pause.AtMost(ctx, recheck, changed); err != nil {
 			return err
 		}
 	}

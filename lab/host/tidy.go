@@ -9,6 +9,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/lootrig/lootrig/internal/pause"
 	"github.com/lootrig/lootrig/lab/cluster/replica"
 	"github.com/lootrig/lootrig/lab/queue"
 )
@@ -34,7 +35,7 @@ func (h *Host) tidy(ctx context.Context) error {
 		if _, refused := errors.AsType[replica.Refusal](err); err != nil && !refused && ctx.Err() == nil {
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("could not delete old events")
 		}
-		if err := wait(ctx, nil, tidyEvery); err != nil {
+		if err := pause.For(ctx, tidyEvery); err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/lootrig/lootrig/censor"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/lab/node/liveview"
@@ -229,6 +230,14 @@ func (n *Node) Watch(ctx context.Context, deliver func(*frame.Frame)) error {
 			}
 		}
 	}
+}
+
+// Blanked is a node's screen without the secrets that scripts have typed on it.
+type Blanked struct{ Node *Node }
+
+// Watch is Node.Watch, and shows nothing new while a secret is typed.
+func (b Blanked) Watch(ctx context.Context, deliver func(*frame.Frame)) error {
+	return censor.Watch(ctx, &b.Node.echoes, b.Node.Watch, deliver)
 }
 
 // show fetches the pixels of a frame that came without them, unless that would take a slow line from a job.

@@ -92,7 +92,9 @@ func TestAHostSendsItsOwnBeats(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	go func() { _ = Heartbeat(t.Context(), nc, "self", 30*time.Millisecond, func() []string { return nil }, nil) }()
+	go func() {
+		_ = Heartbeat(t.Context(), nc, "self", 30*time.Millisecond, func() []string { return nil }, nil)
+	}()
 	if beat, err := heard.NextMsg(time.Minute); err != nil || string(beat.Data) != "self" {
 		t.Errorf("%v, %v", beat, err)
 	}

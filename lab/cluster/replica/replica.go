@@ -248,9 +248,7 @@ func (r *Replica) Settled(ctx context.Context, after int64) (seq int64) {
 		if r.Read(func(*queue.State) { seq, moved = r.settled, r.moved }); seq > after {
 			return seq
 		}
-		select {
-		case <-moved:
-		case <-ctx.Done():
+		if pause.Until(ctx, moved) != nil {
 			return seq
 		}
 	}
@@ -264,10 +262,8 @@ func (r *Replica) Await(ctx context.Context, holds func(*queue.State) bool) erro
 		if done {
 			return nil
 		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := pause.Until(ctx, changed); err != nil {
+			return err
 		}
 	}
 }

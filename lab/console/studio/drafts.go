@@ -37,7 +37,8 @@ type Studio struct {
 
 	// proposer remembers the screens that it has read, which an approval looks at again.
 	proposer repair.Proposer
-	pointing pointing
+	// pointed has a *pointing for each node, until its lease ends.
+	pointed sync.Map
 
 	mu sync.Mutex
 	// recordings is nil once closing is closed.

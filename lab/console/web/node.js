@@ -24,7 +24,7 @@ function controls(operate) {
 /** @param {Visit} visit */
 export function nodePage({ signal, onLeave, id: name, user }) {
   const path = nodePath(name);
-  const { frame, canvas } = liveScreen(name, signal);
+  const { frame, canvas, holdAs } = liveScreen(name, signal);
   const heading = row();
   const about = el("div", "stack");
   const setAside = prompt({ placeholder: "Reason", required: false }, "Set aside", (reason) => call("PUT", `${path}/aside`, { reason }).then(refresh));
@@ -45,17 +45,19 @@ export function nodePage({ signal, onLeave, id: name, user }) {
     const reserved = mine();
     const lease = reserved ?? (await reserve(60, "in the console"));
     seat = { lease, own: !reserved, stop: drive(name, lease.id, canvas, (unseated) => leave(unseated)) };
+    holdAs(lease.id);
     await refresh();
     show();
     return lease.id;
   }
-  const maker = studio(name, canvas, user.name, signal, async () => seat?.lease.id ?? takeOver());
+  const maker = studio(name, canvas, user.name, signal, () => seat?.lease.id, takeOver);
 
   // A reservation that was made only for driving ends with it, unless another window drives on.
   async function leave(handedOn = false, closing = false) {
     const left = seat;
     seat = undefined;
     left?.stop();
+    if (left) holdAs();
     const saving = handedOn || maker.left();
     show();
     // A page that is closing cannot wait, and the end of the lease saves a recording too.

@@ -11,7 +11,7 @@ export function liveScreen(name, signal, width = 0) {
   frame.dataset.dark = "Connecting…";
   /** @type {WebSocket | undefined} */
   let open;
-  let inView = false;
+  let [inView, reservation] = [false, ""];
   const wanted = () => inView && !document.hidden && !signal.aborted;
 
   /** @param {ArrayBuffer} update */
@@ -29,14 +29,14 @@ export function liveScreen(name, signal, width = 0) {
     delete frame.dataset.dark;
   }
 
-  function settle() {
-    if (open && !wanted()) {
+  function settle(reopen = false) {
+    if (open && (reopen || !wanted())) {
       open.onclose = null;
       open.close();
       open = undefined;
     }
     if (open || !wanted()) return;
-    const stream = (open = socket(`${nodePath(name)}/watch?width=${width}`));
+    const stream = (open = socket(`${nodePath(name)}/watch?width=${width}${reservation}`));
     stream.binaryType = "arraybuffer";
     stream.onmessage = async (event) => {
       await draw(event.data);
@@ -56,12 +56,18 @@ export function liveScreen(name, signal, width = 0) {
     settle();
   });
   observer.observe(frame);
-  document.addEventListener("visibilitychange", settle, { signal });
+  document.addEventListener("visibilitychange", () => settle(), { signal });
   signal.addEventListener("abort", () => {
     observer.disconnect();
     settle();
   });
-  return { frame, canvas };
+
+  /** The holder of a reservation sees the secrets that are blank for others. @param {number} [lease] */
+  function holdAs(lease) {
+    reservation = lease ? `&lease=${lease}` : "";
+    settle(true);
+  }
+  return { frame, canvas, holdAs };
 }
 
 /** Where an event is on a canvas, as fractions of its size. @param {HTMLCanvasElement} canvas @param {MouseEvent} event */

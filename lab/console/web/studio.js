@@ -40,9 +40,9 @@ function selectArea(canvas, signal) {
 
 /**
  * @param {string} node @param {HTMLCanvasElement} canvas @param {string} user @param {AbortSignal} signal
- * @param {() => Promise<number>} seated takes the node over if need be, and gives the lease
+ * @param {() => number | undefined} lease the one under which this page drives @param {() => Promise<number>} takeOver
  */
-export function studio(node, canvas, user, signal, seated) {
+export function studio(node, canvas, user, signal, lease, takeOver) {
   const draft = el("input", { value: sessionStorage.getItem("draft") ?? user, ariaLabel: "Draft", onchange: () => sessionStorage.setItem("draft", draft.value) });
   const news = el("div", "news");
   const recording = el("div", { className: "stack", hidden: true });
@@ -62,7 +62,7 @@ export function studio(node, canvas, user, signal, seated) {
   }
 
   const start = prompt({ placeholder: "Script name" }, "Record", async (script) => {
-    take = `${nodePath(node)}/recording?lease=${await seated()}`;
+    take = `${nodePath(node)}/recording?lease=${lease() ?? (await takeOver())}`;
     await call("POST", take, { draft: draft.value, script });
     fill(recording, row(badge("failed", "recording"), script, el("span", "push", button("Stop and save", save, "primary"))),
       faint("Ctrl+Shift+F7 adds a check of what the pointer is on. Ctrl+Shift+F9 marks typing as a secret."));
@@ -77,7 +77,7 @@ export function studio(node, canvas, user, signal, seated) {
     fill(news, faint("Drag over an area or click on a caption. Esc cancels."));
     try {
       const area = await selectArea(canvas, AbortSignal.any([signal, over.signal])).finally(() => fill(news));
-      const { places } = await call("POST", `${nodePath(node)}/patterns`, { draft: draft.value, name, ...area });
+      const { places } = await call("POST", `${nodePath(node)}/patterns${lease() ? `?lease=${lease()}` : ""}`, { draft: draft.value, name, ...area });
       tell(`Saved ${name}.`, places === 1 ? [] : [`It shows in ${places} places, so a click on it would fail.`]);
     } finally {
       over.abort();

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/pause"
 )
 
 // Source is a screen that can be watched. Equal ones show the same.
@@ -106,19 +107,12 @@ func (b *broadcast) show(ctx context.Context, f *frame.Frame) {
 	}
 	b.spent += time.Since(began)
 	b.mu.Unlock()
-	rest(ctx, every)
+	_ = pause.For(ctx, every) // the watch ends with ctx
 	b.mu.Lock()
 	spent := b.spent
 	b.spent = 0
 	b.mu.Unlock()
-	rest(ctx, share*spent-time.Since(began))
-}
-
-func rest(ctx context.Context, length time.Duration) {
-	select {
-	case <-time.After(length):
-	case <-ctx.Done():
-	}
+	_ = pause.For(ctx, share*spent-time.Since(began))
 }
 
 // since moves a viewer's version to the present one, and gives the update for that unless it was there.

@@ -33,6 +33,7 @@ func followEchoes(ctx context.Context, dial func(context.Context) (net.Conn, err
 }
 
 func serveEchoes(stream net.Conn, echoes *mask.Memory) error {
+	defer echoes.Abandon()
 	err := send(stream, echoes)
 	for err == nil {
 		if err = receive(stream, echoes); err == nil {

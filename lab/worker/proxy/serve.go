@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -50,8 +51,11 @@ func Serve(p *ipc.Peer, node string, d rig.Devices) (has Abilities, err error) {
 	listen.Of(node).Handle(p, s.listen)
 	write.Of(node).Handle(p, func(_ context.Context, text []byte) (int, error) { return d.Console.Write(text) })
 	check.Of(node).Handle(p, func(ctx context.Context, _ ipc.None) error { return d.Check(ctx) })
-	echoes.Of(node).Handle(p, func(_ context.Context, memory []byte) error { return d.Echoes.UnmarshalJSON(memory) })
-	context.AfterFunc(p.Life(), func() { _ = s.listen(p.Life(), false) })
+	echoes.Of(node).Handle(p, s.takeEchoes)
+	context.AfterFunc(p.Life(), func() {
+		_ = s.listen(p.Life(), false)
+		d.Echoes.Abandon()
+	})
 	if d.Echoes != nil {
 		has.Echoes, err = d.Echoes.MarshalJSON()
 	}
@@ -66,6 +70,15 @@ func (s *server) stream(ctx context.Context, _ ipc.None) error {
 		sent.Lag, sent.Matches = s.VideoLag(), s.matches(f)
 		_ = method.Call(ctx, s.peer, sent) // if the job has gone, ctx ends
 	})
+}
+
+// takeEchoes returns once the node's own host has them.
+func (s *server) takeEchoes(_ context.Context, memory []byte) error {
+	err := s.Echoes.UnmarshalJSON(memory)
+	if s.peer.Life().Err() != nil {
+		s.Echoes.Abandon()
+	}
+	return cmp.Or(err, s.Echoes.Flush())
 }
 
 func (s *server) snapshot(ctx context.Context, _ ipc.None) (sentFrame, error) {
