@@ -1,6 +1,7 @@
 package power
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -77,4 +78,18 @@ func Outlet(read func(context.Context) (bool, error), set func(ctx context.Conte
 		return set(ctx, action == On)
 	}
 	return outlet
+}
+
+// Buttons is the Switch of a KVM that is wired to the power LED and the buttons of a machine.
+// It refuses a reset that would be left out, since a LED that is not wired looks like a machine that is off.
+type Buttons struct{ Sensed }
+
+// Power implements Switch.
+func (b Buttons) Power(ctx context.Context, action Action) error {
+	if action == Reset {
+		if on, err := b.IsOn(ctx); err != nil || !on {
+			return cmp.Or(err, status.Broken.Errorf("the machine's power LED is dark, so there is nothing to reset; turn it on, or check the ATX wiring"))
+		}
+	}
+	return b.Sensed.Power(ctx, action)
 }

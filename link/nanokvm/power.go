@@ -1,11 +1,9 @@
 package nanokvm
 
 import (
-	"cmp"
 	"context"
 	"time"
 
-	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/power"
 )
 
@@ -29,17 +27,5 @@ func (d *Device) atx() power.Switch {
 			return d.api.post(ctx, "vm/gpio", fields{"type": presses[action].button, "duration": presses[action].held.Milliseconds()})
 		},
 	}
-	return atx{sensed}
-}
-
-type atx struct{ power.Sensed }
-
-// Power refuses a reset that would be left out, since a LED that is not wired looks like a machine that is off.
-func (a atx) Power(ctx context.Context, action power.Action) error {
-	if action == power.Reset {
-		if on, err := a.IsOn(ctx); err != nil || !on {
-			return cmp.Or(err, status.Broken.Errorf("the machine's power LED is dark, so there is nothing to reset; turn it on, or check the ATX wiring"))
-		}
-	}
-	return a.Sensed.Power(ctx, action)
+	return power.Buttons{Sensed: sensed}
 }

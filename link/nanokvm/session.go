@@ -16,6 +16,7 @@ import (
 
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/internal/pause"
+	"github.com/lootrig/lootrig/link/internal/tether"
 )
 
 // The first byte of a message to the server. A report follows the last two.
@@ -24,11 +25,9 @@ const heartbeat, keyboardReport, pointerReport = 0, 1, 2
 // session is one WebSocket, with the video that runs beside it. The server answers a ping
 // once it has queued all before it, and releases what a WebSocket held when that closes.
 type session struct {
-	device  *Device
-	socket  *websocket.Conn
-	life    context.Context
-	cancel  context.CancelCauseFunc
-	running sync.WaitGroup
+	*tether.Life
+	device *Device
+	socket *websocket.Conn
 	// capture is the last result of the MJPEG capture, and reported is closed with the first.
 	capture  atomic.Int64
 	reported chan struct{}
@@ -39,7 +38,7 @@ type session struct {
 }
 
 func (d *Device) dial(ctx context.Context) (*websocket.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, 3*d.timeout)
+	ctx, cancel := context.WithTimeout(ctx, 3*d.Timeout())
 	defer cancel()
 	if err := d.api.signIn(ctx); err != nil {
 		return nil, err
@@ -60,49 +59,41 @@ func (d *Device) connect(ctx context.Context) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{device: d, socket: socket, reported: make(chan struct{})}
-	s.life, s.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
-	s.running.Go(func() { s.cancel(s.read()) })
-	s.running.Go(s.beat)
-	s.running.Go(s.stream)
-	s.running.Go(s.senseSignal)
+	s := &session{Life: tether.NewLife(ctx), device: d, socket: socket, reported: make(chan struct{})}
+	s.Go(func() { s.Fail(s.read()) })
+	s.Go(s.beat)
+	s.Go(s.stream)
+	s.Go(s.senseSignal)
 	select {
 	case <-s.reported:
 		return s, nil
-	case <-s.life.Done():
+	case <-s.Context().Done():
 	case <-ctx.Done():
-	case <-time.After(2 * d.timeout):
+	case <-time.After(2 * d.Timeout()):
 	}
 	// Software from before that report may not understand our input either, and would drop it in silence.
 	s.End(errors.New("the server did not report on its capture; it needs the application 2.4.2 or later"))
-	return nil, context.Cause(s.life)
-}
-
-func (s *session) Context() context.Context { return s.life }
-
-func (s *session) End(cause error) {
-	s.cancel(cause)
-	s.running.Wait()
+	return nil, context.Cause(s.Context())
 }
 
 // beat sends a message as well as a ping, as only that keeps the server from hanging up.
 func (s *session) beat() {
 	defer s.socket.CloseNow() //nolint:errcheck // the session has its cause already
-	for pause.For(s.life, s.device.timeout/5) == nil {
+	for pause.For(s.Context(), s.device.Timeout()/5) == nil {
 		s.send([]byte{heartbeat})
 		s.ping()
 	}
 }
 
 func (s *session) ping() bool {
-	ctx, cancel := context.WithTimeout(s.life, s.device.timeout)
+	ctx, cancel := context.WithTimeout(s.Context(), s.device.Timeout())
 	defer cancel()
 	err := s.socket.Ping(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("no answer for %v", s.device.timeout)
+		err = fmt.Errorf("no answer for %v", s.device.Timeout())
 	}
 	if err != nil {
-		s.cancel(err)
+		s.Fail(err)
 	}
 	return err == nil
 }
@@ -122,7 +113,7 @@ func (s *session) read() error {
 	for {
 		// An event's data is JSON within a string.
 		var message struct{ Type, Data string }
-		if err := wsjson.Read(s.life, s.socket, &message); err != nil {
+		if err := wsjson.Read(s.Context(), s.socket, &message); err != nil {
 			return err
 		}
 		var event struct {
@@ -142,10 +133,10 @@ func (s *session) read() error {
 }
 
 func (s *session) send(message []byte) {
-	ctx, cancel := context.WithTimeout(s.life, s.device.timeout)
+	ctx, cancel := context.WithTimeout(s.Context(), s.device.Timeout())
 	defer cancel()
 	if err := s.socket.Write(ctx, websocket.MessageBinary, message); err != nil {
-		s.cancel(err)
+		s.Fail(err)
 	}
 }
 

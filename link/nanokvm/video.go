@@ -21,22 +21,22 @@ const senseGap = 100 * time.Millisecond
 
 // stream keeps the MJPEG stream open. Without a signal the server sends nothing on it, not even its headers.
 func (s *session) stream() {
-	for s.life.Err() == nil {
+	for s.Context().Err() == nil {
 		asked := time.Now()
-		body, err := s.device.api.send(s.life, http.MethodGet, "stream/mjpeg", "", nil)
+		body, err := s.device.api.send(s.Context(), http.MethodGet, "stream/mjpeg", "", nil)
 		if err == nil {
-			err = s.device.video.Feed(body, asked)
+			err = s.device.feed.Feed(body, asked)
 			body.Close()
 		}
-		if s.device.video.Blame(err); !errors.Is(err, mjpeg.ErrHeldUp) {
-			_ = pause.For(s.life, senseGap) // the loop ends with the session
+		if s.device.feed.Blame(err); !errors.Is(err, mjpeg.ErrHeldUp) {
+			_ = pause.For(s.Context(), senseGap) // the loop ends with the session
 		}
 	}
 }
 
 // senseSignal tells a machine that shows nothing from a capture or a link that has stopped.
 func (s *session) senseSignal() {
-	for video := s.device.video; pause.For(s.life, senseGap/2) == nil; {
+	for video := s.device.feed; pause.For(s.Context(), senseGap/2) == nil; {
 		if !video.Idle(senseGap / 2) {
 			continue
 		}
@@ -46,7 +46,7 @@ func (s *session) senseSignal() {
 			Signal *bool
 		}
 		asked := time.Now()
-		err := s.device.api.get(s.life, "vm/hdmi", &hdmi)
+		err := s.device.api.get(s.Context(), "vm/hdmi", &hdmi)
 		switch result := s.capture.Load(); {
 		case err != nil:
 			video.Blame(err)

@@ -93,7 +93,7 @@ func (s *session) wake(kind hid.Kind) {
 func (s *session) await(receipt <-chan struct{}) {
 	select {
 	case <-receipt:
-	case <-s.life.Done():
+	case <-s.Context().Done():
 	}
 }
 
@@ -115,9 +115,9 @@ func (s *session) provoke(kind hid.Kind) bool {
 	case <-s.departure:
 	default:
 	}
-	socket, err := s.device.dial(s.life)
+	socket, err := s.device.dial(s.Context())
 	if err != nil {
-		s.cancel(err)
+		s.Fail(err)
 		return false
 	}
 	_ = socket.Close(websocket.StatusNormalClosure, "") // it has done its work, however it ends
@@ -125,9 +125,9 @@ func (s *session) provoke(kind hid.Kind) bool {
 	if counted {
 		select {
 		case <-s.departure:
-		case <-s.life.Done():
-		case <-time.After(s.device.timeout):
-			s.cancel(errors.New("kvmd did not report that a client has left"))
+		case <-s.Context().Done():
+		case <-time.After(s.device.Timeout()):
+			s.Fail(errors.New("kvmd did not report that a client has left"))
 		}
 	}
 	return true

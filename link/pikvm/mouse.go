@@ -32,10 +32,10 @@ func (s *session) chooseMouse(report hid.Report) error {
 
 func (s *session) switchMouse(output string) error {
 	s.await(s.Receipt()) // the request must not overtake the events before it
-	if err := s.device.setMouse(s.life, output); err != nil {
+	if err := s.device.setMouse(s.Context(), output); err != nil {
 		return err
 	}
-	for deadline := time.After(s.device.timeout); ; {
+	for deadline := time.After(s.device.Timeout()); ; {
 		s.mu.Lock()
 		s.buttons = 0 // kvmd has released them
 		active := s.state.Mouse.Outputs.Active
@@ -46,9 +46,9 @@ func (s *session) switchMouse(output string) error {
 		select {
 		case <-s.news:
 		case <-deadline:
-			s.cancel(errors.New("kvmd did not change to its other mouse"))
-		case <-s.life.Done():
-			return context.Cause(s.life)
+			s.Fail(errors.New("kvmd did not change to its other mouse"))
+		case <-s.Context().Done():
+			return context.Cause(s.Context())
 		}
 	}
 }
@@ -60,7 +60,7 @@ func (d *Device) setMouse(ctx context.Context, output string) error {
 // restoreMouse leaves the PiKVM with the mouse that it was found with.
 func (d *Device) restoreMouse() {
 	if owners := d.ownersMouse.Swap(nil); owners != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), d.timeout)
+		ctx, cancel := context.WithTimeout(context.Background(), d.Timeout())
 		defer cancel()
 		_ = d.setMouse(ctx, *owners) // nothing more can be done for a dead link
 	}

@@ -13,16 +13,15 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/link/internal/tether"
 )
 
 // session is one WebSocket. kvmd handles its events in order, so a pong
 // confirms all before the ping, and releases everything when it opens or closes.
 type session struct {
-	device  *Device
-	socket  *websocket.Conn
-	life    context.Context
-	cancel  context.CancelCauseFunc
-	running sync.WaitGroup
+	*tether.Life
+	device *Device
+	socket *websocket.Conn
 	// news has a token after each report of the input devices' state.
 	news chan struct{}
 	// departure has one after a client has left, and kvmd has released all keys for that.
@@ -55,7 +54,7 @@ type inputState struct {
 type fields map[string]any
 
 func (d *Device) dial(ctx context.Context) (*websocket.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, d.timeout)
+	ctx, cancel := context.WithTimeout(ctx, d.Timeout())
 	defer cancel()
 	options := &websocket.DialOptions{HTTPClient: d.api.client, HTTPHeader: d.api.header}
 	socket, response, err := websocket.Dial(ctx, d.api.url("/api/ws", nil), options) //nolint:bodyclose // Dial closes it
@@ -76,39 +75,31 @@ func (d *Device) connect(ctx context.Context) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{device: d, socket: socket, news: make(chan struct{}, 1), departure: make(chan struct{}, 1)}
-	s.life, s.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
-	s.running.Go(func() { s.cancel(s.read()) })
-	s.running.Go(s.beat)
+	s := &session{Life: tether.NewLife(ctx), device: d, socket: socket, news: make(chan struct{}, 1), departure: make(chan struct{}, 1)}
+	s.Go(func() { s.Fail(s.read()) })
+	s.Go(s.beat)
 	// The first pong comes after the count of clients.
-	deadline := time.After(d.timeout)
+	deadline := time.After(d.Timeout())
 	for _, greeting := range []<-chan struct{}{s.Receipt(), s.news} {
 		select {
 		case <-greeting:
 			continue
-		case <-s.life.Done():
+		case <-s.Context().Done():
 		case <-ctx.Done():
 		case <-deadline:
 		}
 		s.End(errors.New("kvmd did not report its keyboard and mouse"))
-		return nil, context.Cause(s.life)
+		return nil, context.Cause(s.Context())
 	}
 	return s, nil
 }
 
-func (s *session) Context() context.Context { return s.life }
-
-func (s *session) End(cause error) {
-	s.cancel(cause)
-	s.running.Wait()
-}
-
 func (s *session) beat() {
 	defer s.socket.CloseNow() //nolint:errcheck // the session has its cause already
-	for beats := time.Tick(s.device.timeout / 5); ; s.Receipt() {
+	for beats := time.Tick(s.device.Timeout() / 5); ; s.Receipt() {
 		select {
 		case <-beats:
-		case <-s.life.Done():
+		case <-s.Context().Done():
 			return
 		}
 	}
@@ -120,11 +111,11 @@ func (s *session) read() error {
 			Type  string `json:"event_type"`
 			Event json.RawMessage
 		}
-		ctx, cancel := context.WithTimeout(s.life, s.device.timeout)
+		ctx, cancel := context.WithTimeout(s.Context(), s.device.Timeout())
 		err := wsjson.Read(ctx, s.socket, &message)
 		cancel()
 		if errors.Is(err, context.DeadlineExceeded) {
-			return fmt.Errorf("no answer for %v", s.device.timeout)
+			return fmt.Errorf("no answer for %v", s.device.Timeout())
 		}
 		if err == nil {
 			err = s.take(message.Type, message.Event)
@@ -171,10 +162,10 @@ func signal(token chan<- struct{}) {
 
 // send needs mu.
 func (s *session) send(kind string, event fields) {
-	ctx, cancel := context.WithTimeout(s.life, s.device.timeout)
+	ctx, cancel := context.WithTimeout(s.Context(), s.device.Timeout())
 	defer cancel()
 	if err := wsjson.Write(ctx, s.socket, fields{"event_type": kind, "event": event}); err != nil {
-		s.cancel(err)
+		s.Fail(err)
 	}
 }
 

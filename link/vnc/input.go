@@ -146,7 +146,7 @@ func (s *session) keepQEMUAwake() {
 func (s *session) Release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.life.Err() != nil {
+	if s.Context().Err() != nil {
 		return // what is down stays on record, for the next session to release
 	}
 	s.press(hid.Report{})

@@ -168,7 +168,7 @@ func FuzzWhatAServerSays(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, said []byte) {
 		client := &Client{Link: tether.New[*session]("", time.Minute), trust: must(dial.Trust("")), options: Options{User: "user", Password: "password"}}
-		s := &session{client: client, conn: recording{said: bytes.NewReader(said)}, life: context.Background(), shown: make(chan struct{})}
+		s := &session{client: client, conn: recording{said: bytes.NewReader(said)}, Life: tether.NewLife(context.Background()), shown: make(chan struct{})}
 		if s.read(false) == nil {
 			t.Error("the end of the connection went unnoticed")
 		}

@@ -1,6 +1,7 @@
 package vnc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/lootrig/lootrig/hid"
+	"github.com/lootrig/lootrig/link/internal/tether"
 )
 
 // qemuScan is how often QEMU looks for changes just after input. Left alone it
@@ -23,12 +25,10 @@ const qemuScan = 30 * time.Millisecond
 // session is one connection of a Client. One goroutine reads it and owns the
 // pictures; another keeps time. All else is under mu, writes included.
 type session struct {
+	*tether.Life
 	client *Client
 	// conn is socket with what open has put on it.
 	socket, conn net.Conn
-	life         context.Context
-	cancel       context.CancelCauseFunc
-	running      sync.WaitGroup
 	// shown is closed with the first frame.
 	shown      chan struct{}
 	firstShown sync.Once
@@ -87,37 +87,27 @@ func (c *Client) start(ctx context.Context, withoutVeNCrypt bool) (*session, err
 	if err != nil {
 		return nil, err
 	}
-	s := &session{client: c, socket: conn, conn: conn, shown: make(chan struct{})}
+	s := &session{Life: tether.NewLife(ctx), client: c, socket: conn, conn: conn, shown: make(chan struct{})}
 	// Where the server never tells of the lamps, the keypad sends digits.
 	s.input.layout, s.input.leds = c.options.Layout, hid.NumLock
 	s.timing.floor = time.Now()
 	if lost := c.Session(); lost != nil {
 		lost.locked(func() { s.timing.blindSince = lost.timing.floor })
 	}
-	s.life, s.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
-	s.running.Go(func() { s.cancel(s.read(withoutVeNCrypt)) })
-	s.running.Go(s.keepTime)
+	s.Go(func() { s.Fail(s.read(withoutVeNCrypt)) })
+	s.Go(s.keepTime)
 	// A picture may take many timeouts on a slow link, but not for ever.
 	limit := 12 * c.options.Timeout
 	select {
 	case <-s.shown:
 		s.releaseAll(c.Session())
 		return s, nil
-	case <-s.life.Done():
+	case <-s.Context().Done():
 	case <-ctx.Done():
-		s.cancel(context.Cause(ctx))
 	case <-time.After(limit):
-		s.cancel(fmt.Errorf("no picture for %v", limit))
 	}
-	s.running.Wait()
-	return nil, context.Cause(s.life)
-}
-
-func (s *session) Context() context.Context { return s.life }
-
-func (s *session) End(cause error) {
-	s.cancel(cause)
-	s.running.Wait()
+	s.End(cmp.Or(context.Cause(ctx), fmt.Errorf("no picture for %v", limit)))
+	return nil, context.Cause(s.Context())
 }
 
 // Read gives the server the timeout for each of its bytes.
@@ -154,12 +144,12 @@ func (s *session) isExcused() bool {
 }
 
 func (s *session) write(m message) {
-	if len(m) == 0 || s.life.Err() != nil {
+	if len(m) == 0 || s.Context().Err() != nil {
 		return
 	}
 	_ = s.conn.SetWriteDeadline(time.Now().Add(s.client.options.Timeout)) // a closed connection fails the write
 	if _, err := s.conn.Write(m); err != nil {
-		s.cancel(err)
+		s.Fail(err)
 	}
 }
 
@@ -173,7 +163,7 @@ func (s *session) keepTime() {
 	defer s.hangUp()
 	select {
 	case <-s.shown:
-	case <-s.life.Done():
+	case <-s.Context().Done():
 		return
 	}
 	heartbeat := time.NewTicker(s.client.options.Timeout / 5)
@@ -186,7 +176,7 @@ func (s *session) keepTime() {
 	})
 	for {
 		select {
-		case <-s.life.Done():
+		case <-s.Context().Done():
 			return
 		case <-s.client.refresh:
 			s.locked(s.probe)
@@ -202,7 +192,7 @@ func (s *session) keepTime() {
 // checkFrozen ends a session whose server answers everything but a request for the picture.
 func (s *session) checkFrozen() {
 	if t := &s.timing; t.probing && !t.reading && t.floor.Sub(t.probeSent) > s.client.options.Timeout && !s.isExcused() {
-		s.cancel(fmt.Errorf("the picture is frozen: the server answers, but has sent none for %v", s.client.options.Timeout))
+		s.Fail(fmt.Errorf("the picture is frozen: the server answers, but has sent none for %v", s.client.options.Timeout))
 	}
 }
 

@@ -34,7 +34,7 @@ func (s *session) open(in *wire, withoutVeNCrypt bool) (desktop, error) {
 }
 
 func (s *session) encrypt(trust *tls.Config) error {
-	ctx, cancel := context.WithTimeout(s.life, s.client.options.Timeout)
+	ctx, cancel := context.WithTimeout(s.Context(), s.client.options.Timeout)
 	defer cancel()
 	encrypted := tls.Client(s.conn, trust)
 	s.conn = encrypted
@@ -43,7 +43,7 @@ func (s *session) encrypt(trust *tls.Config) error {
 
 // upgrade turns the connection into a WebSocket.
 func (s *session) upgrade(o *Options) error {
-	ctx, cancel := context.WithTimeout(s.life, o.Timeout)
+	ctx, cancel := context.WithTimeout(s.Context(), o.Timeout)
 	defer cancel()
 	conn := s.conn
 	client := &http.Client{
@@ -58,8 +58,8 @@ func (s *session) upgrade(o *Options) error {
 	socket, answer, err := websocket.Dial(ctx, place.String(), &websocket.DialOptions{HTTPClient: client, HTTPHeader: request.Header, Subprotocols: []string{"binary"}}) //nolint:bodyclose // the library does
 	switch {
 	case err == nil:
-		context.AfterFunc(s.life, func() { _ = socket.CloseNow() })
-		s.conn = websocket.NetConn(s.life, socket, websocket.MessageBinary)
+		context.AfterFunc(s.Context(), func() { _ = socket.CloseNow() })
+		s.conn = websocket.NetConn(s.Context(), socket, websocket.MessageBinary)
 		return nil
 	case answer == nil:
 		return fmt.Errorf("this port does not speak WebSockets: %w", errors.Unwrap(err))

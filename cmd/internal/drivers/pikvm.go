@@ -9,26 +9,27 @@ import (
 	"github.com/lootrig/lootrig/rig"
 )
 
-func init() {
-	table["pikvm"] = Calibrated(openPiKVM)
-	table["pikvm+http"] = Calibrated(openPiKVM)
-}
+func init() { AddKVM("pikvm", pikvm.Open) }
 
-func openPiKVM(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
-	query, err := configs.Options(address, "fingerprint", "timeout")
-	if err != nil {
-		return rig.Devices{}, err
-	}
-	options := pikvm.Options{Patience: Patience(node)}
-	if options.Timeout, err = TimeoutOption(query); err != nil {
-		return rig.Devices{}, err
-	}
-	if options.Client, options.URL, err = Controller(address); err != nil {
-		return rig.Devices{}, err
-	}
-	device, err := pikvm.Open(ctx, options)
-	if err != nil {
-		return rig.Devices{}, err
-	}
-	return device.Devices(), nil
+// AddKVM adds a KVM with a web API under its scheme, which is HTTPS, and under scheme+http. They all take a PiKVM's options.
+func AddKVM[D interface{ Devices() rig.Devices }](scheme string, open func(context.Context, pikvm.Options) (D, error)) {
+	driver := Calibrated(func(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
+		query, err := configs.Options(address, "fingerprint", "timeout")
+		if err != nil {
+			return rig.Devices{}, err
+		}
+		options := pikvm.Options{Patience: Patience(node)}
+		if options.Timeout, err = TimeoutOption(query); err != nil {
+			return rig.Devices{}, err
+		}
+		if options.Client, options.URL, err = Controller(address); err != nil {
+			return rig.Devices{}, err
+		}
+		device, err := open(ctx, options)
+		if err != nil {
+			return rig.Devices{}, err
+		}
+		return device.Devices(), nil
+	})
+	table[scheme], table[scheme+"+http"] = driver, driver
 }

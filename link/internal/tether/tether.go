@@ -84,6 +84,12 @@ func (l *Link[S]) Open(ctx context.Context, patience time.Duration, connect func
 	return nil
 }
 
+// Name starts the link's errors.
+func (l *Link[S]) Name() string { return l.name }
+
+// Timeout is how long the server may be silent or away.
+func (l *Link[S]) Timeout() time.Duration { return l.timeout }
+
 func (l *Link[S]) keep(session S, connect func(context.Context) (S, error)) {
 	defer close(l.stopped)
 	log := zerolog.Ctx(l.life)
