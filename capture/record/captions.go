@@ -10,6 +10,7 @@ import (
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/internal/geom"
+	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/scene/shapes"
 	"github.com/lootrig/lootrig/scene/text"
 )
@@ -28,11 +29,6 @@ const mostWordsInName = 5
 
 // shortestPart is the fewest characters that are quoted of a longer line.
 const shortestPart = 3
-
-// passing matches what is seldom the same twice: a time of day, a date, or how long something took.
-var passing = regexp.MustCompile(`\d:\d\d|\b\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b|\b(` + months + `)[a-z]* \d|\d (` + months + `)|^(` + months + `)$|\d ?(ms|µs|secs?|seconds?)\b|\d\.\d+ ?s\b|\bago\b`)
-
-const months = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 
 var shortcut = regexp.MustCompile(`^((Ctrl|Alt|Shift|Meta|Super) ?\+ ?)+\S+$|^F\d\d?$`)
 
@@ -96,7 +92,7 @@ func (s *session) confirmed(line text.Line, on *cut.Screen) text.Line {
 var plainWord = regexp.MustCompile(`^[01]?\pL+$`)
 
 func (s *session) mayQuote(line text.Line) bool {
-	return !passing.MatchString(line.String()) && !s.givesAway(line.String())
+	return !scene.Passing.MatchString(line.String()) && !s.givesAway(line.String())
 }
 
 // withoutRings drops the lone characters that are much taller than the words of their screen, as a ring that reads as 0 is.
