@@ -45,7 +45,7 @@ func videoOf(node *configs.Node) *configs.Address {
 // calibratable reports whether a URL takes the options of package correct.
 func calibratable(address configs.Address) bool {
 	scheme, _, _ := strings.Cut(strings.ToLower(address.URL), ":")
-	return slices.Contains([]string{"v4l2", "http", "https", "rtsp", "pikvm", "pikvm+http", "nanokvm", "nanokvm+http"}, scheme)
+	return slices.Contains([]string{"v4l2", "http", "https", "rtsp", "pikvm", "pikvm+http", "nanokvm", "nanokvm+http", "jetkvm", "jetkvm+http"}, scheme)
 }
 
 // withOption sets an option of a URL, or removes it if the value is empty.
@@ -176,7 +176,7 @@ func allowance(longest time.Duration) time.Duration {
 func (d *Doctor) LearnNoSignal(ctx context.Context, node configs.Node) (Result, error) {
 	result := Result{Changes: configs.Node{Name: node.Name}}
 	if !calibratable(*videoOf(&node)) {
-		return result, status.Wrong.Errorf("%s: only a grabber has a no-signal picture to learn: v4l2, http, https, rtsp, pikvm or nanokvm", node.Name)
+		return result, status.Wrong.Errorf("%s: only a grabber has a no-signal picture to learn: v4l2, http, https, rtsp, pikvm, nanokvm or jetkvm", node.Name)
 	}
 	raw := uncorrected(uncorrected(node, correct.LevelsOption), correct.NoSignalOption)
 	video := withOption(*videoOf(&raw), correct.BarsOption, correct.BarsAreAScreen)

@@ -11,10 +11,12 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/hwsim/x264"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/patterns/screentest"
 )
@@ -49,12 +51,33 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	for _, chain := range screentest.Chains {
+	h264, err := h264Chains(scenes)
+	if err != nil {
+		return err
+	}
+	for _, chain := range slices.Concat(screentest.Chains, h264) {
 		if err := score(scenes, chain); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// h264Chains are three moments of a JetKVM's stream. They need ffmpeg.
+func h264Chains(scenes []*scene) ([]screentest.Chain, error) {
+	films := map[*image.RGBA]x264.Stills{}
+	for _, s := range scenes {
+		stills, err := x264.Film(frame.FromImage(s.after))
+		if err != nil {
+			return nil, err
+		}
+		films[s.after] = stills
+	}
+	return []screentest.Chain{
+		{Name: "h264-first", Pattern: screentest.Clean, Frame: func(screen *image.RGBA) image.Image { return films[screen].First }},
+		{Name: "h264-key", Pattern: screentest.Clean, Frame: func(screen *image.RGBA) image.Image { return films[screen].Key }},
+		{Name: "h264-refined", Pattern: screentest.Clean, Frame: func(screen *image.RGBA) image.Image { return films[screen].Refined }},
+	}, nil
 }
 
 func load(dir string) ([]*scene, error) {

@@ -36,7 +36,7 @@ type simFlags struct {
 func simCommand() *cobra.Command {
 	var flags simFlags
 	cmd := &cobra.Command{
-		Use:   "sim [dongle] [ch9329] | pod | pikvm | comet | nanokvm [-- COMMAND...]",
+		Use:   "sim [dongle] [ch9329] | pod | pikvm | comet | nanokvm | jetkvm [-- COMMAND...]",
 		Short: "Put simulated hardware in front of simulated or virtual machines",
 		Long: `Put simulated hardware in front of the lab's machines, or of sim://agenda if there is
 no lab, and write a lab file that reaches them through the real drivers. It serves

@@ -3,7 +3,8 @@ package v4l2
 import (
 	"encoding/binary"
 	"image/color"
-	"math"
+
+	"github.com/lootrig/lootrig/frame"
 )
 
 // colours converts rows of raw video to full-range BT.601.
@@ -13,12 +14,11 @@ type colours struct{ luma, chroma [256]uint8 }
 func LumaTable(limited bool) [256]uint8 { return newColours(layout{limited: limited}).luma }
 
 func newColours(l layout) (c colours) {
+	if l.limited {
+		return colours{frame.FullLuma, frame.FullChroma}
+	}
 	for i := range 256 {
 		c.luma[i], c.chroma[i] = uint8(i), uint8(i)
-		if l.limited {
-			c.luma[i] = clamp(int32(math.Round(float64(i-16) * 255 / 219)))
-			c.chroma[i] = clamp(int32(math.Round(float64(i-128)*255/224)) + 128)
-		}
 	}
 	return c
 }

@@ -134,8 +134,8 @@ func (d *Dongle) packed(firstLuma int) format {
 			luma, cb, cr := picture.Y[picture.YOffset(0, y):], picture.Cb[picture.COffset(0, y):], picture.Cr[picture.COffset(0, y):]
 			for x := range area.Dx() / 2 {
 				left, right := 2*x*samples/4, (2*x+1)*samples/4
-				lumas := uint32(limitedLuma[luma[2*x]]) | uint32(limitedLuma[luma[2*x+1]])<<16
-				chromas := uint32(limitedChroma[(int(cb[left])+int(cb[right]))/2]) | uint32(limitedChroma[(int(cr[left])+int(cr[right]))/2])<<16
+				lumas := uint32(frame.LimitedLuma[luma[2*x]]) | uint32(frame.LimitedLuma[luma[2*x+1]])<<16
+				chromas := uint32(frame.LimitedChroma[(int(cb[left])+int(cb[right]))/2]) | uint32(frame.LimitedChroma[(int(cr[left])+int(cr[right]))/2])<<16
 				data = binary.LittleEndian.AppendUint32(data, lumas<<(8*firstLuma)|chromas<<(8-8*firstLuma))
 			}
 		}

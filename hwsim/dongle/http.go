@@ -3,6 +3,7 @@ package dongle
 import (
 	"context"
 	"fmt"
+	"image"
 	"iter"
 	"net/http"
 )
@@ -47,22 +48,37 @@ type Capture struct {
 // Captures yields each frame from now until ctx ends.
 func (d *Dongle) Captures(ctx context.Context) iter.Seq[Capture] {
 	return func(yield func(Capture) bool) {
+		encoder := d.newEncoder(d.options.Size, d.jpeg(true))
+		for picture, stuck := range d.Pictures(ctx) {
+			capture := Capture{Stuck: stuck}
+			if picture != nil {
+				capture.JPEG = encoder.encode(picture)
+			}
+			if !yield(capture) {
+				return
+			}
+		}
+	}
+}
+
+// Pictures is Captures for a server with an encoder of its own. It yields a picture that
+// never changes, or nil without a signal, and whether the hardware is stuck.
+func (d *Dongle) Pictures(ctx context.Context) iter.Seq2[*image.YCbCr, bool] {
+	return func(yield func(*image.YCbCr, bool) bool) {
 		shots, stop := d.watch()
 		defer stop()
-		encoder := d.newEncoder(d.options.Size, d.jpeg(true))
 		for {
 			select {
 			case <-ctx.Done():
 				return
 			case next := <-shots:
-				capture := Capture{Stuck: !next.stamp.Equal(next.due) || d.unplug.Active()}
-				if next.picture != nil {
-					capture.JPEG = encoder.encode(next.picture)
-				}
-				if !yield(capture) {
+				if !yield(next.picture, !next.stamp.Equal(next.due) || d.unplug.Active()) {
 					return
 				}
 			}
 		}
 	}
 }
+
+// FPS is the number of frames a second.
+func (d *Dongle) FPS() int { return d.options.FPS }

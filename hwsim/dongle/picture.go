@@ -10,23 +10,13 @@ import (
 	"github.com/lootrig/lootrig/frame"
 )
 
-var limitedLuma, limitedChroma = limited(219), limited(224)
-
-// limited maps the full range to so many levels above television's black.
-func limited(levels int) (table [256]uint8) {
-	for value := range table {
-		table[value] = uint8(16 + (value*levels+127)/255)
-	}
-	return table
-}
-
 // squeeze narrows a picture to the range of television.
 func squeeze(picture *image.YCbCr) {
 	for i, y := range picture.Y {
-		picture.Y[i] = limitedLuma[y]
+		picture.Y[i] = frame.LimitedLuma[y]
 	}
 	for i := range picture.Cb {
-		picture.Cb[i], picture.Cr[i] = limitedChroma[picture.Cb[i]], limitedChroma[picture.Cr[i]]
+		picture.Cb[i], picture.Cr[i] = frame.LimitedChroma[picture.Cb[i]], frame.LimitedChroma[picture.Cr[i]]
 	}
 }
 

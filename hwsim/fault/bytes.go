@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"bytes"
 	"math"
 	"math/rand/v2"
 	"net"
@@ -124,6 +125,40 @@ func (c *conn) Write(p []byte) (int, error) {
 func (c *conn) Close() error {
 	c.closing.Do(func() { close(c.closed) })
 	return c.Conn.Close()
+}
+
+// Packets wraps a UDP socket. It loses the packets of an outage, and those that noise spoils.
+func (l *Link) Packets(inner net.PacketConn) net.PacketConn {
+	plan := l.plan
+	plan.Seed += l.connections.Add(1) << 32
+	return &packets{PacketConn: inner, link: l, noise: plan.Noise("out")}
+}
+
+type packets struct {
+	net.PacketConn
+	link    *Link
+	writing sync.Mutex
+	noise   *Noise
+}
+
+func (p *packets) down() bool { return p.link.stall.Active() || p.link.unplug.Active() }
+
+func (p *packets) ReadFrom(packet []byte) (int, net.Addr, error) {
+	for {
+		if n, from, err := p.PacketConn.ReadFrom(packet); err != nil || !p.down() {
+			return n, from, err
+		}
+	}
+}
+
+func (p *packets) WriteTo(packet []byte, to net.Addr) (int, error) {
+	p.writing.Lock()
+	whole := bytes.Equal(p.noise.Apply(packet), packet)
+	p.writing.Unlock()
+	if !whole || p.down() {
+		return len(packet), nil
+	}
+	return p.PacketConn.WriteTo(packet, to)
 }
 
 // Fast is the plan for a video or network link. It carries a thousand times the

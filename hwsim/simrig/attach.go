@@ -35,9 +35,9 @@ type Parts struct {
 	Faults fault.Plan
 	Dongle dongle.Options
 	Chip   chip.Options
-	// PiKVM, NanoKVM or VNC takes the place of both parts, for a machine with video and
+	// PiKVM, NanoKVM, JetKVM or VNC takes the place of both parts, for a machine with video and
 	// input. VNC has only the faults of the link and of USB, and Frozen.
-	PiKVM, NanoKVM, VNC bool
+	PiKVM, NanoKVM, JetKVM, VNC bool
 	// Comet makes the PiKVM GL.iNet's.
 	Comet bool
 	// Pod does so too. With NoPixels it sends only its matches, as on a serial line.
@@ -74,6 +74,8 @@ func Attach(ctx context.Context, machine rig.Devices, parts Parts) (*Rig, error)
 		err = r.attachPiKVM(life, parts)
 	case parts.NanoKVM:
 		err = r.attachNanoKVM(life, parts)
+	case parts.JetKVM:
+		err = r.attachJetKVM(life, parts)
 	case parts.Pod:
 		err = r.attachPod(life, parts)
 	case parts.VNC:
@@ -168,31 +170,23 @@ func (r *Rig) attachInput(parts Parts) error {
 }
 
 func (r *Rig) attachPiKVM(ctx context.Context, parts Parts) error {
-	machine, port, network := r.Devices, parts.Faults.Port(r.Input), newNetwork(parts.Faults)
-	lag, options := lagOf(machine, parts.Faults), kvmd.Options{User: "sim", Comet: parts.Comet, RelativeMouse: parts.RelativePointer, Capture: parts.Dongle}
-	machine.Input = port
-	r.running.Go(func() {
-		defer port.Close()
-		_ = kvmd.Serve(ctx, network, machine, options) // the driver reports that it has gone
+	options := kvmd.Options{User: "sim", Comet: parts.Comet, RelativeMouse: parts.RelativePointer, Capture: parts.Dongle}
+	network := r.serveKVM(ctx, parts.Faults, func(machine rig.Devices) serve {
+		return func(ctx context.Context, listener net.Listener) error {
+			return kvmd.Serve(ctx, listener, machine, options)
+		}
 	})
 	device, err := pikvm.Open(ctx, pikvm.Options{URL: &url.URL{Scheme: "http", User: url.User(options.User), Host: "pikvm"}, Client: network.client()})
 	if err != nil {
 		return err
 	}
-	r.closers = append(r.closers, device)
-	r.SensesSignal = device.Devices().SensesSignal
-	r.Video, r.Watcher = correct.Calibration{Levels: parts.Levels, InventsNothing: r.SensesSignal}.Source(device), nil
-	r.Input, r.Lamps, r.Check = device, device.WatchLEDs, device.Check
-	r.Lag = func() time.Duration { return lag }
+	r.useKVM(device.Devices(), parts)
 	return nil
 }
 
 func (r *Rig) attachVNC(ctx context.Context, faults fault.Plan) error {
-	port, network := faults.Port(r.Input), newNetwork(faults)
-	server := &vnc.Server{Video: faults.Video(r.Video), Input: port}
-	r.running.Go(func() {
-		defer port.Close()
-		_ = server.Serve(ctx, network) // the driver reports that it has gone
+	network := r.serveKVM(ctx, faults, func(machine rig.Devices) serve {
+		return (&vnc.Server{Video: faults.Video(machine.Video), Input: machine.Input}).Serve
 	})
 	client, err := vnc.Dial(ctx, vnc.Options{Endpoint: dial.Endpoint{Address: "memory", Connect: func(ctx context.Context) (net.Conn, error) { return network.dial(ctx, "", "") }}})
 	if err != nil {

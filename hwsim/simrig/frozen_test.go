@@ -20,7 +20,7 @@ import (
 func links(t *testing.T, test func(*testing.T, Parts)) {
 	for name, parts := range map[string]Parts{
 		"MJPEG": {}, "V4L2 dongle": {V4L2: true, Dongle: dongle.Options{Size: vga}}, "V4L2 bridge": {V4L2: true, Dongle: dongle.Options{Bridge: true}},
-		"PiKVM": {PiKVM: true}, "NanoKVM": {NanoKVM: true}, "VNC": {VNC: true},
+		"PiKVM": {PiKVM: true}, "NanoKVM": {NanoKVM: true}, "JetKVM": {JetKVM: true}, "Comet": {PiKVM: true, Comet: true}, "VNC": {VNC: true},
 	} {
 		t.Run(name, func(t *testing.T) { synctest.Test(t, func(t *testing.T) { test(t, parts) }) })
 	}

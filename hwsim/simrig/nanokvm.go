@@ -4,31 +4,27 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"net"
 	"net/url"
-	"time"
 
-	"github.com/lootrig/lootrig/grabber/correct"
 	simulated "github.com/lootrig/lootrig/hwsim/nanokvm"
 	"github.com/lootrig/lootrig/link/nanokvm"
+	"github.com/lootrig/lootrig/rig"
 )
 
 func (r *Rig) attachNanoKVM(ctx context.Context, parts Parts) error {
-	machine, port, network := r.Devices, parts.Faults.Port(r.Input), newNetwork(parts.Faults)
-	lag, options := lagOf(machine, parts.Faults), simulated.Options{User: "sim", Password: "sim", Capture: parts.Dongle}
-	machine.Input = port
-	r.running.Go(func() {
-		defer port.Close()
-		_ = simulated.Serve(ctx, network, machine, options) // the driver reports that it has gone
+	options := simulated.Options{User: "sim", Password: "sim", Capture: parts.Dongle}
+	network := r.serveKVM(ctx, parts.Faults, func(machine rig.Devices) serve {
+		return func(ctx context.Context, listener net.Listener) error {
+			return simulated.Serve(ctx, listener, machine, options)
+		}
 	})
 	address := &url.URL{Scheme: "http", User: url.UserPassword(options.User, options.Password), Host: "nanokvm"}
 	device, err := nanokvm.Open(ctx, nanokvm.Options{URL: address, Client: network.client()})
 	if err != nil {
 		return err
 	}
-	r.closers = append(r.closers, device)
-	r.Video, r.Watcher, r.SensesSignal = correct.Calibration{Levels: parts.Levels, InventsNothing: true}.Source(device), nil, true
-	r.Input, r.Lamps, r.Check = device, device.WatchLEDs, device.Check
-	r.Lag = func() time.Duration { return lag }
+	r.useKVM(device.Devices(), parts)
 	return nil
 }
 

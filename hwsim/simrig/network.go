@@ -29,9 +29,14 @@ func (n *network) client() *http.Client {
 	return &http.Client{Transport: &http.Transport{DialContext: n.dial, DisableKeepAlives: true}}
 }
 
-func (n *network) dial(context.Context, string, string) (net.Conn, error) {
+// pipe keeps each Write apart from the next, so it also carries messages.
+func (n *network) pipe() (client, server *buffered) {
 	near, far := net.Pipe()
-	client, server := buffer(n.open, near), buffer(n.open, n.link.Conn(far))
+	return buffer(n.open, near), buffer(n.open, n.link.Conn(far))
+}
+
+func (n *network) dial(context.Context, string, string) (net.Conn, error) {
+	client, server := n.pipe()
 	select {
 	case n.accepted <- server:
 		return client, nil
@@ -64,7 +69,7 @@ type buffered struct {
 	close  context.CancelFunc
 }
 
-func buffer(ctx context.Context, pipe net.Conn) net.Conn {
+func buffer(ctx context.Context, pipe net.Conn) *buffered {
 	b := &buffered{Conn: pipe, queue: make(chan []byte, 64)}
 	b.closed, b.close = context.WithCancel(ctx)
 	go func() {
@@ -93,6 +98,17 @@ func (b *buffered) Write(p []byte) (int, error) {
 		}
 	}
 	return 0, net.ErrClosed
+}
+
+// lossy drops what does not fit in the buffer, as UDP does.
+type lossy struct{ *buffered }
+
+func (l lossy) Write(p []byte) (int, error) {
+	select {
+	case l.queue <- bytes.Clone(p):
+	default:
+	}
+	return len(p), nil
 }
 
 // Close ends reading at once, and leaves what was written a moment to go out.

@@ -47,7 +47,7 @@ func randomParts(seed uint64) Parts {
 	if err != nil {
 		panic(err)
 	}
-	parts := Parts{Faults: plan, V4L2: random.IntN(2) == 0, PiKVM: seed%4 == 3, Comet: seed%8 == 7, VNC: seed%8 == 2, NanoKVM: seed%8 == 5}
+	parts := Parts{Faults: plan, V4L2: random.IntN(2) == 0, PiKVM: seed%4 == 3, Comet: seed%8 == 7, VNC: seed%8 == 2, NanoKVM: seed%8 == 5, JetKVM: seed%8 == 6}
 	parts.Chip.AcceptsOffline = random.IntN(2) == 0
 	parts.Chip.Baud = []int{9600, 115200}[random.IntN(2)]
 	if parts.Dongle.Bridge = random.IntN(2) == 0; !parts.Dongle.Bridge {

@@ -116,6 +116,8 @@ func (s *site) build() error {
 		return s.piKVM()
 	case kit.NanoKVM:
 		return s.nanoKVM()
+	case kit.JetKVM:
+		return s.jetKVM()
 	case kit.Dongle && kit.CH9329:
 		steps = []func() error{s.dongle, s.chip, s.controller}
 	case kit.Dongle:

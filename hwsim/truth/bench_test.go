@@ -31,6 +31,7 @@ var (
 	small, large = image.Pt(320, 240), image.Pt(400, 304)
 	links        = map[string]*simrig.Parts{
 		"direct": nil, "VNC": {VNC: true}, "MJPEG": {}, "PiKVM": {PiKVM: true}, "NanoKVM": {NanoKVM: true},
+		"Comet": {PiKVM: true, Comet: true}, "JetKVM": {JetKVM: true},
 		"pod": {Pod: true}, "pod without pixels": {Pod: true, NoPixels: true},
 		"V4L2 bridge": {V4L2: true, Dongle: dongle.Options{Bridge: true}}, "V4L2 dongle": {V4L2: true, Dongle: dongle.Options{Size: small}},
 	}

@@ -3,6 +3,7 @@ package truth_test
 import (
 	"cmp"
 	"image"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -117,7 +118,7 @@ func (b *bench) hide(after time.Duration, brief bool) {
 func ownPicture(options dongle.Options) blindness {
 	return blindness{
 		suits: func(link *simrig.Parts) bool {
-			return link != nil && !link.VNC && !link.PiKVM && !link.NanoKVM && !link.Pod && !link.Dongle.Bridge
+			return link != nil && !link.VNC && !link.PiKVM && !link.NanoKVM && !link.JetKVM && !link.Pod && !link.Dongle.Bridge
 		},
 		parts: func(parts *simrig.Parts) {
 			parts.Uncalibrated, parts.Dongle.Black, parts.Dongle.Logo = true, options.Black, options.Logo
@@ -215,6 +216,10 @@ func TestNoClaimPassesBlind(t *testing.T) {
 	for linkName, link := range links {
 		t.Run(linkName, func(t *testing.T) {
 			for name, c := range claims {
+				// A Comet's video is a PiKVM's, so one claim of each kind will do.
+				if link != nil && link.Comet && !slices.Contains([]string{"Has", "Click", "Appear"}, name) {
+					continue
+				}
 				for _, finder := range []string{"Pattern", "Text"} {
 					source := c.source(sighted, finder)
 					if finder == "Text" && source == c.source(sighted, "Pattern") {

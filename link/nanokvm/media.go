@@ -7,8 +7,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +16,6 @@ import (
 )
 
 const imageFolder = "/data"
-
-// unfit is what the server refuses in a file's name.
-var unfit = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
 // Insert implements power.Media. The file is uploaded, and the NanoKVM plugs its USB port in again.
 func (d *Device) Insert(ctx context.Context, image string) error {
@@ -32,7 +27,7 @@ func (d *Device) Insert(ctx context.Context, image string) error {
 		return err
 	}
 	defer source.Close()
-	name := source.Name(unfit.ReplaceAllString(strings.TrimSuffix(filepath.Base(image), filepath.Ext(image)), "_") + ".iso")
+	name := source.PlainName(image, ".iso")
 	var stored struct{ Files []string }
 	err = d.api.get(ctx, "storage/image", &stored)
 	if err == nil && !slices.Contains(stored.Files, path.Join(imageFolder, name)) {

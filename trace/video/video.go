@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"image/draw"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/ffmpeg"
 	"github.com/lootrig/lootrig/trace"
 )
 
@@ -31,8 +31,8 @@ const (
 
 // Export writes the film of the log's tests on one node to path, whose ending chooses the format.
 func Export(ctx context.Context, log *trace.Log, node, path string) error {
-	if _, err := exec.LookPath("ffmpeg"); err != nil {
-		return errors.New("a video needs ffmpeg, which is not installed; on Debian: apt-get install ffmpeg")
+	if err := ffmpeg.Need("a video"); err != nil {
+		return err
 	}
 	size, err := largestMode(log.Path, node)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -41,6 +42,15 @@ func Open(path string) (Image, error) {
 func (i Image) Name(base string) string {
 	sum := sha256.Sum256([]byte(i.Identity))
 	return fmt.Sprintf("loot-%x-%s", sum[:4], strings.TrimSpace(base))
+}
+
+// unfit is what some servers refuse in a file's name.
+var unfit = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+
+// PlainName is Name for a file, in ASCII letters and digits, and with no dot but that of an extension such as ".iso".
+func (i Image) PlainName(path, extension string) string {
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return i.Name(unfit.ReplaceAllString(stem, "_") + "." + unfit.ReplaceAllString(extension, ""))
 }
 
 // Replaces reports whether stored is a copy of ours that a name takes the place of.

@@ -1,0 +1,46 @@
+package x264
+
+import (
+	"image"
+
+	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/frame/h264"
+)
+
+// Stills are a screen as it arrives at three moments of a stream at 60 Hz.
+type Stills struct {
+	// First is the frame in which the screen has taken the place of a wholly different one.
+	First *image.YCbCr
+	// Key is the key frame half a second later, and Refined the frame half a second after that.
+	Key, Refined *image.YCbCr
+}
+
+// Film sends a screen through the encoder and the production decoder, for the benchmarks of what reads it.
+func Film(screen *image.YCbCr) (stills Stills, err error) {
+	const fps = 60
+	encoder, err := New(screen.Rect.Size(), fps)
+	if err != nil {
+		return stills, err
+	}
+	defer encoder.Close()
+	var decoder h264.Decoder
+	defer decoder.Close()
+	wanted := map[int]**image.YCbCr{fps / 2: &stills.First, fps: &stills.Key, fps * 3 / 2: &stills.Refined}
+	for i, showing := 0, frame.NewPicture(screen.Rect.Size()); i <= fps*3/2; i++ {
+		if i == fps/2 {
+			showing = screen
+		}
+		unit, err := encoder.Encode(showing)
+		if err != nil {
+			return stills, err
+		}
+		picture, _, err := decoder.Decode(unit)
+		if err != nil {
+			return stills, err
+		}
+		if still := wanted[i]; still != nil {
+			*still = (&frame.Frame{Picture: picture}).Clone().Picture
+		}
+	}
+	return stills, nil
+}
