@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"bytes"
 	"image"
 	"image/draw"
 
@@ -60,8 +61,34 @@ func Paint(dst *image.YCbCr, src *image.RGBA, area image.Rectangle) {
 // ToRGBA copies one area of a picture, keeping its coordinates.
 func ToRGBA(picture *image.YCbCr, area image.Rectangle) *image.RGBA {
 	rgba := image.NewRGBA(area.Intersect(picture.Rect))
-	draw.Draw(rgba, rgba.Rect, picture, rgba.Rect.Min, draw.Src)
+	area = rgba.Rect
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		// Most of a screen is the same as the row above, and copying that is far quicker than converting it.
+		const stretch = 64
+		if y > area.Min.Y {
+			copy(rgba.Pix[rgba.PixOffset(area.Min.X, y):][:rgba.Stride], rgba.Pix[rgba.PixOffset(area.Min.X, y-1):])
+			if repeatsAbove(picture, area.Min.X, area.Max.X, y) {
+				continue
+			}
+		}
+		for left := area.Min.X; left < area.Max.X; left += stretch {
+			if right := min(left+stretch, area.Max.X); y == area.Min.Y || !repeatsAbove(picture, left, right, y) {
+				draw.Draw(rgba, image.Rect(left, y, right, y+1), picture, image.Pt(left, y), draw.Src)
+			}
+		}
+	}
 	return rgba
+}
+
+func repeatsAbove(picture *image.YCbCr, left, right, y int) bool {
+	same := func(plane []byte, a, b, length int) bool { return bytes.Equal(plane[a:][:length], plane[b:][:length]) }
+	luma := picture.YOffset(left, y)
+	if !same(picture.Y, luma, luma-picture.YStride, right-left) {
+		return false
+	}
+	chroma, above := picture.COffset(left, y), picture.COffset(left, y-1)
+	width := picture.COffset(right-1, y) - chroma + 1
+	return same(picture.Cb, chroma, above, width) && same(picture.Cr, chroma, above, width)
 }
 
 // ToNRGBA copies any image to the origin, keeping its transparency.

@@ -27,6 +27,8 @@ type Frame struct {
 	Changed []image.Rectangle
 	// Skipped counts the frames dropped unseen since the previous one.
 	Skipped int
+	// Decisive marks, for the kernel's observers, a frame in which a pattern came or went.
+	Decisive bool
 }
 
 // Source pushes the frames of one machine.

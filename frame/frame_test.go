@@ -202,3 +202,21 @@ func BenchmarkPaint(b *testing.B) {
 		Paint(dst, src, src.Rect)
 	}
 }
+
+func TestToRGBAIsExactWhereRowsRepeat(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for ratio := range image.YCbCrSubsampleRatio410 + 1 {
+		picture := image.NewYCbCr(image.Rect(0, 0, 203, 41), ratio)
+		for range 12 {
+			for _, plane := range [][]byte{picture.Y, picture.Cb, picture.Cr} {
+				plane[random.IntN(len(plane))] = 200
+			}
+		}
+		area := image.Rect(random.IntN(9), random.IntN(9), 203, 41)
+		want := image.NewRGBA(area)
+		draw.Draw(want, area, picture, area.Min, draw.Src)
+		if !bytes.Equal(ToRGBA(picture, area).Pix, want.Pix) {
+			t.Errorf("%v differs", ratio)
+		}
+	}
+}

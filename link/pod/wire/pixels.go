@@ -4,10 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"iter"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/lootrig/lootrig/frame"
 )
 
 // MaxPixels bounds the picture that crosses the link. It admits a 4K screen.
@@ -21,7 +22,7 @@ type Pixels struct {
 	// Chroma is 0 to 5 for 4:4:4, 4:2:2, 4:2:0, 4:4:0, 4:1:1 and 4:1:0.
 	Chroma image.YCbCrSubsampleRatio `cbor:"4,keyasint"`
 	Areas  []Rect                    `cbor:"5,keyasint"`
-	// Data is one Zstandard frame of, for each area, its rows of Y, of Cb and of Cr.
+	// Data is one Zstandard frame of the areas, as frame.AppendPixels lays them out.
 	Data []byte `cbor:"6,keyasint"`
 }
 
@@ -38,10 +39,7 @@ func (c *Cutter) Cut(number uint64, picture *image.YCbCr, areas []image.Rectangl
 	for _, area := range areas {
 		pixels.Areas = append(pixels.Areas, RectOf(area))
 	}
-	raw := make([]byte, 0, pixels.length(picture))
-	for row := range pixels.rows(picture) {
-		raw = append(raw, row...)
-	}
+	raw := frame.AppendPixels(nil, picture, areas...)
 	return func() *Pixels {
 		if c.encoder == nil {
 			c.encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), // the options are valid
@@ -81,8 +79,10 @@ func (c *Canvas) Paint(p *Pixels) error {
 		return fmt.Errorf("a picture of %dx%d with chroma %d is beyond the link's limits", p.Width, p.Height, p.Chroma)
 	}
 	left := bounds.Dx() * bounds.Dy()
-	for _, rect := range p.Areas {
+	areas := make([]image.Rectangle, len(p.Areas))
+	for i, rect := range p.Areas {
 		area := rect.Rectangle()
+		areas[i] = area
 		if left -= area.Dx() * area.Dy(); area.Empty() || !area.In(bounds) || left < 0 {
 			return errors.New("pixels lie outside their picture")
 		}
@@ -97,7 +97,7 @@ func (c *Canvas) Paint(p *Pixels) error {
 	if c.decoder == nil {
 		c.decoder, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true)) // the options are valid
 	}
-	length := p.length(picture)
+	length := frame.PixelBytes(picture, areas...)
 	// The decoder is faster with room to overshoot.
 	room := slices.Grow(c.spare, length+64)
 	if cap(room) <= maxSpare {
@@ -107,38 +107,7 @@ func (c *Canvas) Paint(p *Pixels) error {
 	if err != nil || len(raw) != length {
 		return errors.New("pixels do not fill their areas")
 	}
-	for row := range p.rows(picture) {
-		raw = raw[copy(row, raw):]
-	}
+	frame.PastePixels(picture, raw, areas...)
 	c.picture, c.number = picture, p.Number
 	return nil
-}
-
-func (p *Pixels) length(picture *image.YCbCr) (length int) {
-	for row := range p.rows(picture) {
-		length += len(row)
-	}
-	return length
-}
-
-// rows yields the parts of a picture that Data holds, in its order.
-func (p *Pixels) rows(picture *image.YCbCr) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for _, rect := range p.Areas {
-			area := rect.Rectangle()
-			for i, plane := range [][]byte{picture.Y, picture.Cb, picture.Cr} {
-				offset, stride := picture.COffset, picture.CStride
-				if i == 0 {
-					offset, stride = picture.YOffset, picture.YStride
-				}
-				first := offset(area.Min.X, area.Min.Y)
-				width := offset(area.Max.X-1, area.Min.Y) - first + 1
-				for at, last := first, offset(area.Min.X, area.Max.Y-1); at <= last; at += stride {
-					if !yield(plane[at : at+width]) {
-						return
-					}
-				}
-			}
-		}
-	}
 }
