@@ -26,6 +26,8 @@ const (
 	leadUp        = 30 * time.Second
 	// segmentLength is the unpacked size at which a segment ends, and bounds the work of a seek.
 	segmentLength = 24 << 20
+	// segmentPictures is how many whole pictures a segment may hold in any case, or each frame of a large screen would start one.
+	segmentPictures = 3
 )
 
 // segment is a stretch of one node's film that starts with a whole picture.
@@ -162,7 +164,7 @@ func (c *cutter) take(at time.Duration, f *frame.Frame) {
 	case c.failures < failureBudget && c.leadUp.has(at):
 		budget = &c.failures
 	}
-	if budget != c.spent || c.unpacked > segmentLength {
+	if budget != c.spent || c.unpacked > max(segmentLength, 4*segmentPictures*f.Size.X*f.Size.Y) {
 		c.end()
 		c.byNode[c.node], c.spent = append(c.byNode[c.node], segment{From: toMillis(at)}), budget
 		if budget != nil {
