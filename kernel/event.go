@@ -36,6 +36,8 @@ const (
 	EventPower   EventKind = "power"
 	EventMedia   EventKind = "media"
 	EventConsole EventKind = "console"
+	// EventLook says that the latest picture has answered a question, whatever the answer was.
+	EventLook EventKind = "look"
 	// EventReport is each report that was delivered, timed no later than its delivery.
 	EventReport EventKind = "report"
 	// EventSecret stands for the reports of a secret, up to where text gives way to Enter or Tab, or goes on after them.

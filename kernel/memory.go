@@ -81,6 +81,7 @@ func (m *memory) stills(now time.Time) []*still {
 // seen already is not its result, whatever a coarse or foreign clock says.
 func (s *Screen) expectPress(at time.Time) {
 	s.beforePress.mark(at)
+	s.history.expectPress(at)
 	for _, t := range s.tracks {
 		for _, a := range t.seen {
 			if !a.began.Before(at) {
@@ -90,12 +91,12 @@ func (s *Screen) expectPress(at time.Time) {
 	}
 }
 
-// dateNew returns a moment that a newly found place of p does not predate.
+// dateNew returns a moment that a place of p, newly found in the frame captured at now, does not predate.
 // watched says that p was searched for in the previous frame too.
-func (s *Screen) dateNew(p *patterns.Pattern, place patterns.Match, watched bool) time.Time {
+func (s *Screen) dateNew(p *patterns.Pattern, place patterns.Match, watched bool, now time.Time) time.Time {
 	uncovered := locate.SamePlace(place.Rect, s.revealed.pattern) && !s.revealed.pattern.Empty()
 	if watched && !uncovered {
-		return s.current.Captured
+		return now
 	}
 	if uncovered {
 		s.revealed.pattern = image.Rectangle{}
@@ -105,7 +106,7 @@ func (s *Screen) dateNew(p *patterns.Pattern, place patterns.Match, watched bool
 	}
 	began := s.pictureSince
 	for _, m := range []*memory{&s.beforePower, &s.beforePress} {
-		if m.dates(began) && slices.ContainsFunc(m.stills(s.current.Captured), lacks) {
+		if m.dates(began) && slices.ContainsFunc(m.stills(now), lacks) {
 			began = m.at
 		}
 	}

@@ -64,10 +64,10 @@ func (r rule) counts(a *appearance, judged time.Time) bool {
 func (s *Screen) look(ctx context.Context, c *clock, targets []*target, answers func(rule) bool) (bool, error) {
 	check := s.question(answers)
 	ok, err := s.node.await(ctx, c, check)
-	if ok || err != nil {
-		return ok, err
+	if !ok && err == nil {
+		err = s.catchUp(ctx, targets, func() bool { ok = check(); return ok })
 	}
-	err = s.catchUp(ctx, targets, func() bool { ok = check(); return ok })
+	s.node.report(Event{Kind: EventLook})
 	return ok, err
 }
 

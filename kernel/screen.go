@@ -23,6 +23,8 @@ type Screen struct {
 	// current is the latest frame, and frames counts them.
 	current *frame.Frame
 	frames  int
+	// decisive means that a pattern came or went in the current frame.
+	decisive bool
 	// pictureSince is when the signal last came or the mode changed; zero if it was always so. modes counts those.
 	pictureSince time.Time
 	modes        int
@@ -32,7 +34,9 @@ type Screen struct {
 	// tracks has one for each Picture, and for each locator that needs a scene.
 	tracks map[locate.Locator]*track
 	// exact has the patterns with a likeness that need none, as they have matched exactly.
-	exact    map[*patterns.Pattern]bool
+	exact map[*patterns.Pattern]bool
+	// history is nil unless FollowOnly was given too many patterns.
+	history  *history
 	reader   reader
 	watchdog watchdog
 	prompts  prompter
@@ -72,6 +76,7 @@ func (s *Screen) deliver(f *frame.Frame) {
 	n.locked(func() {
 		newMode = s.advance(f)
 		n.changed()
+		s.current.Decisive = s.decisive
 		shown, sincePower = s.mask.Cover(s.current), s.beforePower.witnesses
 	})
 
@@ -97,7 +102,8 @@ func (s *Screen) advance(f *frame.Frame) (newMode bool) {
 	}
 	s.reader.keep(f)
 	s.current = s.mirror.Apply(f)
-	s.frames++
+	s.frames, s.decisive = s.frames+1, false
+	s.history.add(s.current)
 	if f.Signal {
 		s.lastSize = f.Size
 	}

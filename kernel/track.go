@@ -32,6 +32,8 @@ type appearance struct {
 
 func (a *appearance) showing() bool { return a.missing == 0 }
 
+func (a *appearance) cameOrWent(at Instant) bool { return a.first == at || a.missing == 1 }
+
 func (a *appearance) match(l locate.Locator) Match {
 	return Match{Match: a.Match, At: a.first, Locator: l, seen: a}
 }

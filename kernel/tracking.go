@@ -24,6 +24,34 @@ func (s *Screen) Follow(all ...*patterns.Pattern) {
 	s.searchAgain()
 }
 
+// MostFollowed is how many patterns are worth searching for in every frame before anything asks about them.
+const MostFollowed = 500
+
+// FollowOnly is Follow for a test that is about to start, in place of all that were followed before.
+// Given more than MostFollowed, it keeps a history of the frames, and searches that for each pattern that is asked about.
+func (s *Screen) FollowOnly(all ...*patterns.Pattern) {
+	if s.watcher == nil {
+		return
+	}
+	s.node.locked(func() {
+		s.history = nil
+		// A device that does the matching may send no pixels to keep.
+		if len(all) > MostFollowed && s.node.devices.Watcher == nil {
+			all, s.history = nil, &history{}
+			s.history.add(s.current)
+		}
+		wanted := map[*patterns.Pattern]bool{}
+		for _, p := range all {
+			wanted[p] = true
+		}
+		for _, t := range s.tracks {
+			t.followed = wanted[t.picture]
+			s.dropIfUnused(t)
+		}
+	})
+	s.Follow(all...)
+}
+
 // The rest of this file needs the node locked.
 
 // observe brings every track up to the current frame.
@@ -43,14 +71,19 @@ func (s *Screen) observe() {
 			s.reader.carryOver(t)
 		default:
 			if places, known := s.watcher.Matches(t.picture); known {
-				if len(places) > 0 && t.picture.HasLikeness() {
-					s.exact[t.picture] = true
-				}
+				s.noteExact(t.picture, places)
 				watched := t.sighted
-				s.prompts.need(t.observe(places, s.stamp(), func(place patterns.Match) time.Time { return s.dateNew(t.picture, place, watched) }))
+				s.prompts.need(t.observe(places, s.stamp(), func(place patterns.Match) time.Time { return s.dateNew(t.picture, place, watched, s.current.Captured) }))
 				t.frame = s.frames
+				s.decisive = s.decisive || slices.ContainsFunc(t.seen, func(a *appearance) bool { return a.cameOrWent(s.stamp()) })
 			}
 		}
+	}
+}
+
+func (s *Screen) noteExact(p *patterns.Pattern, places []patterns.Match) {
+	if len(places) > 0 && p.HasLikeness() {
+		s.exact[p] = true
 	}
 }
 
@@ -75,6 +108,9 @@ func (s *Screen) track(l locate.Locator) *track {
 		} else {
 			t.picture = l.Pattern()
 			s.watcher.Watch(t.picture)
+			s.replay(t)
+			// This spares a loop that asks again and again the replay.
+			t.followed = s.history != nil && len(s.tracks) <= MostFollowed
 		}
 	}
 	return t
@@ -123,15 +159,19 @@ func (s *Screen) hold(l locate.Locator) *target {
 func (s *Screen) release(held *target) {
 	for _, t := range held.tracks {
 		t.users--
-		if t.users > 0 || t.followed {
-			continue
-		}
-		delete(s.tracks, t.locator)
-		if t.picture == nil {
-			s.reader.remove(t)
-		} else {
-			s.watcher.Unwatch(t.picture)
-		}
+		s.dropIfUnused(t)
+	}
+}
+
+func (s *Screen) dropIfUnused(t *track) {
+	if t.users > 0 || t.followed {
+		return
+	}
+	delete(s.tracks, t.locator)
+	if t.picture == nil {
+		s.reader.remove(t)
+	} else {
+		s.watcher.Unwatch(t.picture)
 	}
 }
 

@@ -16,7 +16,7 @@ func FindIgnoring(p *Pattern, f *frame.Frame, covered image.Rectangle) (places [
 	if f.Picture == nil {
 		return nil
 	}
-	for variant, l := range p.looks {
+	for variant, l := range p.looks() {
 		for _, part := range l.parts {
 			for _, glimpse := range part.template.Glimpses(f.Picture, covered) {
 				match := l.matchAt(glimpse.At.Sub(part.Rect.Min))

@@ -48,11 +48,11 @@ func Explain(p *Pattern, f *frame.Frame) Miss {
 		return Miss{Cause: "no picture", Expected: p.Image()}
 	}
 	if places := Find(p, f); len(places) > 0 {
-		return Miss{Nearest: places[0].Rect, Cause: "it is on the screen", Expected: p.looks[places[0].Variant].picture}.showing(f, nil)
+		return Miss{Nearest: places[0].Rect, Cause: "it is on the screen", Expected: p.looks()[places[0].Variant].picture}.showing(f, nil)
 	}
 	var nearest suspect
 	var of *look
-	for _, l := range p.looks {
+	for _, l := range p.looks() {
 		missing, ok := l.missingPart(f)
 		if !ok {
 			return l.explainLayout(f)
@@ -70,7 +70,7 @@ func Explain(p *Pattern, f *frame.Frame) Miss {
 
 // alone makes a pattern of one part.
 func (p part) alone() *Pattern {
-	return &Pattern{looks: []*look{{picture: p.masked, parts: []part{{Area: Area{Rect: p.Rect}, template: p.template}}}}}
+	return ready("", []*look{{picture: p.masked, parts: []part{{Area: Area{Rect: p.Rect}, template: p.template}}}})
 }
 
 func (l *look) missingPart(f *frame.Frame) (part, bool) {

@@ -1,7 +1,6 @@
 package patterns
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,10 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/filename"
-	"github.com/lootrig/lootrig/internal/textfile"
-	"github.com/lootrig/lootrig/patterns/internal/icc"
 )
 
 // Folder is the name of the folders that Resolve looks in.
@@ -22,74 +18,6 @@ const Folder = "patterns"
 const variantsSuffix = ".variants"
 
 var pictureExts = []string{".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp"}
-
-// Load reads a picture, its side file and its variants. Given a side file with
-// no picture beside it, it reads a pattern that is made of variants alone.
-func Load(path string) (*Pattern, error) {
-	path = filename.OnDisk(path)
-	side, err := readSide(path)
-	if err != nil {
-		return nil, err
-	}
-	p := &Pattern{name: path}
-	if picture, ok := pictureOf(path); ok {
-		own, err := loadLooks(picture, side)
-		if err != nil {
-			return nil, err
-		}
-		p.looks = own
-	}
-	for _, name := range side.variants {
-		variant, err := loadVariant(filename.OnDisk(filepath.Join(filepath.Dir(path), strings.ReplaceAll(name, `\`, "/"))))
-		if err != nil {
-			return nil, fmt.Errorf("%s: variant %w", sidePath(path), err)
-		}
-		p.looks = append(p.looks, variant...)
-	}
-	if len(p.looks) == 0 {
-		_, err := os.Stat(path)
-		return nil, cmp.Or(err, fmt.Errorf("%s: no picture beside it, and no variants in it", path))
-	}
-	return p, nil
-}
-
-// pictureOf returns the picture that path is, or is the side file of.
-func pictureOf(path string) (string, bool) {
-	if stem, isSide := strings.CutSuffix(path, sideExt); isSide {
-		return firstFile(stem, pictureExts)
-	}
-	return path, true
-}
-
-// loadVariant takes a picture with its own side file, whose variants it does not follow.
-func loadVariant(path string) ([]*look, error) {
-	side, err := readSide(path)
-	if err != nil {
-		return nil, err
-	}
-	return loadLooks(path, side)
-}
-
-func loadLooks(path string, side sideFile) ([]*look, error) {
-	file, err := textfile.ReadBytes(path, frame.MaxFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	img, err := frame.Decode(path, file)
-	if err != nil {
-		return nil, err
-	}
-	looks, err := newLooks(path, img, side.options)
-	if profile := icc.Parse(icc.Embedded(file)); profile != nil && err == nil {
-		// A screenshot holds what its own screen was sent. Another machine sends the colours that the profile says were meant.
-		const rounding = 2
-		if meant := frame.ToNRGBA(img); profile.ToSRGB(meant) > rounding {
-			more, _ := newLooks(path, meant, side.options) // if those are too bland, the stored ones remain
-			looks = append(looks, more...)
-		}
-	}
-	return looks, err
-}
 
 func firstFile(stem string, exts []string) (string, bool) {
 	for _, ext := range exts {
@@ -132,6 +60,9 @@ func Resolve(name, fromDir, root string, labels []string) (path string, ok bool)
 
 // depthBelow is 0 for root itself, and for a folder outside it.
 func depthBelow(root, dir string) int {
+	if root == dir {
+		return 0
+	}
 	root, rootErr := filepath.Abs(root)
 	dir, dirErr := filepath.Abs(dir)
 	relative, err := filepath.Rel(root, dir)

@@ -70,12 +70,12 @@ type Alike struct {
 
 // HasLikeness reports whether any of its pictures has one.
 func (p *Pattern) HasLikeness() bool {
-	return slices.ContainsFunc(p.looks, func(l *look) bool { return l.options.Likeness != nil })
+	return slices.ContainsFunc(p.looks(), func(l *look) bool { return l.options.Likeness != nil })
 }
 
 // Likenesses lists the pictures that may be found otherwise than exactly.
 func (p *Pattern) Likenesses() (all []Alike) {
-	for variant, l := range p.looks {
+	for variant, l := range p.looks() {
 		if l.options.Likeness != nil && !l.twin {
 			all = append(all, Alike{l.options.Likeness, l.picture, l.options, variant})
 		}

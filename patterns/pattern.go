@@ -12,8 +12,17 @@ var ErrBland = correlate.ErrBland
 // Pattern is a compiled picture to look for. It does not change once made, and
 // is safe for concurrent use.
 type Pattern struct {
-	name  string
-	looks []*look
+	name string
+	// files are those of its pictures.
+	files []string
+	// looks compiles them at its first call, if a Cache has put that off.
+	looks func() []*look
+}
+
+func ready(name string, looks []*look) *Pattern {
+	p := &Pattern{name: name, looks: func() []*look { return looks }}
+	p.files = p.Variants()
+	return p
 }
 
 // Options is what a side file adds to a picture. Coordinates are the picture's,
@@ -56,26 +65,29 @@ func NewWith(name string, img image.Image, options Options) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pattern{name: name, looks: []*look{own}}, nil
+	return ready(name, []*look{own}), nil
 }
 
 // Name is the pattern's path, or the name that it was made with.
 func (p *Pattern) Name() string { return p.name }
 
+// Files are the paths of the pattern's pictures. Unlike Variants, it compiles nothing.
+func (p *Pattern) Files() []string { return p.files }
+
 // Size is that of the pattern's own picture.
-func (p *Pattern) Size() image.Point { return p.looks[0].picture.Rect.Max }
+func (p *Pattern) Size() image.Point { return p.looks()[0].picture.Rect.Max }
 
 // Image is the pattern's own picture, which must not be changed.
-func (p *Pattern) Image() *image.NRGBA { return p.looks[0].picture }
+func (p *Pattern) Image() *image.NRGBA { return p.looks()[0].picture }
 
 // Options are those of the pattern's own picture.
-func (p *Pattern) Options() Options { return p.looks[0].options }
+func (p *Pattern) Options() Options { return p.looks()[0].options }
 
 // Variants names the pattern's pictures, indexed by Match.Variant.
 // One that is searched for in several forms, as with a colour profile, is named for each.
 func (p *Pattern) Variants() []string {
-	names := make([]string, len(p.looks))
-	for i, l := range p.looks {
+	names := make([]string, len(p.looks()))
+	for i, l := range p.looks() {
 		names[i] = l.name
 	}
 	return names

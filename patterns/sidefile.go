@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/goccy/go-yaml/ast"
 
@@ -35,21 +36,45 @@ func sidePath(picture string) string {
 	return filename.OnDisk(strings.TrimSuffix(picture, filepath.Ext(picture)) + sideExt)
 }
 
-// readSide returns an empty side file for a picture that has none.
-func readSide(picture string) (sideFile, error) {
-	path, side := sidePath(picture), sideFile{}
-	text, err := textfile.Read(path, maxSideBytes)
+// sideSource is a side file that has been read but not parsed. Its data is nil if there is no such file.
+type sideSource struct {
+	path string
+	data []byte
+	// parse does its work once.
+	parse func() (sideFile, error)
+}
+
+func readSideSource(picture string) (sideSource, error) {
+	path := sidePath(picture)
+	data, err := textfile.ReadBytes(path, maxSideBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		misnamed := strings.TrimSuffix(path, sideExt) + ".yml"
 		if _, err := os.Stat(misnamed); err == nil {
-			return side, fmt.Errorf("%s: rename it to %s", misnamed, filepath.Base(path))
+			return sideSource{}, fmt.Errorf("%s: rename it to %s", misnamed, filepath.Base(path))
 		}
-		return side, nil
+		return sideSource{path, nil, func() (sideFile, error) { return sideFile{}, nil }}, nil
 	}
+	return sideSource{path, data, sync.OnceValues(func() (sideFile, error) {
+		text, err := textfile.Decode(path, data)
+		if err != nil {
+			return sideFile{}, err
+		}
+		return parseSide(path, text)
+	})}, err
+}
+
+func (s sideSource) variants() ([]string, error) {
+	side, err := s.parse()
+	return side.variants, err
+}
+
+// readSide returns an empty side file for a picture that has none.
+func readSide(picture string) (sideFile, error) {
+	source, err := readSideSource(picture)
 	if err != nil {
-		return side, err
+		return sideFile{}, err
 	}
-	return parseSide(path, text)
+	return source.parse()
 }
 
 type sideReader struct{ yamltree.Reader }

@@ -47,7 +47,7 @@ var certainSteps = []int{12, 18, 27, 40, 60}
 // of some size, at one of some reaches. It is nil if the picture has too few
 // sharp steps in luma from left to right.
 func (p *Pattern) Stencil(variant int, window image.Point, reaches []int) *Stencil {
-	l := p.looks[variant]
+	l := p.looks()[variant]
 	var best *Stencil
 	bestWorth := 0
 	for _, reach := range reaches {

@@ -27,8 +27,8 @@ type watchedLook struct {
 }
 
 func newWatch(p *Pattern) *watch {
-	w := &watch{pattern: p, looks: make([]watchedLook, len(p.looks))}
-	for variant, l := range p.looks {
+	w := &watch{pattern: p, looks: make([]watchedLook, len(p.looks()))}
+	for variant, l := range p.looks() {
 		trackers := make([]correlate.Tracker, len(l.parts))
 		for i, part := range l.parts {
 			trackers[i].Template = part.template

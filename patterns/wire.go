@@ -29,7 +29,7 @@ type wireLook struct {
 // MarshalBinary encodes the pattern with its variants.
 func (p *Pattern) MarshalBinary() ([]byte, error) {
 	wire := wirePattern{Version: 1, Name: p.name}
-	for _, l := range p.looks {
+	for _, l := range p.looks() {
 		if l.twin {
 			continue
 		}
@@ -69,6 +69,6 @@ func (p *Pattern) UnmarshalBinary(data []byte) error {
 		}
 		looks = append(looks, made...)
 	}
-	p.name, p.looks = wire.Name, looks
+	*p = *ready(wire.Name, looks)
 	return nil
 }

@@ -40,6 +40,7 @@ func (s *session) play(ctx context.Context, c Case) (fault error) {
 		return nil
 	}
 	s.plan(c.Test)
+	s.follow(c.Test)
 	err := s.interpreter.Test(ctx, c.Case)
 	s.judge(ctx, err)
 	s.weigh(ctx, c, err)

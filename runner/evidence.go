@@ -48,7 +48,7 @@ func (s *session) explain(failure *kernel.Failure) {
 	if !missed.Within.Empty() {
 		s.result.Marks = []image.Rectangle{missed.Within}
 	}
-	s.storePattern(missed.Pattern)
+	s.trace.AddPattern(missed.Pattern)
 	miss := patterns.Explain(missed.Pattern, failure.Screen)
 	s.result.Miss = &trace.Miss{Pattern: missed.Name(), Nearest: miss.Nearest, Cause: miss.Cause}
 	trace.Outline(screen, miss.Nearest)

@@ -38,6 +38,8 @@ type session struct {
 	interpreter *interp.Interpreter
 	// roles gives the lab's name for each of the script's.
 	roles map[string]string
+	// followsByTest means that the script names too many patterns to follow them all.
+	followsByTest bool
 	// planned is kept through a test's rounds.
 	planned struct {
 		test    *check.Test
@@ -58,6 +60,7 @@ type session struct {
 
 func (r *Run) newSession(ctx context.Context, script *Script, machines map[string]Machine) (*session, error) {
 	s := &session{Run: r, script: script, tried: map[int]tried{}, roles: map[string]string{}, nodes: map[string]*builtin.Node{}, devices: map[string]rig.Devices{}, consoles: map[string]*consoleLog{}}
+	s.followsByTest = script.Program.PatternCount() > kernel.MostFollowed
 	env := interp.Environment{Host: r.options.Host(), Nodes: map[string]*builtin.Node{}, Operation: s.step, Memory: r.options.Memory, Stuck: r.options.Stuck}
 	env.Options = kernel.Options{Timeout: r.options.Timeout, TimeoutScale: r.options.TimeoutScale}
 	if find := r.options.Pattern; find != nil {
@@ -83,10 +86,8 @@ func (r *Run) newSession(ctx context.Context, script *Script, machines map[strin
 		s.consoles[name] = &consoleLog{Observer: camera}
 		options.Timeout, options.TimeoutScale, options.Observer, options.Redactor = r.options.Timeout, r.options.TimeoutScale, s.consoles[name], r.options.Redactor
 		node := &builtin.Node{Node: kernel.New(ctx, machine.Rig, options), Name: name, Labels: machine.Node.Labels, Vars: machine.Node.Vars}
-		followed := script.Program.Patterns(node.Labels)
-		node.Screen.Follow(followed...)
-		for _, p := range followed {
-			r.storePattern(p)
+		if !s.followsByTest {
+			node.Screen.Follow(script.Program.Patterns(node.Labels)...)
 		}
 		env.Nodes[role], s.nodes[name], s.devices[name], s.cameras = node, node, machine.Rig, append(s.cameras, camera)
 	}
@@ -104,9 +105,12 @@ func (s *session) close() {
 	}
 }
 
-func (r *Run) storePattern(p *patterns.Pattern) {
-	if r.first(p.Name()) {
-		r.trace.AddPattern(p.Name(), p.Image())
+// follow has the nodes search for the patterns that a test can ask about.
+func (s *session) follow(test *check.Test) {
+	if s.followsByTest {
+		for _, node := range s.nodes {
+			node.Screen.FollowOnly(s.script.Program.PatternsOf(test, node.Labels)...)
+		}
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 // FileName is the name of the trace in a run's folder.
 const FileName = "run.trace"
 
-// Version is the version of the format that this release writes.
-const Version = 1
+// Version is the version of the format that this release writes. It reads the earlier ones too.
+const Version = 2
 
 // LongestText is the most bytes that evidence keeps of any one text.
 const LongestText = 8 << 10
@@ -77,6 +77,8 @@ type Entry struct {
 	Result  *Result         `json:"result,omitempty"`
 	// Frame is the node's whole picture, valid until its next one is read.
 	Frame *frame.Frame `json:"-"`
+	// patch is a frame's record after its head, valid until the next entry is read. Copying it keeps a JPEG small.
+	patch []byte
 }
 
 // Every record starts with one of these bytes, and its length.

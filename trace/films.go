@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/lootrig/lootrig/frame/motion"
 )
 
 // segmentPictures is how many whole pictures' worth of changes a segment holds. It bounds the work of a seek.
@@ -72,12 +74,14 @@ func (f *Films) fill(path string) error {
 				return err
 			}
 			s.starts, shown.Changed = append(s.starts, entry.At), []image.Rectangle{shown.Bounds()}
+			patch = appendPatch(patch[:0], entry.Node, entry.At, &shown)
+		} else {
+			patch = append(appendHead(patch[:0], entry.Node, entry.At), entry.patch...)
 		}
-		patch = appendPatch(patch[:0], entry.Node, entry.At, &shown)
 		if record = appendRecord(record[:0], recordFrame, patch); begins {
 			s.room = segmentPictures * len(record)
 		}
-		s.room -= len(record)
+		s.room -= max(len(record), motion.Area(shown.Changed))
 		_, _ = s.compressor.Write(record) // to memory
 	}
 	for _, s := range f.nodes {

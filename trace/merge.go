@@ -63,7 +63,7 @@ func (m *merger) add(part Part, began time.Time) error {
 		}
 		kind := byte(recordEntry)
 		if entry.Kind == KindFrame {
-			kind, data = recordFrame, appendPatch(data[:0], entry.Node, entry.At, entry.Frame)
+			kind, data = recordFrame, append(appendHead(data[:0], entry.Node, entry.At), entry.patch...)
 		} else if data, err = json.Marshal(entry); err != nil {
 			return err
 		}

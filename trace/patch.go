@@ -20,8 +20,7 @@ var errDamaged = errors.New("a picture does not add up")
 
 // appendPatch encodes the changed areas of f. A size of zero is no signal.
 func appendPatch(data []byte, node string, at time.Duration, f *frame.Frame) []byte {
-	data = append(binary.AppendUvarint(data, uint64(len(node))), node...)
-	data = binary.AppendUvarint(data, uint64(max(at, 0).Microseconds()))
+	data = appendHead(data, node, at)
 	if f.Picture == nil {
 		return appendNumbers(data, 0, 0, 0, 0)
 	}
@@ -29,18 +28,24 @@ func appendPatch(data []byte, node string, at time.Duration, f *frame.Frame) []b
 	if f.Suspect {
 		form += suspect
 	}
-	data = appendNumbers(data, f.Size.X, f.Size.Y, form, len(f.Changed))
-	length := 0
-	for _, area := range f.Changed {
-		length += 4 * binary.MaxVarintLen16
-		eachRow(f.Picture, area, func(row []byte) { length += len(row) })
-	}
-	data = slices.Grow(data, length)
-	for _, area := range f.Changed {
-		data = appendNumbers(data, area.Min.X, area.Min.Y, area.Dx(), area.Dy())
-		eachRow(f.Picture, area, func(row []byte) { data = append(data, row...) })
+	return appendAreas(appendNumbers(data, f.Size.X, f.Size.Y, form), f.Picture, f.Changed)
+}
+
+func appendHead(data []byte, node string, at time.Duration) []byte {
+	data = append(binary.AppendUvarint(data, uint64(len(node))), node...)
+	return binary.AppendUvarint(data, uint64(max(at, 0).Microseconds()))
+}
+
+func appendAreas(data []byte, picture *image.YCbCr, areas []image.Rectangle) []byte {
+	data = slices.Grow(appendNumbers(data, len(areas)), len(areas)*4*binary.MaxVarintLen16+frame.PixelBytes(picture, areas...))
+	for _, area := range areas {
+		data = frame.AppendPixels(appendArea(data, area), picture, area)
 	}
 	return data
+}
+
+func appendArea(data []byte, area image.Rectangle) []byte {
+	return appendNumbers(data, area.Min.X, area.Min.Y, area.Dx(), area.Dy())
 }
 
 func appendNumbers(data []byte, numbers ...int) []byte {
@@ -50,21 +55,7 @@ func appendNumbers(data []byte, numbers ...int) []byte {
 	return data
 }
 
-// eachRow visits the rows of an area in the luma plane, then in each chroma plane.
-func eachRow(picture *image.YCbCr, area image.Rectangle, visit func(row []byte)) {
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		visit(picture.Y[picture.YOffset(area.Min.X, y):][:area.Dx()])
-	}
-	first, last := picture.COffset(area.Min.X, area.Min.Y), picture.COffset(area.Min.X, area.Max.Y-1)
-	width := picture.COffset(area.Max.X-1, area.Min.Y) - first + 1
-	for _, plane := range [][]byte{picture.Cb, picture.Cr} {
-		for at := first; at <= last; at += picture.CStride {
-			visit(plane[at:][:width])
-		}
-	}
-}
-
-// patchReader takes a patch apart; once it has run short, it stays so.
+// patchReader takes a patch apart; once it has run short or met nonsense, it stays so.
 type patchReader struct {
 	data  []byte
 	short bool
@@ -105,7 +96,6 @@ func (r *patchReader) apply(screens map[string]*frame.Frame, node string) (*fram
 	size := r.point()
 	form := r.number(suspect + int64(image.YCbCrSubsampleRatio410))
 	ratio := min(image.YCbCrSubsampleRatio(form%suspect), image.YCbCrSubsampleRatio410)
-	areas := r.number(int64(len(r.data)))
 	f := screens[node]
 	if f == nil {
 		f = &frame.Frame{}
@@ -121,17 +111,30 @@ func (r *patchReader) apply(screens map[string]*frame.Frame, node string) (*fram
 		*f = frame.Frame{Picture: image.NewYCbCr(bounds, ratio), Size: size, Signal: true}
 	}
 	f.Changed, f.Suspect = f.Changed[:0], form >= suspect
-	for range areas {
-		corner := r.point()
-		area := image.Rectangle{Min: corner, Max: corner.Add(r.point())}
-		if area.Empty() || !area.In(f.Bounds()) {
-			return nil, errDamaged
-		}
-		eachRow(f.Picture, area, func(row []byte) { copy(row, r.bytes(len(row))) })
-		f.Changed = append(f.Changed, area)
+	r.readAreas(f, func(area image.Rectangle) {
+		frame.PastePixels(f.Picture, r.bytes(frame.PixelBytes(f.Picture, area)), area)
+	})
+	// From version 2, more areas may follow, with one JPEG for them all.
+	if exact := len(f.Changed); len(r.data) > 0 && !r.short {
+		r.readAreas(f, func(image.Rectangle) {})
+		r.short = r.short || !pasteJPEG(f.Picture, r.data, f.Changed[exact:])
 	}
 	if r.short {
 		return nil, errDamaged
 	}
 	return f, nil
+}
+
+// readAreas adds a list of areas to the frame's changes, and calls each when it has read one.
+func (r *patchReader) readAreas(f *frame.Frame, each func(image.Rectangle)) {
+	for range r.number(int64(len(r.data))) {
+		corner := r.point()
+		area := image.Rectangle{Min: corner, Max: corner.Add(r.point())}
+		if area.Empty() || !area.In(f.Bounds()) {
+			r.short = true
+			return
+		}
+		f.Changed = append(f.Changed, area)
+		each(area)
+	}
 }

@@ -63,8 +63,8 @@ func decode(file io.Reader, wanted func(Entry) bool, yield func(Entry) bool) err
 	if _, err := fmt.Fscanf(head, magic+"%d\n", &version); err != nil {
 		return errors.New("not a trace; a run leaves one in its folder as " + FileName)
 	}
-	if version != Version {
-		return fmt.Errorf("the trace has version %d, and this release reads version %d; use a newer loot", version, Version)
+	if version < 1 || version > Version {
+		return fmt.Errorf("the trace has version %d, and this release reads up to version %d; use a newer loot", version, Version)
 	}
 	return decompress(head, wanted, yield)
 }
@@ -95,6 +95,7 @@ func decodeRecords(records *bufio.Reader, wanted func(Entry) bool, yield func(En
 			if entry = patch.head(); !patch.short && !wanted(entry) {
 				continue
 			}
+			entry.patch = patch.data
 			entry.Frame, err = patch.apply(screens, entry.Node)
 		case kind == recordEntry:
 			if entry, err = headOf(data.Bytes()); err != nil {

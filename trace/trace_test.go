@@ -163,7 +163,7 @@ func TestVersion1Opens(t *testing.T) {
 }
 
 func TestOtherFilesAreRefusedByName(t *testing.T) {
-	for content, want := range map[string]string{"": "not a trace", "\x89PNG": "not a trace", magic + "2\n": "version 2", magic + "1\nrubbish!": "damaged"} {
+	for content, want := range map[string]string{"": "not a trace", "\x89PNG": "not a trace", magic + "3\n": "version 3", magic + "1\nrubbish!": "damaged"} {
 		path := filepath.Join(t.TempDir(), "x")
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
@@ -179,6 +179,7 @@ func FuzzRecords(f *testing.F) {
 	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
 	patch := appendPatch(nil, "pc", time.Second, frame.Of(frame.FromImage(picture), time.Time{}))
 	f.Add(append(appendNumbers([]byte{recordFrame}, len(patch)), patch...))
+	f.Add(appendRecord(nil, recordFrame, newLossy(frame.FromImage(picture), []image.Rectangle{picture.Rect}).appendTo(patch)))
 	f.Add([]byte("E\x16{\"at\":1,\"kind\":\"test\"}"))
 	f.Fuzz(func(t *testing.T, records []byte) {
 		_ = decodeRecords(bufio.NewReader(bytes.NewReader(records)), func(Entry) bool { return true }, func(entry Entry) bool {

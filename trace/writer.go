@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
-	"image/png"
 	"io"
 	"path/filepath"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/lootrig/lootrig/internal/clip"
+	"github.com/lootrig/lootrig/patterns"
 )
 
 const (
@@ -42,16 +42,28 @@ type Writer struct {
 
 	mu      sync.Mutex
 	backlog []byte
-	closed  bool
+	// late are the records that are too costly to make on the path of a frame or a key. lateBytes is what they hold on to.
+	late      []lateRecord
+	lateBytes int
+	closed    bool
+	// patterns has the paths of those whose pictures are recorded.
+	patterns map[string]bool
+}
+
+// lateRecord is made by the writer's own goroutine, and goes in before an offset of the backlog.
+type lateRecord struct {
+	offset int
+	kind   byte
+	make   func() []byte
 }
 
 // NewWriter starts a trace. All text passes through redact.
 func NewWriter(out io.WriteCloser, redact func(string) string) *Writer {
-	w := &Writer{started: time.Now(), redact: redact, work: make(chan struct{}, 1), done: make(chan error, 1)}
+	w := &Writer{started: time.Now(), redact: redact, work: make(chan struct{}, 1), done: make(chan error, 1), patterns: map[string]bool{}}
 	go func() {
 		err := w.drain(out)
 		w.mu.Lock()
-		w.closed, w.backlog = true, nil
+		w.closed, w.backlog, w.late = true, nil, nil
 		w.mu.Unlock()
 		w.done <- cmp.Or(err, out.Close())
 	}()
@@ -66,7 +78,10 @@ func (w *Writer) RelativeTo(root string) {
 }
 
 // Add records an entry that happened at a moment. A Result must be redacted already.
-func (w *Writer) Add(at time.Time, entry Entry) {
+func (w *Writer) Add(at time.Time, entry Entry) { w.append(recordEntry, w.encode(at, entry)) }
+
+// encode returns nothing for an entry that cannot be recorded.
+func (w *Writer) encode(at time.Time, entry Entry) []byte {
 	entry.At = max(at.Sub(w.started), 0).Truncate(time.Microsecond)
 	entry.Text, entry.Place.Source = clip.To(w.redact(entry.Text), LongestText), ""
 	if entry.Kind == KindSource {
@@ -75,35 +90,38 @@ func (w *Writer) Add(at time.Time, entry Entry) {
 	// Only a NaN fails, and the runner drops such a metric.
 	data, err := json.Marshal(entry)
 	if err != nil {
-		return
+		return nil
 	}
 	if w.root != nil && bytes.Contains(data, w.root) {
 		data = bytes.ReplaceAll(data, w.root, nil)
 	}
-	w.append(recordEntry, data)
+	return data
 }
 
 // AddStill records one of the exact pictures of a test's failure.
 func (w *Writer) AddStill(test int, node, what string, picture image.Image) {
-	w.addPicture(time.Now(), Entry{Kind: KindStill, Test: test, Node: node, Text: what}, picture)
+	w.append(recordEntry, w.encodeWith(time.Now(), Entry{Kind: KindStill, Test: test, Node: node, Text: what}, picture))
 }
 
-// AddPattern records a pattern's picture under its path.
-func (w *Writer) AddPattern(path string, picture image.Image) {
-	w.addPicture(time.Now(), Entry{Kind: KindPattern, Text: path}, picture)
-}
-
-func (w *Writer) addPicture(at time.Time, entry Entry, picture image.Image) {
-	var data bytes.Buffer
-	if EncodePNG(&data, picture) == nil {
-		entry.Data = data.Bytes()
-		w.Add(at, entry)
+// AddPattern records a pattern's picture under its path, unless it has been already.
+func (w *Writer) AddPattern(p *patterns.Pattern) {
+	w.mu.Lock()
+	known := w.patterns[p.Name()]
+	w.patterns[p.Name()] = true
+	w.mu.Unlock()
+	if !known {
+		at := time.Now()
+		w.appendLate(recordEntry, 0, func() []byte { return w.encodeWith(at, Entry{Kind: KindPattern, Text: p.Name()}, p.Image()) })
 	}
 }
 
-// EncodePNG writes a picture of evidence, for which speed matters more than size.
-func EncodePNG(w io.Writer, picture image.Image) error {
-	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
+func (w *Writer) encodeWith(at time.Time, entry Entry, picture image.Image) []byte {
+	var data bytes.Buffer
+	if EncodePNG(&data, picture) != nil {
+		return nil
+	}
+	entry.Data = data.Bytes()
+	return w.encode(at, entry)
 }
 
 // Close writes what remains, and closes the file.
@@ -124,10 +142,19 @@ func (w *Writer) append(kind byte, data []byte) {
 	}
 }
 
+func (w *Writer) appendLate(kind byte, holds int, record func() []byte) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.closed {
+		w.late, w.lateBytes = append(w.late, lateRecord{len(w.backlog), kind, record}), w.lateBytes+holds
+		w.wake()
+	}
+}
+
 func (w *Writer) behind(limit int) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.closed || len(w.backlog) > limit
+	return w.closed || len(w.backlog)+w.lateBytes > limit
 }
 
 func (w *Writer) wake() {
@@ -149,6 +176,9 @@ func compress(out io.Writer) (*zstd.Encoder, error) {
 }
 
 func appendRecord(records []byte, kind byte, data []byte) []byte {
+	if len(data) == 0 {
+		return records
+	}
 	return append(binary.AppendUvarint(append(records, kind), uint64(len(data))), data...)
 }
 
@@ -165,8 +195,10 @@ func (w *Writer) drain(out io.Writer) error {
 		<-w.work
 		w.mu.Lock()
 		batch, w.backlog, closed = w.backlog, batch[:0], w.closed
+		late := w.late
+		w.late, w.lateBytes = nil, 0
 		w.mu.Unlock()
-		if _, err := compressor.Write(batch); err != nil {
+		if err := writeBatch(compressor, batch, late); err != nil {
 			return err
 		}
 		if err := compressor.Flush(); err != nil {
@@ -174,4 +206,19 @@ func (w *Writer) drain(out io.Writer) error {
 		}
 	}
 	return compressor.Close()
+}
+
+func writeBatch(out io.Writer, batch []byte, late []lateRecord) error {
+	done := 0
+	for _, record := range late {
+		if _, err := out.Write(batch[done:record.offset]); err != nil {
+			return err
+		}
+		if _, err := out.Write(appendRecord(nil, record.kind, record.make())); err != nil {
+			return err
+		}
+		done = record.offset
+	}
+	_, err := out.Write(batch[done:])
+	return err
 }

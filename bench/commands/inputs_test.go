@@ -19,6 +19,16 @@ import (
 
 const machine = "sim://agenda?size=640x480&clock=off&blink=off"
 
+const dialog = `Test "dialog" %d times do
+    Keyboard.Press("Ctrl+F")
+    Screen.Wait(Pattern("search/title"))
+    Keyboard.Press("Esc")
+    Screen.WaitGone(Pattern("search/title"))
+endtest
+`
+
+const missed = "Test \"misses\" %d times do Screen.Wait(Pattern(\"menu/view\"), 10ms) endtest\n"
+
 // drive takes any medium, for the simulated machine has no drive.
 type drive struct{}
 
@@ -46,17 +56,10 @@ func generate(b *testing.B, scale int) (dir string) {
 	}
 	write("people.csv", "Name,Age\n"+lines(100*scale, "person %[1]d,%[1]d"))
 	write("table.loot", "Test \"rows\" with row from \"people.csv\" do Expect(Integer(row[\"Age\"]) >= 0) endtest\n")
-	const dialog = `Test "dialog" %d times do
-    Keyboard.Press("Ctrl+F")
-    Screen.Wait(Pattern("search/title"))
-    Keyboard.Press("Esc")
-    Screen.WaitGone(Pattern("search/title"))
-endtest
-`
 	write("dialog.loot", fmt.Sprintf(dialog, scale))
 	write("once.loot", fmt.Sprintf(dialog, 1))
 	write("replay.yaml", "nodes:\n"+lines(scale, "  pc%[1]d: {link: 'trace://each', labels: [pc]}"))
-	write("missed.loot", fmt.Sprintf("Test \"misses\" %d times do Screen.Wait(Pattern(\"menu/view\"), 10ms) endtest\n", scale))
+	write("missed.loot", fmt.Sprintf(missed, scale))
 	write("waits.loot", "program Time.Sleep(1h)\n")
 	write("model.yaml", model(10*scale))
 	write("typed.txt", "n := 0\n"+lines(10*scale, "n += %[1]d"))
@@ -105,7 +108,7 @@ func lines(count int, format string) string {
 	return text.String()
 }
 
-func encode(b *testing.B, picture image.Image) string {
+func encode(b testing.TB, picture image.Image) string {
 	var file bytes.Buffer
 	harness.Must(b, png.Encode(&file, picture))
 	return file.String()

@@ -122,6 +122,39 @@ picture
 	}
 }
 
+func TestATestHasThePatternsThatItCanAskAbout(t *testing.T) {
+	archive := `-- main.loot --
+instantiation
+    shared := Pattern("global")
+Class Page
+Operations: Open() { Screen.Wait(Pattern("operation")) }
+Events: When Screen.Appear(Pattern("event")) do Keyboard.Press("Esc") endwhen
+end
+procedure Called() { When Screen.Appear(Pattern("handler")) do Page().Open() endwhen }
+When Screen.Appear(Pattern("guard")) do Fail("no") endwhen
+Setup do Screen.Wait(Pattern("setup")) endsetup
+Teardown do Screen.Wait(Pattern("teardown")) endteardown
+Test "first" do Page().Open(); Screen.Wait(Pattern("other")) endtest
+Test "second" do Called() endtest
+`
+	want := strings.Fields("event global guard handler operation setup teardown")
+	for _, name := range append([]string{"other"}, want...) {
+		archive += "-- patterns/" + name + ".png --\npicture\n"
+	}
+	project(t, archive)
+	program, err := new(check.Loader).Load("main.loot")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, p := range program.PatternsOf(program.Tests[1], nil) {
+		got = append(got, files.PatternName("patterns", p.Name()))
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestMistakesAcrossFiles(t *testing.T) {
 	for want, archive := range map[string]string{
 		"b.loot:1:8: these files import one another in a cycle: a.loot imports b.loot imports a.loot": "import \"b.loot\"\n-- b.loot --\nimport \"a.loot\"",

@@ -2,10 +2,12 @@ package check
 
 import (
 	"errors"
+	"iter"
 	"path/filepath"
 	"slices"
 
 	"github.com/lootrig/lootrig/loot/builtin"
+	"github.com/lootrig/lootrig/loot/code"
 	"github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/loot/syntax"
 	"github.com/lootrig/lootrig/patterns"
@@ -38,23 +40,55 @@ func (p *Program) Missing(labels []string) (missing []Picture) {
 	return missing
 }
 
-// Patterns returns the patterns that the script names, as a node with these
-// labels sees them. Those that it has no picture for are left out.
-func (p *Program) Patterns(labels []string) (compiled []*patterns.Pattern) {
-	seen := map[*patterns.Pattern]bool{}
-	for use := range p.patternUses {
-		if pattern, err := p.Project.PatternFor(use.Name, use.Pos.Filename, labels); err == nil && !seen[pattern] {
-			seen[pattern], compiled = true, append(compiled, pattern)
-		}
+// PatternCount is how many patterns the script names.
+func (p *Program) PatternCount() (count int) {
+	for range p.patternUses {
+		count++
 	}
-	return compiled
+	return count
 }
 
-func (p *Program) patternUses(yield func(Mention) bool) {
-	seen := map[[2]string]bool{}
-	for _, use := range p.Mentions {
-		if key := [2]string{filepath.Dir(use.Pos.Filename), use.Name}; use.Kind == builtin.PatternName && !seen[key] {
-			if seen[key] = true; !yield(use) {
+// Patterns returns the patterns that the script names, as a node with these
+// labels sees them. Those that it has no picture for are left out.
+func (p *Program) Patterns(labels []string) []*patterns.Pattern { return p.load(p.Mentions, labels) }
+
+// PatternsOf is Patterns for the code that can run during one test.
+func (p *Program) PatternsOf(test *Test, labels []string) []*patterns.Pattern {
+	var mentions []Mention
+	roots := slices.Concat(p.Instantiations(), p.StandingHandlers(), []*code.Func{p.Setup, test.Func, p.Teardown})
+	for _, effects := range p.reach().from(roots) {
+		for _, call := range effects.Calls {
+			if found, ok := mention(call); ok {
+				mentions = append(mentions, found)
+			}
+		}
+	}
+	return p.load(mentions, labels)
+}
+
+func (p *Program) load(mentions []Mention, labels []string) (loaded []*patterns.Pattern) {
+	seen := map[*patterns.Pattern]bool{}
+	for use := range patternsAmong(mentions) {
+		if pattern, err := p.Project.PatternFor(use.Name, use.Pos.Filename, labels); err == nil && !seen[pattern] {
+			seen[pattern], loaded = true, append(loaded, pattern)
+		}
+	}
+	return loaded
+}
+
+func (p *Program) patternUses(yield func(Mention) bool) { patternsAmong(p.Mentions)(yield) }
+
+// patternsAmong yields the first mention of each pattern.
+func patternsAmong(mentions []Mention) iter.Seq[Mention] {
+	return func(yield func(Mention) bool) {
+		seen := map[[2]string]bool{}
+		for _, use := range mentions {
+			key := [2]string{filepath.Dir(use.Pos.Filename), use.Name}
+			if use.Kind != builtin.PatternName || seen[key] {
+				continue
+			}
+			seen[key] = true
+			if !yield(use) {
 				return
 			}
 		}
@@ -79,6 +113,7 @@ func (p *Program) picture(use Mention, labels []string) Picture {
 }
 
 func (p *Program) compilePatterns() (mistakes Errors) {
+	defer p.Project.SaveCache()
 	for use := range p.patternUses {
 		picture := p.Picture(use)
 		err := picture.err

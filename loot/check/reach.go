@@ -180,6 +180,31 @@ func (r *reach) make(from *code.Effects, made *code.New) {
 	}
 }
 
+// from lists the code that some functions can lead to, with that of every object that the program makes. It passes over a nil function.
+func (r *reach) from(roots []*code.Func) (reached []*code.Effects) {
+	// Only the first place that makes an object has an edge to its class's handlers.
+	for class := range r.made {
+		roots = append(roots, class.Init, class.Events)
+	}
+	seen := map[*code.Effects]bool{}
+	visit := func(effects *code.Effects) {
+		if !seen[effects] && r.nodes[effects] != nil {
+			seen[effects], reached = true, append(reached, effects)
+		}
+	}
+	for _, f := range roots {
+		if f != nil {
+			visit(&f.Effects)
+		}
+	}
+	for i := 0; i < len(reached); i++ {
+		for _, e := range r.nodes[reached[i]].out {
+			visit(e.to)
+		}
+	}
+	return reached
+}
+
 // blame moves a position in the class library to the script's own call that leads there.
 func (r *reach) blame(in *code.Effects, pos syntax.Pos) syntax.Pos {
 	for e := r.nodes[in].first; InLibrary(pos) && e.from != nil; e = r.nodes[e.from].first {

@@ -25,6 +25,8 @@ type Files struct {
 	surveys  sync.Map // folder to func() (survey, error)
 	paths    sync.Map // name, folder and label to func() (Located, error)
 	named    atomic.Int64
+	folders  sync.Map // folder to func() (string, error), which gives its Canonical name
+	cache    patterns.Cache
 }
 
 // maxPatterns bounds the names that are looked for on disk, each once for each folder whose scripts use it.
@@ -198,14 +200,16 @@ func (f *Files) PatternFor(name, script string, labels []string) (*patterns.Patt
 	return pattern, err
 }
 
-// Pattern compiles the pattern at path.
+// Pattern loads the pattern at path.
 func (f *Files) Pattern(path string) (*patterns.Pattern, error) {
-	return once(&f.compiled, Canonical(path), func() (*patterns.Pattern, error) {
-		pattern, err := patterns.Load(path)
+	dir, name := filepath.Split(path)
+	dir, _ = once(&f.folders, dir, func() (string, error) { return Canonical(dir), nil })
+	return once(&f.compiled, filepath.Join(dir, name), func() (*patterns.Pattern, error) {
+		pattern, err := f.cache.Load(path)
 		if err != nil {
 			return nil, err
 		}
-		for _, variant := range pattern.Variants() {
+		for _, variant := range pattern.Files() {
 			if err := f.Confine(variant); err != nil {
 				return nil, err
 			}
@@ -213,3 +217,6 @@ func (f *Files) Pattern(path string) (*patterns.Pattern, error) {
 		return pattern, nil
 	})
 }
+
+// SaveCache spares later runs the trial of the patterns that have been loaded.
+func (f *Files) SaveCache() { f.cache.Save() }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/lootrig/lootrig/internal/vector"
 )
@@ -23,32 +24,15 @@ func (t *Template) Nearest(picture *image.YCbCr, inverted bool) (best Resemblanc
 	screen.expanded[t.probes.channel].needed = true
 	screen.Show(picture, nil)
 	_, stride := screen.plane(t.probes.channel)
-	votes := t.vote(&screen, inverted)
-
 	const workInPixels, fewest, most = 8_000_000, 20, 4000
-	var tally [maxPairs + 1]int
-	for _, count := range votes {
-		if count > 0 {
-			tally[count]++
-		}
-	}
-	enough, room := maxPairs, clamp(workInPixels/t.length, fewest, most)
-	for ; enough > 1 && tally[enough] < room; enough-- {
-		room -= tally[enough]
-	}
+	likeliest := mostVoted(t.vote(&screen, inverted), clamp(workInPixels/t.length, fewest, most))
 
 	var b bench
 	b.prepare(t)
 	t.soften(&b, t.pixels[t.probes.channel][t.margin:])
 	expected := append([]int16(nil), b.samples...)
 	expectedSum, expectedSquares := sum(expected), dot(expected, expected)
-	for offset, count := range votes {
-		if int(count) == enough {
-			room--
-		}
-		if int(count) < enough || int(count) == enough && room < 0 {
-			continue
-		}
+	for _, offset := range likeliest {
 		at := image.Pt(offset%stride, offset/stride)
 		b.gather(t, picture, t.probes.channel, at, 0, t.size.Y)
 		t.soften(&b, b.patch)
@@ -68,35 +52,74 @@ func (t *Template) Nearest(picture *image.YCbCr, inverted bool) (best Resemblanc
 func (t *Template) soften(b *bench, patch []byte) {
 	vector.Widen(t.body(b.residue), patch, t.body(t.hidden))
 	t.filter(b.samples, b.residue, 1, &smooth, 0)
-	for i, hidden := range t.fitter.hidden {
-		b.samples[i] &^= hidden
+	rim := t.fitter.hidden
+	vector.Excess(b.samples, b.samples, rim, rim, rim)
+}
+
+// ballot counts the votes for a word of positions. Each of its digits has one binary digit of every count.
+type ballot struct {
+	at     uint32
+	digits [5]uint32
+}
+
+func (b *ballot) add(positions uint32) {
+	for i := range b.digits {
+		b.digits[i], positions = b.digits[i]^positions, b.digits[i]&positions
 	}
 }
 
-func (t *Template) vote(screen *Screen, inverted bool) []uint8 {
+// having returns the positions with just that many votes.
+func (b *ballot) having(votes int) uint32 {
+	positions := ^uint32(0)
+	for i, digit := range b.digits {
+		positions &= digit ^ uint32(votes>>i&1-1)
+	}
+	return positions
+}
+
+func (t *Template) vote(screen *Screen, inverted bool) []ballot {
 	pixels, stride := screen.plane(t.probes.channel)
 	end := screen.positions(t).Max
-	var everywhere []vector.Word
-	for y := range end.Y {
-		for x := 0; x < end.X; x += vector.WordBits {
-			everywhere = append(everywhere, vector.Word{At: uint32(y*stride + x), Bits: ^uint32(0) >> max(0, x+vector.WordBits-end.X)})
-		}
-	}
-	votes, words := make([]uint8, max(end.Y, 0)*stride), make([]vector.Word, len(everywhere))
-	for _, p := range t.probes.pairs {
+	across := (max(end.X, 0) + vector.WordBits - 1) / vector.WordBits
+	ballots, row, words := make([]ballot, across*max(end.Y, 0)), make([]vector.Word, across), make([]vector.Word, across)
+	probes := make([]vector.ByteProbe, len(t.probes.pairs))
+	for i, p := range t.probes.pairs {
 		const slope = 8
 		p.least, p.most = min(p.least, slope), 255
 		if inverted {
 			p.bright, p.dark = p.dark, p.bright
 		}
-		copy(words, everywhere)
-		for _, word := range vector.Narrow(words, pixels, p.inPlane(stride)) {
-			for rest := word.Bits; rest != 0; rest &= rest - 1 {
-				votes[int(word.At)+bits.TrailingZeros32(rest)]++
+		probes[i] = p.inPlane(stride)
+	}
+	for y := range end.Y {
+		own, start := ballots[y*across:], uint32(y*stride)
+		for i := range row {
+			x := i * vector.WordBits
+			row[i] = vector.Word{At: start + uint32(x), Bits: ^uint32(0) >> max(0, x+vector.WordBits-end.X)}
+			own[i].at = row[i].At
+		}
+		for _, probe := range probes {
+			copy(words, row)
+			for _, word := range vector.Narrow(words, pixels, probe) {
+				own[(word.At-start)/vector.WordBits].add(word.Bits)
 			}
 		}
 	}
-	return votes
+	return ballots
+}
+
+// mostVoted returns the offsets of up to count positions, in reading order.
+func mostVoted(ballots []ballot, count int) (offsets []int) {
+	ballots = slices.DeleteFunc(ballots, func(b ballot) bool { return b.digits == [len(b.digits)]uint32{} })
+	for votes := maxPairs; votes > 0; votes-- {
+		for i := 0; i < len(ballots) && len(offsets) < count; i++ {
+			for rest := ballots[i].having(votes); rest != 0 && len(offsets) < count; rest &= rest - 1 {
+				offsets = append(offsets, int(ballots[i].at)+bits.TrailingZeros32(rest))
+			}
+		}
+	}
+	slices.Sort(offsets)
+	return offsets
 }
 
 // moments are the sums from which a line is fitted to points x, y.

@@ -1,0 +1,103 @@
+package kernel
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/patterns"
+)
+
+// historyBytes bounds the changes that a history holds.
+const historyBytes = 32 << 20
+
+// history has the latest frames of one video mode, for a test that could ask about more patterns than are worth following.
+// A pattern is searched for in them when it is first asked about. Its methods need the node locked.
+type history struct {
+	// oldest is the first picture, or nil. Its Doubt reaches back over the frames that have been dropped.
+	oldest  *frame.Frame
+	patches []patch
+	bytes   int
+}
+
+// patch is what one frame changed.
+type patch struct {
+	at Instant
+	// began is what an appearance in that frame would have had.
+	began  time.Time
+	areas  []image.Rectangle
+	pixels []byte
+}
+
+func (p patch) size() int {
+	const overhead = 32
+	return len(p.pixels) + overhead*(len(p.areas)+4)
+}
+
+func (p patch) paint(f *frame.Frame) {
+	frame.PastePixels(f.Picture, p.pixels, p.areas...)
+	f.Captured, f.Doubt, f.Changed = p.at.Time, p.at.Doubt, p.areas
+}
+
+// add takes the screen's next frame.
+func (h *history) add(f *frame.Frame) {
+	switch {
+	case h == nil:
+	case f.Picture == nil:
+		*h = history{}
+	case h.oldest == nil || h.oldest.Size != f.Size || h.oldest.Picture.SubsampleRatio != f.Picture.SubsampleRatio:
+		*h = history{oldest: f.Clone()}
+	case len(f.Changed) > 0:
+		latest := patch{Instant{f.Captured, f.Doubt}, f.Captured, slices.Clone(f.Changed), frame.AppendPixels(nil, f.Picture, f.Changed...)}
+		h.patches, h.bytes = append(h.patches, latest), h.bytes+latest.size()
+		for h.bytes > historyBytes {
+			h.dropOldest()
+		}
+	}
+}
+
+func (h *history) dropOldest() {
+	next, start := h.patches[0], h.oldest.Captured.Add(-h.oldest.Doubt)
+	next.paint(h.oldest)
+	h.oldest.Doubt = max(next.at.Doubt, next.at.Time.Sub(start))
+	h.patches[0] = patch{}
+	h.patches, h.bytes = h.patches[1:], h.bytes-next.size()
+}
+
+// expectPress does for the frames so far what Screen.expectPress does for appearances.
+func (h *history) expectPress(at time.Time) {
+	for i := 0; h != nil && i < len(h.patches); i++ {
+		h.patches[i].began = sooner(h.patches[i].began, at.Add(-time.Nanosecond))
+	}
+}
+
+// replay gives a new track of a picture what it would have seen in the history.
+func (s *Screen) replay(t *track) {
+	if s.history == nil || s.history.oldest == nil {
+		return
+	}
+	watcher, f := patterns.NewWatcher(), s.history.oldest.Clone()
+	watcher.Watch(t.picture)
+	var places []patterns.Match
+	var recheck time.Time
+	show := func(began func(patterns.Match) time.Time) {
+		watcher.Update(f)
+		places, _ = watcher.Matches(t.picture)
+		s.noteExact(t.picture, places)
+		recheck = t.observe(places, Instant{f.Captured, f.Doubt}, began)
+	}
+	// The history has no frame that changed nothing, though one of those may have shown that a place had gone.
+	passUntil := func(next time.Time) {
+		for !recheck.IsZero() && recheck.Before(next) {
+			recheck = t.observe(places, Instant{Time: recheck}, nil)
+		}
+	}
+	show(func(place patterns.Match) time.Time { return s.dateNew(t.picture, place, false, f.Captured) })
+	for _, p := range s.history.patches {
+		passUntil(p.at.Time)
+		p.paint(f)
+		show(func(patterns.Match) time.Time { return p.began })
+	}
+	passUntil(s.current.Captured)
+}
