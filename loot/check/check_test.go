@@ -130,7 +130,7 @@ Class Page
 Operations: Open() { Screen.Wait(Pattern("operation")) }
 Events: When Screen.Appear(Pattern("event")) do Keyboard.Press("Esc") endwhen
 end
-procedure Called() { When Screen.Appear(Pattern("handler")) do Page().Open() endwhen }
+procedure Called() { When Screen.Appear(Pattern("handler")) do Page().Open() endwhen; Time.Await(1s) }
 When Screen.Appear(Pattern("guard")) do Fail("no") endwhen
 Setup do Screen.Wait(Pattern("setup")) endsetup
 Teardown do Screen.Wait(Pattern("teardown")) endteardown
