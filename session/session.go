@@ -141,7 +141,7 @@ func (s *Session) permit(f *builtin.Func) error {
 	if ability != "" && !slices.Contains(s.options.Allow, ability) {
 		return status.Wrong.Errorf("this session may not use %s; start it with --allow %[1]s", ability)
 	}
-	if f.Effect == builtin.SendsInput || f.Effect == builtin.Switches {
+	if f.Effect == builtin.SendsInput || f.Effect == builtin.WritesConsole || f.Effect == builtin.Switches {
 		s.inputs++
 	}
 	return nil

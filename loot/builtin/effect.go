@@ -13,8 +13,10 @@ const (
 	Waits
 	// Reports adds to the output or the evidence, and to nothing that a test is judged by.
 	Reports
-	// SendsInput is for the keyboard, the mouse and the console.
+	// SendsInput is for the keyboard and the mouse.
 	SendsInput
+	// WritesConsole sends text down the serial line.
+	WritesConsole
 	// Switches acts on the power or the drive.
 	Switches
 	// Acts is anything else: it judges, changes a value or a setting, or reaches outside the run.
@@ -25,7 +27,7 @@ const (
 var deviceEffects = map[string]Effect{
 	"Keyboard": SendsInput, "Keyboard.Led": Answers, "Keyboard.Layout": Acts, "Keyboard.Pace": Acts, "Keyboard.Confirm": Acts,
 	"Mouse": SendsInput, "Mouse.Position": Answers,
-	"Console": Acts, "Console.Write": SendsInput, "Console.Wait": Waits,
+	"Console": Acts, "Console.Write": WritesConsole, "Console.Wait": Waits,
 	"Power": Switches, "Media": Switches,
 	"Screen.Wait": Waits, "Screen.WaitAny": Waits, "Screen.WaitGone": Waits, "Screen.WaitNew": Waits, "Screen.WaitStill": Waits,
 	"Screen.Only": Waits, "Screen.Shot": Reports,

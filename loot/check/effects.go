@@ -46,7 +46,7 @@ func (p *Program) OnlyInput(handler *code.When) bool {
 
 func (r *reach) findBeyondInput() map[*code.Effects]syntax.Pos {
 	makesObjects := func(effects *code.Effects) bool { return len(effects.News) > 0 }
-	return r.doingMore(makesObjects, builtin.Answers, builtin.Waits, builtin.Reports, builtin.SendsInput)
+	return r.doingMore(makesObjects, builtin.Answers, builtin.Waits, builtin.Reports, builtin.SendsInput, builtin.WritesConsole)
 }
 
 // question matches the name of a function that asks, whatever it does to find the answer.

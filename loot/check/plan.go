@@ -36,9 +36,9 @@ func (p *Program) Plan(test *Test) []Action {
 	return w.actions
 }
 
-// sends reports whether a built-in is an Action. What goes down the console is none.
+// sends reports whether a built-in is an Action.
 func sends(f *builtin.Func) bool {
-	return f.Effect == builtin.Switches || f.Effect == builtin.SendsInput && f.Receiver() != "Console"
+	return f.Effect == builtin.Switches || f.Effect == builtin.SendsInput
 }
 
 type planner struct {
