@@ -71,8 +71,8 @@ func newParam(decl code.Decl, t code.Type, written *syntax.Param) *code.Param {
 
 // declareFunc resolves a heading, and leaves the body for later.
 func (u *Unit) declareFunc(file *syntax.File, written *syntax.Func, class *code.Class) *code.Func {
-	f := &code.Func{Decl: declared(file, syntax.Name(written.Name)), Class: class}
-	u.refer(syntax.Name(written.Name), f)
+	f := &code.Func{Decl: declared(file, written.Name), Class: class}
+	u.refer(written.Name, f)
 	if written.Result != nil {
 		f.Result = u.resolveType(written.Result)
 	}

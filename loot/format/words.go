@@ -46,8 +46,6 @@ func (m *marks) note(node any) {
 	switch node := node.(type) {
 	case *syntax.Name:
 		m.uses[node.Pos.Offset] = name
-	case *syntax.AnyName:
-		m.uses[node.Pos.Offset] = name
 	case *syntax.NodeName:
 		m.uses[node.Pos.Offset] = name
 	case *syntax.Ident:

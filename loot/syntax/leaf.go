@@ -1,11 +1,6 @@
 package syntax
 
-import (
-	"strconv"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-)
+import "strconv"
 
 // Name is a word that is not reserved.
 type Name struct {
@@ -13,76 +8,48 @@ type Name struct {
 	Text string
 }
 
-// Parse implements participle.Parseable.
-func (n *Name) Parse(lex *lexer.PeekingLexer) error {
-	if lex.Peek().Type == reservedToken {
-		return reserved(lex.Next())
-	}
-	return (*AnyName)(n).Parse(lex)
-}
-
 // name takes a name; what describes it, if something else is there.
 func (p *parser) name(what string) Name {
 	if p.Type != nameToken {
-		panic(expected(what, &p.Token))
+		panic(expected(what, &p.token))
 	}
-	name := Name{p.pos(), p.Value}
+	name := Name{p.Pos, p.Value}
 	p.advance()
 	return name
 }
 
 func (p *parser) newName(what string) Name {
 	if p.Type == reservedToken {
-		panic(reserved(&p.Token))
+		panic(reserved(&p.token))
 	}
 	return p.name(what)
 }
 
-// AnyName names an operation. It may be reserved, since it can be called after a dot.
-type AnyName Name
-
-// Parse implements participle.Parseable.
-func (n *AnyName) Parse(lex *lexer.PeekingLexer) error {
-	if token := lex.Peek(); token.Type == nameToken || token.Type == reservedToken {
-		*n = AnyName{Pos(token.Pos), lex.Next().Value}
-		return nil
+func (p *parser) anyName() Name {
+	if p.Type == reservedToken {
+		p.Type = nameToken
 	}
-	return participle.NextMatch
+	return p.name("a name")
 }
 
 // Text is a string literal's value.
 type Text Name
 
-// Parse implements participle.Parseable.
-func (t *Text) Parse(lex *lexer.PeekingLexer) error {
-	if lex.Peek().Type != stringToken {
-		return participle.NextMatch
-	}
-	*t = borrow(lex, (*parser).text)
-	return nil
-}
-
 func (p *parser) text() Text {
+	if p.Type != stringToken {
+		panic(expected("a string in double quotes", &p.token))
+	}
 	value, err := strconv.Unquote(p.Value)
 	if err != nil {
-		panic(Errorf(p.pos(), "this string has an escape that stands for no character"))
+		panic(Errorf(p.Pos, "this string has an escape that stands for no character"))
 	}
-	text := Text{p.pos(), value}
+	text := Text{p.Pos, value}
 	p.advance()
 	return text
 }
 
 // NodeName is a name, or a string for a node such as "bench-1".
 type NodeName Name
-
-// Parse implements participle.Parseable.
-func (n *NodeName) Parse(lex *lexer.PeekingLexer) error {
-	if kind := lex.Peek().Type; kind != stringToken && kind != nameToken && kind != reservedToken {
-		return participle.NextMatch
-	}
-	*n = borrow(lex, (*parser).nodeName)
-	return nil
-}
 
 func (p *parser) nodeName() NodeName {
 	if p.Type == stringToken {
@@ -105,17 +72,8 @@ type Type struct {
 // Container is `List of` or, with a Key, `Map of Key to`.
 type Container struct{ Key *Name }
 
-// Parse implements participle.Parseable.
-func (t *Type) Parse(lex *lexer.PeekingLexer) error {
-	if token := lex.Peek(); token.Type != nameToken {
-		return expected("a type", token)
-	}
-	*t = borrow(lex, (*parser).typeName)
-	return nil
-}
-
 func (p *parser) typeName() Type {
-	t := Type{Pos: p.pos()}
+	t := Type{Pos: p.Pos}
 	for (p.word == "list" || p.word == "map") && p.peek(1).word == "of" {
 		if len(t.Containers) == MaxNesting {
 			panic(tooDeep(t.Pos))

@@ -1,12 +1,8 @@
 package syntax
 
 import (
-	"errors"
+	"cmp"
 	"strings"
-	"sync"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
 )
 
 // The limits of a script.
@@ -14,6 +10,8 @@ const (
 	MaxFileSize = 8 << 20
 	// MaxSize bounds the tokens, other than line ends, of the scripts that are in memory together.
 	MaxSize = 4 << 20
+	// outsideWeight is what a token outside any body counts towards MaxSize, since a declaration takes more memory than a statement.
+	outsideWeight = 4
 	// MaxStatement bounds the tokens of a statement, without those of its blocks.
 	MaxStatement = 250_000
 	// MaxNesting bounds blocks in blocks, and brackets in brackets.
@@ -48,75 +46,30 @@ func ParseInput(filename, source string) (block *Block, file *File, err error) {
 
 // ParseSignature parses the heading of a built-in, such as `Match Screen.Find(p: Pattern)`.
 func ParseSignature(source string) (*Signature, error) {
-	signature, _, err := parse[Signature](source, source, func(*parser) {})
-	return signature, err
+	return parse(source, source, (*parser).signature)
 }
-
-// starts lists the productions at which parsing can start.
-type starts struct {
-	File      *File      `parser:"  @@"`
-	Signature *Signature `parser:"| @@"`
-}
-
-var grammar = sync.OnceValue(func() *participle.Parser[starts] {
-	return participle.MustBuild[starts](
-		participle.Lexer(&outline{}),
-		participle.CaseInsensitive("Name", "Reserved"),
-		participle.UseLookahead(0),
-		participle.Union[Part](&Test{}, &Routine{}, &Class{}, &Import{}, &Nodes{}, &Instantiation{}, &Program{}, &Fixture{}, &When{}),
-		participle.ParseTypeWith(field),
-		participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (Expr, error) { return borrow(lex, (*parser).expression), nil }),
-	)
-})
 
 func parseFile(filename, source string, begin func(*parser)) (*File, error) {
 	if len(source) > MaxFileSize {
 		return nil, Errorf(Pos{Filename: filename, Line: 1, Column: 1}, "the script is larger than the limit of %d MiB", MaxFileSize>>20)
 	}
-	file, o, err := parse[File](filename, source, begin)
-	if err != nil {
-		return nil, err
-	}
-	o.fill(file)
-	file.Source, file.Size = source, o.size
-	return file, nil
+	return parse(filename, source, func(p *parser) *File {
+		begin(p)
+		file := p.file()
+		file.Source, file.Size = source, p.size
+		return file
+	})
 }
 
-func parse[T any](filename, source string, begin func(*parser)) (node *T, o *outline, err error) {
+func parse[T any](filename, source string, whole func(*parser) *T) (node *T, err error) {
 	tokens := newTokenizer(filename, source)
-	o = &outline{parser: newParser(tokens.next), bodies: map[Pos]*Block{}}
-	if mistake := attempt(func() {
-		begin(o.parser)
-		node, err = production[T](o)
-	}); mistake != nil {
-		err = mistake
-	}
-	// The grammar's complaint of an outline that was cut short is only an echo.
-	if mistake, _ := errors.AsType[*Error](err); o.mistake != nil && (err == nil || mistake != nil && mistake.Unfinished) {
-		err = o.mistake
-	}
+	mistake := attempt(func() { node = whole(newParser(tokens)) })
 	// A bracket or a quote that is never closed explains whatever else went wrong.
-	for more := err != nil; more; {
+	for more := mistake != nil; more; {
 		more = tokens.scan()
 	}
-	if tokens.err != nil {
-		err = tokens.err
+	if mistake = cmp.Or(tokens.err, mistake); mistake != nil {
+		return nil, mistake
 	}
-	return node, o, err
-}
-
-func production[T any](o *outline) (*T, error) {
-	start, err := participle.ParserForProduction[T](grammar())
-	if err != nil {
-		return nil, err
-	}
-	lex, err := lexer.Upgrade(o)
-	if err != nil {
-		return nil, err
-	}
-	node, err := start.ParseFromLexer(lex, participle.AllowTrailing(true))
-	if err == nil && !lex.Peek().EOF() {
-		err = misplaced(lex.Peek())
-	}
-	return node, explain(err)
+	return node, nil
 }

@@ -1,15 +1,13 @@
 package syntax
 
-import "github.com/alecthomas/participle/v2/lexer"
-
 // compound is the parser, inside a statement that has blocks.
 type compound struct {
 	*parser
-	opening lexer.Token
+	opening token
 }
 
 func (p *parser) compound() Stmt {
-	c, keyword, at := compound{p, p.Token}, p.word, At{p.pos()}
+	c, keyword, at := compound{p, p.token}, p.word, At{p.Pos}
 	if p.blocks++; p.blocks > MaxNesting {
 		panic(tooDeep(at.Pos))
 	}
@@ -45,7 +43,7 @@ func (p *parser) compound() Stmt {
 
 func (c compound) need(keyword string) {
 	if !c.accept(keyword) {
-		panic(unclosed(keyword, &c.opening, &c.Token))
+		panic(unclosed(keyword, &c.opening, &c.token))
 	}
 }
 
@@ -100,7 +98,7 @@ func (c compound) forLoop(at At) Stmt {
 	stmt := &For{At: at, Var: c.newName("a name")}
 	if stmt.List = c.optional("in"); stmt.List == nil {
 		if stmt.From = c.optional("="); stmt.From == nil {
-			panic(expected("= or in", &c.Token))
+			panic(expected("= or in", &c.token))
 		}
 		c.need("to")
 		stmt.To, stmt.Step = c.expression(), c.optional("step")

@@ -42,19 +42,19 @@ func (p *parser) expression() Expr { return p.binary(orLevel) }
 // link takes one more step of a chain, which deepens the tree as a bracket does.
 func (p *parser) link() {
 	if p.chain++; p.chain > MaxChain {
-		panic(Errorf(p.pos(), "this expression chains more than %d operations; split it", MaxChain))
+		panic(Errorf(p.Pos, "this expression chains more than %d operations; split it", MaxChain))
 	}
 	p.advance()
 }
 
 func (p *parser) binary(least int) Expr {
-	start, chain := At{p.pos()}, p.chain
+	start, chain := At{p.Pos}, p.chain
 	if p.nesting++; p.nesting > MaxNesting {
 		panic(tooDeep(start.Pos))
 	}
 	x := p.unary(start)
 	for precedence(p.word) >= least {
-		op, pos := p.word, p.pos()
+		op, pos := p.word, p.Pos
 		if p.link(); op == "is" || op == "as" {
 			x = &TypeTest{start, x, op == "as", p.name("a class")}
 		} else {
@@ -92,7 +92,7 @@ func (p *parser) unary(start At) Expr {
 func (p *parser) enclosed(closing string) Expr {
 	x := p.expression()
 	if !p.accept(closing) {
-		panic(expected(closing, &p.Token))
+		panic(expected(closing, &p.token))
 	}
 	return x
 }
@@ -101,7 +101,7 @@ func (p *parser) arguments() (args []Expr) {
 	for !p.accept(")") {
 		args = append(args, p.expression())
 		if !p.accept(",") && p.word != ")" {
-			panic(expected("a comma or )", &p.Token))
+			panic(expected("a comma or )", &p.token))
 		}
 	}
 	return args
@@ -117,13 +117,13 @@ func (p *parser) literal(start At) *List {
 		item := p.expression()
 		if list.IsMap || len(list.Items) == 0 && p.word == ":" {
 			if !p.accept(":") {
-				panic(expected("a colon and this key's value", &p.Token))
+				panic(expected("a colon and this key's value", &p.token))
 			}
 			list.IsMap, list.Keys, item = true, append(list.Keys, item), p.expression()
 		}
 		list.Items = append(list.Items, item)
 		if !p.accept(",") && p.word != "]" {
-			panic(expected("a comma or ]", &p.Token))
+			panic(expected("a comma or ]", &p.token))
 		}
 	}
 	return list
@@ -155,7 +155,7 @@ func (p *parser) operand(start At) Expr {
 	case p.accept("["):
 		return p.literal(start)
 	}
-	panic(expected("a value", &p.Token))
+	panic(expected("a value", &p.token))
 }
 
 func number(text string) (any, error) {

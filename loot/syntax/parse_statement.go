@@ -1,22 +1,17 @@
 package syntax
 
-import (
-	"strings"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-)
+import "strings"
 
 func (p *parser) block() *Block {
-	block := &Block{Pos: p.pos()}
+	block := &Block{Pos: p.Pos}
 	for p.skipEnd(); !p.endsBlock(); p.skipEnd() {
 		stmt := p.statement()
 		if !p.endsStatement() {
-			panic(unended(stmt, &p.Token))
+			panic(unended(stmt, &p.token))
 		}
 		block.Stmts, p.started = append(block.Stmts, stmt), p.taken
 	}
-	block.EndPos, p.started = p.pos(), p.taken
+	block.EndPos, p.started = p.Pos, p.taken
 	return block
 }
 
@@ -24,11 +19,11 @@ func (p *parser) statement() Stmt {
 	switch {
 	case p.Type != reservedToken:
 	case p.declares():
-		panic(reserved(&p.Token))
+		panic(reserved(&p.token))
 	case p.role == opener:
 		return p.compound()
 	case p.word == "break" || p.word == "continue" || p.word == "return":
-		stmt := &Jump{At: At{p.pos()}, Keyword: p.word}
+		stmt := &Jump{At: At{p.Pos}, Keyword: p.word}
 		if p.advance(); stmt.Keyword == "return" && !p.endsStatement() {
 			stmt.Value = p.expression()
 		}
@@ -49,69 +44,22 @@ func (p *parser) endsBlock() bool {
 	case nameToken:
 		return p.role == section && p.peek(1).Type != markToken
 	default:
-		return p.EOF() || p.word == "}"
+		return p.atEOF() || p.word == "}"
 	}
 }
 
 // endsDoWhile tells the two loops apart by the keyword that follows `while c`.
 func (p *parser) endsDoWhile() bool {
 	for n := 1; ; n++ {
-		if next := p.peek(n); next.Type == reservedToken && next.role >= opener || next.EOF() {
+		if next := p.peek(n); next.Type == reservedToken && next.role >= opener || next.atEOF() {
 			return next.word == "endwhile"
 		}
 	}
 }
 
-// field parses a declaration in a class or under instantiation.
-func field(lex *lexer.PeekingLexer) (Field, error) {
-	if stmt := borrow(lex, (*parser).field); stmt != nil {
-		return stmt, nil
-	}
-	return nil, participle.NextMatch
-}
-
-func (p *parser) field() Field {
-	next := p.peek(1)
-	if p.Type == reservedToken && next.Type == markToken {
-		panic(reserved(&p.Token))
-	}
-	if p.Type != nameToken || next.Type != markToken || next.word == ":" && p.isHeading() && !p.declaresType() {
-		return nil
-	}
-	stmt := p.simple()
-	switch stmt.(type) {
-	case *Declare, *Define:
-		if !p.endsStatement() && p.word != "end" && !p.isHeading() {
-			panic(unended(stmt, &p.Token))
-		}
-		return stmt
-	}
-	panic(Errorf(stmt.Start(), "expected a declaration, such as name: Type"))
-}
-
-func (p *parser) isHeading() bool {
-	switch p.word {
-	case "gadgets", "menus", "attributes", "operations", "events":
-		return true
-	}
-	return false
-}
-
-// declaresType tells the variable of `events: Integer` from the heading `Events:`.
-func (p *parser) declaresType() bool {
-	n := 2
-	for (p.peek(n).word == "list" || p.peek(n).word == "map") && p.peek(n+1).word == "of" {
-		if p.peek(n).word == "map" {
-			n += 2 // the key's type, and `to`
-		}
-		n += 2
-	}
-	return p.peek(n).Type == nameToken && p.peek(n).word != "end" && (p.peek(n+1).Type == endToken || p.peek(n+1).word == "=")
-}
-
 // simple parses the statements that start with an expression.
 func (p *parser) simple() Stmt {
-	start := At{p.pos()}
+	start := At{p.Pos}
 	left := p.expression()
 	switch mark := p.word; mark {
 	case ",", ":":
@@ -148,7 +96,7 @@ func (p *parser) declaration(next Expr) Stmt {
 		next = p.expression()
 	}
 	if !p.accept(":") {
-		panic(expected("a colon and a type", &p.Token))
+		panic(expected("a colon and a type", &p.token))
 	}
 	if stmt.Type = new(p.typeName()); p.accept("=") {
 		stmt.Value = p.expression()

@@ -91,6 +91,8 @@ func TestMistakesAreExplainedInPlace(t *testing.T) {
 		"Print(1)":                                          "1:1: expected import, Class",
 		"Test boot do endtest":                              "1:6: expected a string in double quotes, found boot",
 		"Test \"a\" do\nTest \"b\" do endtest":              "2:1: expected endtest, found Test",
+		"Test \"a\" with 1":                                 "1:15: expected a name, found 1",
+		"Class A\nOperations: Do(n: Integer = ) { }":        "2:29: expected a value, found )",
 		"procedure P(a) { }":                                "1:14: expected :, found )",
 		"procedure P() {\n":                                 "2:1: expected }, found the end of the file",
 		"Class A\nOperations:\nP() { }\n":                   "4:1: expected end, found the end of the file",

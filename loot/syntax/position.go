@@ -1,8 +1,5 @@
-// Package syntax turns LOOT source into a tree. The parts of a file, its
-// classes and its headings are a participle grammar, written in the tags of the
-// tree's own types. participle holds all its tokens at once, so the bodies,
-// which are most of a script, are parsed as they are scanned and reach it as one
-// token each. Nothing backtracks, so time grows with the length of the source.
+// Package syntax turns LOOT source into a tree, by recursive descent. The source
+// is parsed as it is scanned and nothing backtracks, so time and memory grow with its length.
 package syntax
 
 import (

@@ -127,12 +127,12 @@ type Try struct {
 	Catch *Block
 }
 
-// When arms a handler. Its grammar is for those under a class's Events, and at the top level of a file.
+// When arms a handler.
 type When struct {
 	At
-	Once  bool   `parser:"'when' @'once'?"`
-	Event Expr   `parser:"@@"`
-	Body  *Block `parser:"End? 'do' @@ 'endwhen'"`
+	Once  bool
+	Event Expr
+	Body  *Block
 }
 
 // Where runs its body where a condition holds, or arms it for an event.

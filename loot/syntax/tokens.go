@@ -1,42 +1,32 @@
 package syntax
 
-import (
-	"github.com/alecthomas/participle/v2/lexer"
-	"github.com/dustin/go-humanize"
-)
+import "github.com/dustin/go-humanize"
 
-// The tokens as the grammar sees them.
+// tokenType is a Kind as the parser sees it, which tells names from reserved words.
+type tokenType uint8
+
 const (
-	nameToken lexer.TokenType = iota + 1
+	eofToken tokenType = iota
+	nameToken
 	reservedToken
 	numberToken
 	stringToken
 	markToken
 	endToken
-	// bodyToken stands for the statements of a routine, an operation or a test.
-	bodyToken
 )
 
-// token is a lexer.Token with its meaning looked up.
+// token is a Token with its meaning looked up.
 type token struct {
-	lexer.Token
+	Type  tokenType
+	Value string
+	Pos   Pos
 	// word is a mark, or a keyword in lower case; otherwise it is empty.
 	word string
 	role role
 }
 
-func (t *token) pos() Pos { return Pos(t.Pos) }
-
-func (t *token) lookUp() {
-	t.word, t.role = "", contextual
-	switch t.Type {
-	case markToken:
-		t.word = t.Value
-	case nameToken, reservedToken:
-		keyword := keywordOf(t.Value)
-		t.word, t.role = keyword.lower, keyword.role
-	}
-}
+func (t *token) atEOF() bool  { return t.Type == eofToken }
+func (t *token) isWord() bool { return t.Type == nameToken || t.Type == reservedToken }
 
 // next is a parser's source. It leaves out comments, and gives a run of line ends as one.
 func (t *tokenizer) next(into *token) {
@@ -45,37 +35,52 @@ func (t *tokenizer) next(into *token) {
 		if t.token.Kind == Comment || t.token.Kind == LineEnd && before.Kind == LineEnd {
 			continue
 		}
-		kind := [...]lexer.TokenType{Word: nameToken, Number: numberToken, Quoted: stringToken, Mark: markToken, LineEnd: endToken}[t.token.Kind]
-		into.Token = lexer.Token{Type: kind, Value: t.token.Text, Pos: lexer.Position(t.token.Pos)}
-		if into.lookUp(); into.role >= inner && before.Text == "." {
-			into.word, into.role = "", contextual
-		} else if into.role >= inner {
-			into.Type = reservedToken
+		kind := [...]tokenType{Word: nameToken, Number: numberToken, Quoted: stringToken, Mark: markToken, LineEnd: endToken}[t.token.Kind]
+		*into = token{Type: kind, Value: t.token.Text, Pos: t.token.Pos}
+		switch kind {
+		case markToken:
+			into.word = into.Value
+		case nameToken:
+			into.lookUp(before.Text == ".")
 		}
 		return
 	}
-	*into = token{Token: lexer.EOFToken(lexer.Position(t.Pos()))}
+	*into = token{Pos: Pos(t.Pos())}
 }
 
-// parser parses statements and expressions, holding only the tokens that it
+// lookUp finds out whether a word is a keyword. After a dot, none is reserved.
+func (t *token) lookUp(afterDot bool) {
+	keyword := keywordOf(t.Value)
+	if keyword.role >= inner {
+		if afterDot {
+			return
+		}
+		t.Type = reservedToken
+	}
+	t.word, t.role = keyword.lower, keyword.role
+}
+
+// parser parses a script, holding only the tokens that it
 // has looked ahead at. It panics with the *Error of a mistake: see attempt.
 type parser struct {
 	// token is the next one to take.
 	token
 	ahead  []token
-	source func(into *token)
+	source *tokenizer
 
 	// taken counts all tokens, and size those that count towards MaxSize.
 	taken, size int
+	// outside means that the parser is in no body.
+	outside bool
 	// started is what taken was at the start of the statement.
 	started int
 	// blocks, nesting and chain are how deep the parser is.
 	blocks, nesting, chain int
 }
 
-func newParser(source func(*token)) *parser {
+func newParser(source *tokenizer) *parser {
 	p := &parser{source: source}
-	source(&p.token)
+	source.next(&p.token)
 	return p
 }
 
@@ -91,27 +96,18 @@ func attempt(parse func()) (mistake *Error) {
 	return nil
 }
 
-// borrow parses something in the middle of the grammar's own tokens.
-func borrow[T any](lex *lexer.PeekingLexer, parse func(*parser) T) T {
-	ahead := *lex
-	p := newParser(func(into *token) {
-		into.Token = *ahead.Next()
-		into.lookUp()
-	})
-	node := parse(p)
-	for range p.taken {
-		lex.Next()
-	}
-	return node
-}
-
 func (p *parser) advance() {
-	if p.taken++; p.Type != endToken {
+	p.taken++
+	switch {
+	case p.Type == endToken:
+	case p.outside:
+		p.count(outsideWeight)
+	default:
 		p.count(1)
 	}
 	p.reach(0)
 	if len(p.ahead) == 0 {
-		p.source(&p.token)
+		p.source.next(&p.token)
 	} else if p.token = p.ahead[0]; len(p.ahead) == 1 {
 		p.ahead = p.ahead[:0]
 	} else {
@@ -121,7 +117,7 @@ func (p *parser) advance() {
 
 func (p *parser) count(tokens int) {
 	if p.size += tokens; p.size > MaxSize {
-		mistake := Errorf(p.pos(), "the scripts pass the limit of %s tokens here; take fewer at a time", humanize.Comma(MaxSize))
+		mistake := Errorf(p.Pos, "the scripts pass the limit of %s tokens here; take fewer at a time", humanize.Comma(MaxSize))
 		mistake.TooLarge = true
 		panic(mistake)
 	}
@@ -129,7 +125,7 @@ func (p *parser) count(tokens int) {
 
 func (p *parser) reach(ahead int) {
 	if p.taken+ahead-p.started > MaxStatement {
-		panic(Errorf(p.pos(), "this statement is longer than the limit of %s tokens; split it", humanize.Comma(MaxStatement)))
+		panic(Errorf(p.Pos, "this statement is longer than the limit of %s tokens; split it", humanize.Comma(MaxStatement)))
 	}
 }
 
@@ -137,7 +133,7 @@ func (p *parser) reach(ahead int) {
 func (p *parser) peek(n int) *token {
 	for p.reach(n); len(p.ahead) < n; {
 		p.ahead = append(p.ahead, token{})
-		p.source(&p.ahead[len(p.ahead)-1])
+		p.source.next(&p.ahead[len(p.ahead)-1])
 	}
 	return &p.ahead[n-1]
 }
@@ -149,6 +145,15 @@ func (p *parser) accept(word string) bool {
 	}
 	p.advance()
 	return true
+}
+
+// expect is accept for a mark or keyword that must come.
+func (p *parser) expect(word string) {
+	if !p.accept(word) {
+		mistake := expected(word, &p.token)
+		mistake.lacks = word
+		panic(mistake)
+	}
 }
 
 func (p *parser) skipEnd() {

@@ -7,7 +7,7 @@ import (
 
 // File is a parsed script.
 type File struct {
-	Parts []Part `parser:"End? ( @@ End? )*"`
+	Parts []Part
 
 	Source string
 	// Size is what the file counts towards MaxSize, with those that it was parsed beside.
@@ -29,24 +29,24 @@ func (*When) part()          {}
 
 // Import is `import "path"`.
 type Import struct {
-	Path Text `parser:"'import' @@"`
+	Path Text
 }
 
 // Class is a class definition.
 type Class struct {
 	Pos      Pos
-	Name     Name       `parser:"'class' @@"`
-	Parent   *Name      `parser:"( 'specialization' @@ )? End?"`
-	Sections []*Section `parser:"@@* 'end'"`
+	Name     Name
+	Parent   *Name
+	Sections []*Section
 }
 
 // Section is a headed part of a class. Heading is set for a section of Fields.
 type Section struct {
 	Pos        Pos
-	Heading    string  `parser:"(   @( 'gadgets' | 'menus' | 'attributes' ) ':' End?"`
-	Fields     []Field `parser:"    ( @@ End? )*"`
-	Operations []*Func `parser:"  | 'operations' ':' End? ( (?! 'end' (?! '(' ) ) (?! Name ':' ) (?= Name | Reserved ) @@ End? )*"`
-	Events     []*When `parser:"  | 'events' ':' End? ( @@ End? )* )"`
+	Heading    string
+	Fields     []Field
+	Operations []*Func
+	Events     []*When
 	EndPos     Pos
 }
 
@@ -56,88 +56,88 @@ type Field interface{ Stmt }
 // Routine is a procedure or a function.
 type Routine struct {
 	Pos     Pos
-	Keyword string `parser:"@( 'procedure' | 'function' )"`
-	Func    *Func  `parser:"@@"`
+	Keyword string
+	Func    *Func
 }
 
 // Func is the heading and body of a routine or an operation.
 type Func struct {
 	Pos    Pos
-	Result *Type    `parser:"( (?! ( Name | Reserved ) '(' ) @@ )?"`
-	Name   AnyName  `parser:"@@"`
-	Params []*Param `parser:"'(' ( @@ ( ',' @@? )* )? ')' End?"`
-	Body   *Block   `parser:"'{' @@ '}'"`
+	Result *Type
+	Name   Name
+	Params []*Param
+	Body   *Block
 }
 
 // Signature is the heading of a built-in.
 type Signature struct {
-	Result   *Type    `parser:"( (?! Name ( '(' | '.' ) ) @@ )?"`
-	Receiver string   `parser:"( (?= Name '.' ) @Name '.' )?"`
-	Name     string   `parser:"@( Name | Reserved )"`
-	Params   []*Param `parser:"'(' ( @@ ( ',' @@ )* )? ')'"`
+	Result   *Type
+	Receiver string
+	Name     string
+	Params   []*Param
 }
 
 // Param declares parameters of one type.
 type Param struct {
-	Names    []Name `parser:"@@ ( ',' @@ )* ':'"`
-	Type     *Type  `parser:"@@"`
-	Variadic bool   `parser:"@'...'?"`
-	Default  Expr   `parser:"( '=' @@ )?"`
+	Names    []Name
+	Type     *Type
+	Variadic bool
+	Default  Expr
 }
 
 // Nodes is a `nodes` section.
 type Nodes struct {
 	Pos    Pos
-	Groups []*NodeGroup `parser:"'nodes' End? @@ End? ( (?! 'import' | 'class' | 'procedure' | 'function' | 'nodes' | 'instantiation' | 'program' | 'test' | 'setup' | 'teardown' | 'when' ) @@ End? )*"`
+	Groups []*NodeGroup
 	EndPos Pos
 }
 
 // NodeGroup names nodes, and the label by which they are picked.
 type NodeGroup struct {
-	Names []NodeName `parser:"@@ ( ',' @@ )*"`
-	Label *Text      `parser:"( ':' @@ )?"`
+	Names []NodeName
+	Label *Text
 }
 
 // Instantiation declares the variables of a whole file.
 type Instantiation struct {
 	Pos    Pos
-	Fields []Field `parser:"'instantiation' End? ( @@ End? )*"`
+	Fields []Field
 	EndPos Pos
 }
 
 // Program is a file's only test.
 type Program struct {
 	Pos        Pos
-	Repeatable bool   `parser:"'program' @'repeatable'?"`
-	Body       *Block `parser:"@@"`
+	Repeatable bool
+	Body       *Block
 }
 
 // Test is a named test.
 type Test struct {
 	Pos        Pos
-	Name       Text    `parser:"'test' @@"`
-	Times      Expr    `parser:"(   (?= Number ) @@ 'times'"`
-	With       []*With `parser:"  | 'with' @@ ( ',' @@ )*"`
-	Tags       []Text  `parser:"  | 'tags' @@ ( ',' @@ )*"`
-	Known      []Text  `parser:"  | 'known' @@"`
-	After      []Text  `parser:"  | 'after' @@ ( ',' @@ )*"`
-	Milestone  []Text  `parser:"  | 'milestone' @@"`
-	Repeatable bool    `parser:"  | @'repeatable' )*"`
-	Body       *Block  `parser:"End? 'do' @@ 'endtest'"`
+	Name       Text
+	Times      Expr
+	With       []*With
+	Tags       []Text
+	Known      []Text
+	After      []Text
+	Milestone  []Text
+	Repeatable bool
+	Body       *Block
 }
 
 // With is a variable of a test, which takes each row of a table or each of some values.
 type With struct {
-	Name   Name  `parser:"@@"`
-	Table  *Text `parser:"(   'from' @@"`
-	Values Expr  `parser:"  | 'in' @@ )"`
+	Name   Name
+	Table  *Text
+	Values Expr
 }
 
 // Fixture is a Setup or a Teardown block.
 type Fixture struct {
 	Pos      Pos
-	Setup    *Block `parser:"  'setup' End? 'do' @@ 'endsetup'"`
-	Teardown *Block `parser:"| 'teardown' End? 'do' @@ 'endteardown'"`
+	Setup    *Block
+	Teardown *Block
 }
 
 // Doc returns the comment on the lines directly above pos, as one paragraph.
