@@ -16,27 +16,6 @@ type Network struct {
 	Layers []*layer
 }
 
-type layer struct {
-	Inputs, Outputs         int
-	Kernel, Stride, Padding image.Point
-	// Dilation spreads the kernel's columns.
-	Dilation int
-	// Residual means that the input is added to the output.
-	Residual bool
-
-	blocks []*vector.Filters
-}
-
-// offsets appends where the kernel's groups of inputs are, in a tensor with so many bytes to a row.
-func (l *layer) offsets(offsets []int32, stride int) []int32 {
-	for y := range l.Kernel.Y {
-		for i := 0; i < l.Kernel.X*l.Inputs; i += vector.Group {
-			offsets = append(offsets, int32(y*stride+i/l.Inputs*l.Inputs*l.Dilation+i%l.Inputs))
-		}
-	}
-	return offsets
-}
-
 // Tensor is a picture of many channels, with a border for the layer that will read it.
 type Tensor struct {
 	bytes            []byte
@@ -55,10 +34,10 @@ func (t *Tensor) shape(size, border image.Point, channels int) {
 	t.bytes = slices.Grow(t.bytes[:0], length)[:length]
 }
 
+func (t *Tensor) index(x, y int) int { return (y+t.border.Y)*t.stride + (x+t.border.X)*t.channels }
+
 // From returns the bytes from a pixel on.
-func (t *Tensor) From(x, y int) []byte {
-	return t.bytes[(y+t.border.Y)*t.stride+(x+t.border.X)*t.channels:]
-}
+func (t *Tensor) From(x, y int) []byte { return t.bytes[t.index(x, y):] }
 
 // Row returns the bytes of a row.
 func (t *Tensor) Row(y int) []byte { return t.From(0, y)[:t.Size.X*t.channels] }
@@ -101,28 +80,6 @@ func (n *Network) Run(size image.Point, write, read func(*Tensor)) {
 		in, out = out, in
 	}
 	read(in)
-}
-
-func (l *layer) apply(out, in *Tensor, border image.Point) {
-	// So many pixels at a time stay in the cache while each block of filters passes over them.
-	const run = 8 * vector.Pixels
-	room := in.Size.Add(l.Padding.Mul(2)).Sub(image.Pt((l.Kernel.X-1)*l.Dilation+1, l.Kernel.Y))
-	out.shape(image.Pt(room.X/l.Stride.X+1, room.Y/l.Stride.Y+1), border, l.Outputs)
-	in.offsets = l.offsets(in.offsets[:0], in.stride)
-	for y := range out.Size.Y {
-		for x := 0; x < out.Size.X; x += run {
-			src := in.From(x*l.Stride.X-l.Padding.X, y*l.Stride.Y-l.Padding.Y)
-			for b, block := range l.blocks {
-				var residual []byte
-				if l.Residual {
-					residual = in.From(x, y)[b*vector.Channels:]
-				}
-				vector.Convolve(out.From(x, y)[b*vector.Channels:], residual, l.Outputs, src, l.Stride.X*l.Inputs, in.offsets, block,
-					RoundUp(min(run, out.Size.X-x), vector.Pixels))
-			}
-		}
-	}
-	out.fillBorder(0)
 }
 
 // RoundUp gives the least multiple of a unit that is at least n.
