@@ -53,15 +53,6 @@ func reversed(text []rune) side {
 	return s
 }
 
-// areDistant reports whether a glyph stands further from a phrase's end than those of one word do. The recogniser
-// may see no gap beside an icon that it takes for a letter. Narrow digits and signs can have much room around them.
-func (r *reading) areDistant(end, beyond glyph) bool {
-	const beforeStart, anywhere = 0.55, 1.0
-	before, after := float64(end.left-beyond.right)/r.cap, float64(beyond.left-end.right)/r.cap
-	starts := unicode.IsUpper(end.char) || unicode.IsDigit(end.char) && unicode.IsLetter(beyond.char)
-	return !r.exact && !isGap(beyond.char) && (max(before, after) > anywhere || starts && before > beforeStart)
-}
-
 // wordApart tells "Name" in "Name:" from "node" in "node-3" and "5" in "1,5". It holds at either end.
 func wordApart(inside, beyond side) float64 {
 	switch {

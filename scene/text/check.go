@@ -109,7 +109,8 @@ func (r *reading) checkFrom(q *query, start position, weight weighing, join func
 		case slices.Contains(wanted.twins, char):
 			twin := rival{char, wanted.senseWith(option.glyphs[at.glyph:after.glyph], 1)}
 			follow(after, progress{p.letters + 1, p.chance * wanted.twinShare / max(weight(wanted, twin), 1)})
-		case isGap(char) && p.letters > 0 && q.text[p.letters-1] == ' ':
+		case isGap(char) && p.letters > 0 && q.text[p.letters-1] == ' ',
+			char == '-' && (wanted.dashed || p.letters > 0 && q.letters[p.letters-1].dashed):
 			follow(after, p)
 		}
 	}
@@ -167,7 +168,7 @@ func (r *reading) apartAt(q *query, at position, direction int) float64 {
 			more = slices.Clone(more)
 			slices.Reverse(more)
 		}
-		if len(beyond) == 0 && len(more) > 0 && r.areDistant(end, more[0]) {
+		if len(beyond) == 0 && len(more) > 0 && !r.exact && areDistant(end, more[0], r.cap) {
 			beyond = side{' '}
 		}
 		return slices.Concat(beyond, side(spell(more)))

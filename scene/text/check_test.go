@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"strings"
@@ -109,6 +110,9 @@ func TestLookAlikesCountForMoreWhenAPhraseIsToBeSure(t *testing.T) {
 		{"0x/6|ó/f", "0x6f", true}, {"0/×|×/6f", "0x6f", true}, {"1/8|3/", "18", false}, {"terms/ |_/of", "terms of", true}, {"/Y|У/чт", "Yчт", false},
 		{"Sav/e|c/ - CSV", "Save - CSV", true}, {"Save /S|8/QLite", "Save SQLite", false}, {"/B|B/ыŭmu", "Выйти", false},
 		{"Sett/l|i/ngs", "Settlngs", false}, {"Sett/l|i/ngs", "Settings", true}, {"7/O|0/", "70", false}, {"Mo/u|и/sepad", "Mousepad", true}, {"Libre/0|O/ffice", "LibreOffice", true}, {"/I|l/'eau", "l'eau", true},
+		{"/o|O/бщий", "общий", false}, {"U/I|l/ožit", "UIožit", false}, {"Españo/l|1/", "Español", true}, {"/O|0/kular Handbook", "Okular Handbook", true}, {"vol/l|1/", "voll", false},
+		{"padr/ā|ã/o", "padrão", true}, {"192.168.2/.| ./0", "192.168.2.0", true}, {"1/| /250", "1250", false}, {"1/ |/250", "1 250", false},
+		{"done /--|-/ Editor", "done — Editor", true}, {"checkout /--|-/ file", "checkout - file", false}, {"File /-→|→/ Open", "File → Open", true},
 	} {
 		q := literalQuery(Phrase{Words: c.words}, false)
 		if found := unsure(c.line).check(q); len(found) != 1 || found[0].wary >= found[0].sure-1e-9 != c.sure {
@@ -127,6 +131,20 @@ func TestAGlyphThatStandsFarOffIsNoPartOfAWord(t *testing.T) {
 		r.slots[0][0].glyphs[0].right -= c.distance
 		if found := r.check(literalQuery(Phrase{Words: c.line[1:]}, false)); len(found) != c.found {
 			t.Errorf("%s at a distance of %v: %+v", c.line, c.distance, found)
+		}
+	}
+}
+
+func TestAnIconThatIsReadAsALetterIsNoPartOfACaption(t *testing.T) {
+	for _, c := range []struct {
+		line     string
+		distance float32
+		want     string
+	}{{"VSearch", 8, "[V Search]"}, {"VSearch", 3, "[VSearch]"}, {"-1250", 12, "[-1250]"}} {
+		slots := unsure(c.line).slots
+		slots[0][0].glyphs[0].right -= c.distance
+		if got := fmt.Sprint(newReading(partIcons(slots, 10), span{-20, 100}).captions); got != c.want {
+			t.Errorf("%s at a distance of %v is %s", c.line, c.distance, got)
 		}
 	}
 }

@@ -61,3 +61,26 @@ func (s *segment) garbledPlaces(q *query) (places []Place) {
 	}
 	return places
 }
+
+// tinyPlaces gives the captions that are too small to be read well, and that have something like a query's words.
+func (s *segment) tinyPlaces(q *query) (places []Place) {
+	const smallest, wellRead, unlike, fewest = 6.5, 0.5, 0.5, 5
+	r := s.read.Load().first
+	if r.cap >= smallest || len(q.text) < fewest {
+		return nil
+	}
+	wanted := strings.ToLower(string(q.text))
+	for _, c := range r.captions {
+		if r.chance(c, 0, len(c.glyphs)) >= wellRead {
+			continue
+		}
+		for from := range max(len(c.glyphs)-len(q.text)*3/4, 1) {
+			read := caption{glyphs: c.glyphs[from:min(from+len(q.text), len(c.glyphs))]}
+			if float64(levenshtein.ComputeDistance(strings.ToLower(read.String()), wanted)) <= unlike*float64(len(q.text)) {
+				places = append(places, Place{Rect: s.rectOf(read.span(), q.Words), Doubt: tooGarbled})
+				break
+			}
+		}
+	}
+	return places
+}

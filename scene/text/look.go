@@ -18,7 +18,7 @@ func (r *Reader) look(luma *image.Gray, g geometry, capHeight, down, stretch flo
 	from, to := -margin, width+margin
 	for try := 1; ; try++ {
 		s := cutStrip(luma, g.left+from, g.left+to, g.middle, g.cap, stretch)
-		found := newReading(r.slots(&s, from), span{0, float32(width)})
+		found := newReading(partIcons(s.doubtHollowZeros(r.slots(&s, from), from), capHeight), span{0, float32(width)})
 		found.from, found.to, found.cap, found.down, found.stretch = from, to, capHeight, down, stretch
 		if len(found.captions) == 0 || try == tries {
 			return found

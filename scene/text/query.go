@@ -59,8 +59,10 @@ type letter struct {
 	inCode bool
 	// ease is the odds that its word needs, as a share of those that its phrase does.
 	ease float64
-	// betweenWords is set for a space after a letter and before an ordinary word.
-	betweenWords bool
+	// slight is set for what changes no meaning by being lost: most spaces, and a code's quotes and brackets.
+	slight bool
+	// dashed is set for a long dash and an arrow, whose shafts may be read as more hyphens.
+	dashed bool
 }
 
 func newQuery(phrase Phrase) (*query, error) {
@@ -95,7 +97,7 @@ func literalQuery(phrase Phrase, exact bool) *query {
 	}
 	for i, word := range words {
 		if i > 0 {
-			space := letter{ease: 1, chars: []rune{' ', captionBreak}, betweenWords: unicode.IsLetter(q.text[len(q.text)-1]) && isOrdinary(word)}
+			space := letter{ease: 1, chars: []rune{' ', captionBreak}, slight: isSlightSpace(words[i-1], word)}
 			q.text, q.letters = append(q.text, ' '), append(q.letters, space)
 		}
 		ordinary, chars := isWord(word), side(word)
@@ -108,6 +110,10 @@ func literalQuery(phrase Phrase, exact bool) *query {
 		for at, char := range chars {
 			l := q.letterFor(char, word, exact)
 			l.spelling, l.inCode, l.ease = spelling{chars, at, own}, inCode, oddsOf(needed)/oddsOf(q.sure)
+			l.dashed = len(chars) == 1 && (char == '→' || strings.Fields(phrase.Words)[i] == "—")
+			if l.slight = inCode && strings.ContainsRune(`'"()[]`, char); l.slight {
+				l.ease = oddsOf(sureOfWords) / oddsOf(q.sure)
+			}
 			if ordinary && unicode.IsLetter(char) && (len(chars) > 2 || len(words) > 1 || word == "OK") {
 				l.alphabet = alphabetOf(char)
 				if elided := char == 'l' && chars.is(at+1, "'"); !elided { // the l of l'eau is no word of its own
@@ -123,6 +129,18 @@ func literalQuery(phrase Phrase, exact bool) *query {
 	// A short phrase is a little like many things.
 	q.possible = []float64{1, 0.06, 0.015, 0.004, 0.002}[min(len(q.letters), 4)]
 	return q
+}
+
+// isSlightSpace is false between two words that would make another word, code or number without it.
+func isSlightSpace(before, after string) bool {
+	last, next := reversed([]rune(before)), side(after)
+	switch {
+	case isOrdinary(after), last.is(0, ",:;"):
+		return true
+	case unicode.IsDigit(last[0]), unicode.IsDigit(next[0]):
+		return false
+	}
+	return !isWordy(last[0]) || !isWordy(next[0])
 }
 
 func oddsOf(chance float64) float64 { return chance / (1 - chance) }

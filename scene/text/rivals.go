@@ -31,6 +31,10 @@ func (l *letter) plausibility(r rival) float64 {
 			return unlikely
 		}
 		return fallenApart
+	case char == ' ' && l.at > 0 && strings.ContainsRune(".,)]", wanted) && isWordy(l.word[l.at-1]):
+		return unlikely
+	case char == ' ' && l.inCode && l.at > 0 && (!unicode.IsDigit(wanted) || !unicode.IsDigit(l.word[l.at-1])):
+		return fallenApart
 	case isGap(char):
 		return 1
 	case l.inCode && char > unicode.MaxASCII && unicode.IsLetter(char):
@@ -47,6 +51,8 @@ func (l *letter) plausibility(r rival) float64 {
 		return unlikely
 	case unicode.IsUpper(char) != unicode.IsUpper(wanted) && (!l.first || wanted == 'I' && char == 'l'):
 		return unlikely
+	case r.sense < 1 && len(l.word) > 2 && base(char) == base(wanted) && char != base(char) && wanted != base(wanted):
+		return unlikely
 	case r.sense < 1 && len(l.word) > 2:
 		return nonsense
 	}
@@ -55,8 +61,8 @@ func (l *letter) plausibility(r rival) float64 {
 
 // How much more some rivals count when a phrase is to be sure.
 const (
-	// Among ordinary words: a 1 for a last l, as in eth1, and an accent on a plain vowel.
-	finalOne, addedAccent = 40.0, 6.0
+	// Among ordinary words: a 1 for the last l of a short one, as in eth1, an accent on a plain vowel, and the other case of a first letter.
+	finalOne, shortName, addedAccent, otherCase = 40.0, 4, 6.0, 4.0
 	// In a word that the lexicon lacks: a letter that makes one that it has, and a digit.
 	realWord, digitInName = 200.0, 4.0
 	// In a code: a 0 or a 1 for a letter, and an I for an l or an l for an I.
@@ -73,14 +79,16 @@ func (l *letter) suspicion(r rival) float64 {
 	case l.alphabet == nil && (r.sense < 1 || unicode.IsDigit(wanted) || !areTwins(wanted, char)):
 	case l.alphabet == nil && unicode.IsDigit(char):
 		weight = digitForLetter
+	case r.sense > 1 && len(l.word) > 3 && unicode.IsLetter(char) && (weight == 1 && l.alphabet != nil || areTwins(wanted, char) && r.sense*l.sense > numbered):
+		weight = realWord
 	case l.alphabet == nil:
 		weight = barForBar
-	case r.sense > 1 && len(l.word) > 3 && unicode.IsLetter(char) && weight == 1:
-		weight = realWord
-	case l.sense < 1 && unicode.IsDigit(char):
+	case l.sense < 1 && unicode.IsDigit(char) && (r.sense >= 1 || len(l.word) <= shortName):
 		weight = digitInName
-	case l.last && wanted == 'l' && char == '1':
+	case l.last && wanted == 'l' && char == '1' && (r.sense >= numbered || len(l.word) <= shortName):
 		weight = finalOne
+	case l.first && !l.last && weight == 1 && unicode.ToLower(char) == unicode.ToLower(wanted):
+		weight = otherCase
 	case !l.first && (char == '.' || char == '_'):
 		weight = 1
 	case weight == 1 && base(char) == wanted && strings.ContainsRune("aeiouAEIOU", wanted):
@@ -98,8 +106,22 @@ func areTwins(a, b rune) bool {
 // hardly wider than the gaps between letters, and hinting makes those gaps uneven.
 const runTogether, fallenApart = 0.2, 0.2
 
-func partsWords(options slot) bool {
-	return slices.ContainsFunc(options, func(o option) bool { return len(o.glyphs) > 0 && isGap(o.glyphs[0].char) })
+// lost gives the place of a slight letter that an option goes without, or -1.
+func (o option) lost(letters []letter, from int) int {
+	n, rest := o.agreement(letters, from)
+	if n < len(letters) && letters[n].slight && (len(rest) == 0 || letters[n].takes(' ') || n+1 < len(letters) && letters[n+1].takes(rest[0].char)) {
+		return n
+	}
+	return -1
+}
+
+// shows counts the letters that the best of a slot's options shows, from one of its glyphs on.
+func (s slot) shows(letters []letter, from int) (most int) {
+	for _, o := range s {
+		n, _ := o.agreement(letters, from)
+		most = max(most, n)
+	}
+	return most
 }
 
 // agreement counts the letters that an option shows, from one of its glyphs on. rest starts where it shows something else.
@@ -126,7 +148,7 @@ func weigh(letters []letter, options slot, from int, weight weighing, chances []
 			}
 			o.chance *= weight(&letters[i], r)
 		}
-		if letters[0].betweenWords && !slices.ContainsFunc(o.glyphs, func(g glyph) bool { return isGap(g.char) }) && partsWords(options) {
+		if at := o.lost(letters, from); at >= 0 && options.shows(letters, from) > at {
 			o.chance *= runTogether
 		}
 		chances, total = append(chances, o.chance), total+o.chance

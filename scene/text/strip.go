@@ -10,8 +10,8 @@ import (
 const (
 	stripRows, stripCap, stripBaseline = 24, 12, 18
 	// It answers for each frame of so many columns, and needs a gap at either end.
-	frameWidth, stripGap = 3, 9
-	groundLevel          = 48
+	frameWidth, stripGap       = 3, 9
+	groundLevel, stripContrast = 48, 176
 )
 
 // strip is a line's pixels, light on dark.
@@ -39,14 +39,14 @@ func cutStrip(luma *image.Gray, from, to int, middle, capHeight, stretch float64
 
 // normalise stretches the contrast of the line itself, without its margins, and takes the commoner end for the ground.
 func (s *strip) normalise() {
-	const contrast, leastContrast = 176, 12
+	const leastContrast = 12
 	low, high, sum, count := 255, 0, 0, 0
 	for y := stripBaseline - stripCap - 1; y < stripBaseline+2; y++ {
 		for _, level := range s.Pix[y*s.Stride:][stripCap : s.Stride-stripCap] {
 			low, high, sum, count = min(low, int(level)), max(high, int(level)), sum+int(level), count+1
 		}
 	}
-	s.gain = contrast / float64(max(high-low, leastContrast))
+	s.gain = stripContrast / float64(max(high-low, leastContrast))
 	ground := low
 	if 2*sum > (low+high)*count {
 		s.gain, ground = -s.gain, high
