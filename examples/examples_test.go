@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -116,5 +117,19 @@ func TestTheClassesDriveTheAddressBook(t *testing.T) {
 	}
 	if last := states["n4"]; !slices.Contains(last.Inbox, agenda.Message{From: "n3", Text: "say yes to n3"}) || last.Values["agenda/list"] != "Bruno Keller" {
 		t.Errorf("n4 has %v, and %q selected", last.Inbox, last.Values["agenda/list"])
+	}
+}
+
+func TestTheScriptInTheREADMEFindsTheContact(t *testing.T) {
+	page, err := os.ReadFile("../README.md")
+	must(t, err)
+	_, script, _ := strings.Cut(string(page), "```loot\n")
+	script, _, _ = strings.Cut(script, "```")
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "readme.loot"), []byte(script), 0o644))
+	must(t, os.WriteFile(filepath.Join(dir, configs.DefaultFile), []byte("nodes: {pc: {link: sim://agenda}}"), 0o644))
+	results, _, states := run(t, dir, "")
+	if failed := failures(results); failed != nil || !slices.Contains(states["pc"].Events, "open found") {
+		t.Error(failed, states["pc"].Events)
 	}
 }
