@@ -32,6 +32,8 @@ type Live struct {
 	options Options
 	machine Machine
 	test    *session
+	// begun is set until the test has ended.
+	begun bool
 	// tests counts those that have kept evidence.
 	tests int
 	// watched passes the kernel's news to the test's camera.
@@ -73,6 +75,20 @@ func (l *Live) Detach() {
 	}
 }
 
+// Close detaches the machine, and drops a test that has not ended.
+func (l *Live) Close() {
+	l.Detach()
+	l.drop()
+}
+
+// drop stops the writer of a test that will not be judged, as the one between two others is not.
+func (l *Live) drop() {
+	if l.begun {
+		_, _ = l.test.Finish() // it keeps no evidence
+	}
+	l.begun = false
+}
+
 // enrol tells the test under way of the machine.
 func (l *Live) enrol() {
 	s, name := l.test, l.Node.Name
@@ -111,6 +127,8 @@ func (l *Live) Environment() interp.Environment {
 // Begin starts a test, after End. If it has a name and the options a Dir, its evidence goes to a folder there, which is returned.
 // sources has the texts of the files that At will name.
 func (l *Live) Begin(name string, sources map[string]string) (dir string) {
+	l.drop()
+	l.begun = true
 	options := l.options
 	if name != "" && options.Dir != "" {
 		l.tests++
@@ -139,6 +157,7 @@ func (l *Live) Begin(name string, sources map[string]string) (dir string) {
 // stack, if there is one, is where it failed. The error tells of evidence that was lost.
 func (l *Live) End(ctx context.Context, outcome error, stack []trace.Place) (trace.Result, error) {
 	s := l.test
+	l.begun = false
 	s.judge(ctx, outcome)
 	s.keepConsoles()
 	l.watched.switchTo(nil)

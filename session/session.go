@@ -111,7 +111,7 @@ func New(ctx context.Context, options Options) *Session {
 // Close ends any test as interrupted, releases all input and closes the node.
 func (s *Session) Close() {
 	_, _ = s.End(status.Interrupted.Errorf("the session ended"), nil) // nobody is left to tell
-	s.live.Detach()
+	s.live.Close()
 }
 
 // Node is the machine. It can be used once Ready has succeeded.
