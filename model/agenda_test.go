@@ -116,6 +116,9 @@ func TestAGeneratedSuitePassesAndItsRunCoversTheModel(t *testing.T) {
 }
 
 func TestAModelFromARunDoesTheSameAgain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads screens")
+	}
 	r := newRig(t)
 	const typed = `Keyboard.Type("f(x) at Point(1, 2)")`
 	before := r.mustPass("delay=300ms", r.load(`Test "searches" do
@@ -132,7 +135,7 @@ func TestAModelFromARunDoesTheSameAgain(t *testing.T) {
 	endtest`))
 	space := modeltest.Open(t, r.out())
 	space.Path = r.path()
-	if do := space.Transitions[0].Do; len(space.States) != 2 || !strings.Contains(do, "WaitAny") || !strings.Contains(do, typed) {
+	if do := space.Transitions[min(1, len(space.Transitions)-1)].Do; len(space.States) != 3 || space.Start.Name != "Address Book" || !strings.Contains(do, typed) {
 		t.Errorf("got %v, starting with:\n%s", space.Transitions, do)
 	}
 	if executed, err := source.Cases(space.Model, r.out()); err != nil || len(coverage.Measure(space.Model, executed).Missed) > 0 {
@@ -142,6 +145,35 @@ func TestAModelFromARunDoesTheSameAgain(t *testing.T) {
 	after := r.mustPass("delay=300ms", r.suite(space, modeltest.Generate(t, space, "edges", generate.Options{})))
 	if !slices.Contains(after.Events, "open about") || !slices.Equal(after.Events, before.Events) {
 		t.Errorf("the simulator saw %q, and then %q", before.Events, after.Events)
+	}
+}
+
+func TestASessionCountsByItsGadgetsAndItsWindowIsOneState(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads screens")
+	}
+	r := newRig(t)
+	r.mustPass("", r.load(`program
+		book(Text("Address Book")): Window
+		bar := book.AddMenu(TopMenu())
+		bar.Select("View", "Find contact")
+		search(Text("Search")): Window
+		(search.AddGadget(TextBox(Text("Name"))) as TextBox).Write("Mark")
+		search.AddGadget(PushButton(Text("Cancel"))).Click()
+		Screen.Wait(Text("24 contacts in MyAgenda"))
+		Mouse.Click(Text("Anna Rossi"))
+		Keyboard.Press("F1")
+		Screen.Wait(Text("About this program"))`))
+	used, err := source.Sessions(r.space.Model, r.out())
+	if want := "main -[View]-> view menu -[Find contact]-> search -[Cancel]-> main"; err != nil || used[0].String() != want {
+		t.Errorf("got %v, %v", used, err)
+	}
+	space := modeltest.Open(t, r.out())
+	space.Path = r.path()
+	modeltest.Must(t, os.Remove(r.path()))
+	state := r.mustPass("seed=3", r.suite(space, modeltest.Generate(t, space, "edges", generate.Options{})))
+	if len(space.States) != 4 || !strings.HasSuffix(state.Typed, "Mark") || !slices.Contains(state.Events, "open about") {
+		t.Errorf("%v made the simulator do %q, and typed %q", space.Transitions, state.Events, state.Typed)
 	}
 }
 

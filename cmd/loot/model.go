@@ -22,7 +22,7 @@ func modelCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "model",
 		Short: "Generate tests from a model of an application, and measure, cut, repair and order them",
-		Long: "A MODEL is a YAML, GraphWalker JSON, XML, GTK or Qt .ui or LOOT file, or a run.\n" +
+		Long: "A MODEL is a YAML, GraphWalker JSON or GraphML, XML, GTK or Qt .ui or LOOT file, or a run.\n" +
 			"CASES is a generated script, a run of one, or a file with a line of JSON for each case, as --json prints them.",
 		Example: "  loot model generate agenda.yaml --strategy edges --save agenda.loot\n  loot run agenda.loot --out run\n  loot model coverage agenda.yaml run",
 		Args:    cobra.NoArgs,

@@ -69,7 +69,8 @@ func generateCommand() *cobra.Command {
 	flags.StringVar(&strategy, "strategy", "edges", "the `NAME` of one of: "+strings.Join(generate.All, ", "))
 	flags.IntVar(&options.MaxLength, "max-length", 0, fmt.Sprintf("at most `N` transitions in a case (default: %d for the random strategies)", generate.DefaultLength))
 	flags.StringVar(&to, "to", "", "end each case in this `STATE`, in place of the model's own finish")
-	flags.IntVar(&options.Count, "count", generate.DefaultCount, "make `N` cases, with a random strategy")
+	flags.IntVar(&options.Count, "count", 0, fmt.Sprintf("make `N` cases, with a random strategy (default: %d)", generate.DefaultCount))
+	flags.StringVar(&options.Stop, "stop", "", "in place of a count, go on until GraphWalker's stop `CONDITION` holds, such as 'edge_coverage(90) or length(500)'")
 	flags.Uint64Var(&options.Seed, "seed", 1, "the same `N` gives the same cases")
 	flags.StringArrayVar(&sessions, "sessions", nil, "favour, in the weighted strategy, what this `RUN|CASES` does most")
 	return cmd

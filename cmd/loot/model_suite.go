@@ -31,6 +31,9 @@ func reduceCommand() *cobra.Command {
 			if err == nil {
 				options.Sessions, err = source.Sessions(space.Model, sessions...)
 			}
+			if err == nil && options.Method == "slow" {
+				options.Times, err = source.Times(space.Model, sessions...)
+			}
 			if err != nil {
 				return err
 			}
@@ -46,7 +49,9 @@ func reduceCommand() *cobra.Command {
 	suite.add(cmd)
 	cmd.Flags().StringVar(&options.Method, "by", "cover", "the `METHOD`: "+strings.Join(reduce.Methods, ", "))
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "the same `N` picks the same representatives")
-	cmd.Flags().StringArrayVar(&sessions, "sessions", nil, "a `RUN|CASES` that shows what people do")
+	cmd.Flags().StringArrayVar(&sessions, "sessions", nil, "a `RUN|CASES` that shows what people do, or for slow how long it takes")
+	cmd.Flags().IntVar(&options.MinWeight, "min-weight", 0, "with heavy, keep the cases whose path weight is at least `N`")
+	cmd.Flags().IntVar(&options.Count, "count", 5, "with slow, keep the `N` slowest cases")
 	cmd.Flags().StringVar(&options.Usage, "usage", "medium", "cover what sessions do down to this `THIRD`: "+strings.Join(reduce.Usages, ", "))
 	return cmd
 }

@@ -29,6 +29,8 @@ type Options struct {
 	// Count is how many cases a random strategy makes.
 	Count int
 	Seed  uint64
+	// Stop, if set, is a stop condition in GraphWalker's notation. A random strategy then goes on until it holds, with no default length.
+	Stop string
 }
 
 // The strategies, by their kind.
@@ -44,6 +46,8 @@ func Cases(space *explore.Space, strategy string, options Options) (cases []mode
 		return nil, fmt.Errorf("a length cannot be negative, and a count is from 1 to %d", MaxCases)
 	}
 	switch {
+	case options.Stop != "" && (!slices.Contains(Random, strategy) || options.Count != 0):
+		err = fmt.Errorf("a stop condition takes the place of a count, and is for the strategies %s", strings.Join(Random, ", "))
 	case strategy == "all-paths":
 		cases, err = allPaths(space, options.MaxLength)
 	case slices.Contains(Random, strategy):

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -29,6 +30,9 @@ type wanderer struct {
 	// longer leads from a prefix to the next. A spent one starts no case that has not been made; a worn one leads to a spent one.
 	longer      map[extension]prefix
 	spent, worn []bool
+	// stop is nil if there is no stop condition, and stopped is set once that holds.
+	stop    *stop
+	stopped bool
 	// arcs is the buffer of open.
 	arcs []explore.Arc
 }
@@ -40,6 +44,9 @@ func wander(space *explore.Space, strategy string, options Options) (cases []mod
 		last: make([]*model.Transition, len(space.States)), chosen: make([]int, len(space.Transitions)),
 		longer: map[extension]prefix{}, spent: []bool{false}, worn: []bool{false},
 	}
+	if options.Stop != "" {
+		return w.until(options)
+	}
 	count := cmp.Or(options.Count, DefaultCount)
 	if w.limit > MaxSteps/count {
 		return nil, errTooMany
@@ -50,6 +57,22 @@ func wander(space *explore.Space, strategy string, options Options) (cases []mod
 			break
 		}
 		cases = append(cases, c)
+	}
+	return cases, nil
+}
+
+// until walks until a stop condition holds. A new case starts only where one can go no further.
+func (w *wanderer) until(options Options) (cases []model.Case, err error) {
+	if w.stop, err = newStop(w.Model, options.Stop); err != nil {
+		return nil, err
+	}
+	w.limit = min(cmp.Or(options.MaxLength, MaxSteps), MaxSteps)
+	for steps := 0; !w.stopped; {
+		c := w.walk()
+		cases, steps = append(cases, c), steps+len(c)
+		if !w.stopped && (len(c) == 0 || w.spent[0] || steps >= MaxSteps || len(cases) >= MaxCases) {
+			return nil, fmt.Errorf("%s did not hold after %d steps; the strategy edges names what cannot be reached", options.Stop, steps)
+		}
 	}
 	return cases, nil
 }
@@ -81,6 +104,11 @@ func (w *wanderer) walk() model.Case {
 		w.chosen[arc.Index]++
 		if walk.Take(arc); w.strategy == "unique" {
 			nodes, prefixes = append(nodes, arc.Next), append(prefixes, w.after(start, arc.Transition))
+		}
+		if w.stop != nil && w.stop.take(arc.Transition, len(walk.Case) == 1) {
+			w.stopped = true
+			walk.Finish(w.limit)
+			return walk.Case
 		}
 	}
 	for i := len(nodes) - 1; i >= 0 && len(w.open(nodes[i], i, prefixes[i])) == 0; i-- {

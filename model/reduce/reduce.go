@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/model/generate"
@@ -16,7 +17,7 @@ import (
 
 // Methods lists the ways to reduce, and Usages the thirds into which sessions sort transitions.
 var (
-	Methods = []string{"weight", "level", "sessions", "cover"}
+	Methods = []string{"weight", "level", "sessions", "cover", "heavy", "slow"}
 	Usages  = []string{"heavy", "medium", "low"}
 )
 
@@ -28,11 +29,17 @@ type Options struct {
 	// Sessions are what people did. Usage is the least used third that is still covered.
 	Sessions []model.Case
 	Usage    string
+	// MinWeight is the least path weight that heavy keeps.
+	MinWeight int
+	// Times are how long transitions take, and Count is how many of the slowest cases slow keeps.
+	Times map[*model.Transition]time.Duration
+	Count int
 }
 
 // Cases returns the cases that are kept, in their order.
 func Cases(cases []model.Case, options Options) ([]model.Case, error) {
 	var kept []int
+	var err error
 	switch options.Method {
 	case "weight":
 		kept = representatives(cases, options.Seed, pathWeight)
@@ -40,14 +47,19 @@ func Cases(cases []model.Case, options Options) ([]model.Case, error) {
 		kept = representatives(cases, options.Seed, upperHalf(cases))
 	case "cover":
 		kept = cover(cases, func(*model.Transition) bool { return true })
+	case "heavy":
+		kept, err = heavy(cases, options.MinWeight)
+	case "slow":
+		kept, err = slowest(cases, options.Times, options.Count)
 	case "sessions":
-		used, err := mostUsed(options.Sessions, options.Usage)
-		if err != nil {
-			return nil, err
-		}
+		var used map[*model.Transition]bool
+		used, err = mostUsed(options.Sessions, options.Usage)
 		kept = cover(cases, func(t *model.Transition) bool { return used[t] })
 	default:
 		return nil, fmt.Errorf("there is no way to reduce by %q; the ways are %s", options.Method, strings.Join(Methods, ", "))
+	}
+	if err != nil {
+		return nil, err
 	}
 	slices.Sort(kept)
 	chosen := make([]model.Case, len(kept))
@@ -64,15 +76,6 @@ func representatives[K comparable](cases []model.Case, seed uint64, kind func(mo
 		chosen[kind(cases[i])] = i
 	}
 	return slices.Collect(maps.Values(chosen))
-}
-
-// pathWeight sums, over the states of a case, the events that each offers.
-func pathWeight(c model.Case) int {
-	weight := len(c[0].From.Out)
-	for _, t := range c {
-		weight += len(t.To.Out)
-	}
-	return weight
 }
 
 // upperHalf makes cases alike that differ only in the lower half of the levels.

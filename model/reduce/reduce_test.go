@@ -5,7 +5,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/model/generate"
 	"github.com/lootrig/lootrig/model/internal/modeltest"
 	"github.com/lootrig/lootrig/model/reduce"
@@ -22,10 +24,16 @@ transitions:
   - {from: help, event: a, to: end}`)
 	cases := append(modeltest.Cases(t, space, `{"events": ["F"]}`), modeltest.Generate(t, space, "all-paths", generate.Options{})...)
 	sessions := modeltest.Cases(t, space, strings.Repeat(`{"events": ["F", "s"]}`, 3)+strings.Repeat(`{"events": ["F", "q"]}`, 2)+`{"events": ["H", "a"]}`)
+	times := map[*model.Transition]time.Duration{}
+	for i, seconds := range []time.Duration{1, 1, 1, 2, 5, 9} {
+		times[space.Transitions[i]] = seconds * time.Second
+	}
 	for want, options := range map[string]reduce.Options{
 		"^Fo Fs Fq Ha $": {Method: "cover"},
 		"^F.? Ha $":      {Method: "weight"},
 		"^F[osq]? Ha $":  {Method: "level"},
+		"^F Fo Fs Fq $":  {Method: "heavy", MinWeight: 5},
+		"^Fq Ha $":       {Method: "slow", Count: 2, Times: times},
 		"^Fs $":          {Method: "sessions", Sessions: sessions, Usage: "heavy"},
 		"^Fs Fq Ha $":    {Method: "sessions", Sessions: sessions, Usage: "low"},
 	} {

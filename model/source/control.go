@@ -49,14 +49,14 @@ const defaultInput = "test"
 // unfolder makes a state of each control, and a class of each window.
 type unfolder struct {
 	m       *model.Model
-	views   map[*control]*view
-	ordered []*view
+	views   map[*control]*windowClass
+	ordered []*windowClass
 	// names are those of LOOT's variables and classes.
 	names, stateNames model.Names
 }
 
-// view is a window, as the script knows it.
-type view struct {
+// windowClass is a window, as the script knows it.
+type windowClass struct {
 	state           *model.State
 	class, variable string
 	header, id      string
@@ -67,7 +67,7 @@ type view struct {
 
 // unfold makes a tree: each case goes from the first window to a control that has no children.
 func unfold(windows []*control) (_ *model.Model, err error) {
-	u := unfolder{m: &model.Model{}, views: map[*control]*view{}, names: model.Names{"ChildWindow": 1}, stateNames: model.Names{}}
+	u := unfolder{m: &model.Model{}, views: map[*control]*windowClass{}, names: model.Names{"ChildWindow": 1}, stateNames: model.Names{}}
 	for _, window := range windows {
 		u.view(window)
 	}
@@ -84,8 +84,8 @@ func unfold(windows []*control) (_ *model.Model, err error) {
 	return u.m, err
 }
 
-func (u *unfolder) view(window *control) *view {
-	v := &view{state: u.m.AddState(u.stateNames.Distinct(window.name, " ")), fields: model.Names{"Bar": 1}}
+func (u *unfolder) view(window *control) *windowClass {
+	v := &windowClass{state: u.m.AddState(u.stateNames.Distinct(window.name, " ")), fields: model.Names{"Bar": 1}}
 	suffix := map[string]string{"window": "Window", "dialog": "Dialog"}[window.kind]
 	// With its suffix, a class cannot take the name of one in the library.
 	v.class = u.names.Distinct(cmp.Or(strings.TrimSuffix(strings.TrimSuffix(format.Name(window.name), "_"), suffix), "Main")+suffix, "")
@@ -106,7 +106,7 @@ func id(c *control, picture string) string {
 }
 
 // children adds what can be used after a control. menu is the LOOT for the open menu, if there is one.
-func (u *unfolder) children(parent *control, from *model.State, v *view, menu string) {
+func (u *unfolder) children(parent *control, from *model.State, v *windowClass, menu string) {
 	for _, c := range parent.children {
 		switch {
 		case c.unusable:
@@ -128,7 +128,7 @@ func opening(window *control) model.Class {
 	return model.UnrestrictedFocus
 }
 
-func (u *unfolder) control(c *control, from *model.State, v *view, menu string) {
+func (u *unfolder) control(c *control, from *model.State, v *windowClass, menu string) {
 	var to *model.State
 	if c.opens != nil {
 		to = u.views[c.opens].state
@@ -158,7 +158,7 @@ func (u *unfolder) control(c *control, from *model.State, v *view, menu string) 
 }
 
 // object declares a control in its window's class, and returns the LOOT for it.
-func (v *view) object(c *control, menu string) string {
+func (v *windowClass) object(c *control, menu string) string {
 	switch {
 	case c.kind == "panel":
 		return ""
@@ -172,7 +172,7 @@ func (v *view) object(c *control, menu string) string {
 }
 
 // typed gives a text box its input, and a further transition for each other kind of value that it has.
-func (u *unfolder) typed(c *control, t *model.Transition, v *view) {
+func (u *unfolder) typed(c *control, t *model.Transition, v *windowClass) {
 	input := &model.Input{Name: u.names.Distinct(format.Variable(v.variable+" "+c.name), ""), Values: c.values}
 	if len(c.values) == 0 {
 		input.Values = map[string][]string{"default": {defaultInput}}

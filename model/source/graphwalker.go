@@ -66,9 +66,14 @@ func fromGraphWalker(path string) (*model.Model, error) {
 	if len(file.Models) == 0 {
 		return nil, fmt.Errorf(`%s: this is not a GraphWalker model, which has a list called "models"`, path)
 	}
-	r := walkerReader{path: path, m: &model.Model{Name: cmp.Or(file.Name, file.Models[0].Name)}, shared: map[string][]*model.State{}, several: len(file.Models) > 1}
+	return fromElements(path, cmp.Or(file.Name, file.Models[0].Name), file.Models)
+}
+
+// fromElements joins GraphWalker's models into one.
+func fromElements(path, name string, parts []element) (*model.Model, error) {
+	r := walkerReader{path: path, m: &model.Model{Name: name}, shared: map[string][]*model.State{}, several: len(parts) > 1}
 	names := model.Names{}
-	for i, part := range file.Models {
+	for i, part := range parts {
 		part.Name = names.Distinct(cmp.Or(part.Name, "model"), " ")
 		if err := r.add(part, fmt.Sprint(i)); err != nil {
 			return nil, fmt.Errorf("%s: in %s: %w", path, part.Name, err)

@@ -1,24 +1,38 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
+	"image"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/loot/syntax"
 	"github.com/lootrig/lootrig/model"
+	"github.com/lootrig/lootrig/scene/view"
 	"github.com/lootrig/lootrig/trace"
 )
 
-// move is what a node was made to do, and the pattern that was then waited for.
-type move struct {
-	// do has the inputs with the other waits among them, and inputs has them alone.
-	do, inputs []string
-	shows      string
+// step is a call of a device.
+type step struct {
+	text string
+	// at is when it began or, once it has acted, just before it did. It may have waited for its target meanwhile.
+	at    time.Duration
+	acted bool
+	// click is where it clicked, if it did.
+	click *image.Point
+}
+
+// session is the steps of one node in one test.
+type session struct {
+	node  string
+	steps []step
+	end   time.Duration
 }
 
 const stringLiteral = `"(?:[^"\\]|\\.)*"`
@@ -47,56 +61,35 @@ func lasting(step string) string {
 	})
 }
 
-// steps returns the text of the steps of each test and node that were carried out, apart from those of handlers.
-func steps(path string) (sessions [][]string, _ error) {
-	log, err := trace.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := log.Entries(trace.KindHandler, trace.KindHandled, trace.KindStep, trace.KindUndone)
+// sessionsOf returns the steps of each test and node that were carried out, apart from those of handlers.
+func sessionsOf(log *trace.Log) (sessions []session, _ error) {
+	entries, err := log.Entries(trace.KindHandler, trace.KindHandled, trace.KindStep, trace.KindUndone, trace.KindAct, trace.KindClick)
 	if err != nil {
 		return nil, err
 	}
 	for _, test := range log.Tests {
-		byNode, handling := map[string][]string{}, map[string]bool{}
+		byNode, handling := map[string][]step{}, map[string]bool{}
 		for _, e := range entries[test] {
 			switch done := byNode[e.Node]; {
 			case e.Kind == trace.KindHandler || e.Kind == trace.KindHandled:
 				handling[e.Node] = e.Kind == trace.KindHandler
 			case handling[e.Node]:
 			case e.Kind == trace.KindStep:
-				byNode[e.Node] = append(done, e.Text)
-			case e.Kind == trace.KindUndone && len(done) > 0:
+				byNode[e.Node] = append(done, step{text: e.Text, at: e.At})
+			case len(done) == 0:
+			case e.Kind == trace.KindUndone:
 				byNode[e.Node] = done[:len(done)-1]
+			case e.Kind == trace.KindClick:
+				done[len(done)-1].click = &e.Point
+			case !done[len(done)-1].acted:
+				done[len(done)-1].acted, done[len(done)-1].at = true, max(e.At-1, done[len(done)-1].at)
 			}
 		}
 		for _, node := range slices.Sorted(maps.Keys(byNode)) {
-			sessions = append(sessions, byNode[node])
+			sessions = append(sessions, session{node, byNode[node], test.End})
 		}
 	}
 	return sessions, nil
-}
-
-// moves cuts steps at each first wait after input. The first move may have no input, and the last no wait.
-func moves(steps []string) (all []move) {
-	var next move
-	for _, step := range steps {
-		step = lasting(step)
-		switch wait := waitStep.FindStringSubmatch(step); {
-		case strings.Contains(quoted.ReplaceAllString(step, ""), "(the menu"):
-		case inputStep.MatchString(step):
-			next.do, next.inputs = append(next.do, step), append(next.inputs, step)
-		case wait != nil && (next.inputs != nil || all == nil && next.do == nil):
-			next.shows = wait[1]
-			all, next = append(all, next), move{}
-		case settingStep.MatchString(step):
-			next.do = append(next.do, step)
-		}
-	}
-	if next.inputs != nil {
-		all = append(all, next)
-	}
-	return all
 }
 
 // gist names some LOOT by its last string.
@@ -109,92 +102,69 @@ func gist(source, otherwise string) string {
 	return otherwise
 }
 
-// fromRuns makes a state of each pattern that was waited for after input, and an event of that input.
+// fromRuns makes a state of each view that was in front between inputs, and an event of the input that led to the next.
+// Where no window or page shows, the pattern that was waited for stands for the state.
 func fromRuns(paths []string) (*model.Model, error) {
-	m, names := &model.Model{}, model.Names{}
-	m.Start = m.AddState(names.Distinct("start", " "))
-	states, known := map[string]*model.State{}, map[[2]string]*model.Transition{}
-	for _, path := range paths {
-		sessions, err := steps(path)
-		if err != nil {
-			return nil, err
+	m, names, seen := &model.Model{}, model.Names{}, &view.States{}
+	states, known := map[place]*model.State{}, map[[3]string]*model.Transition{}
+	stateAt := func(p place) *model.State {
+		if states[p] == nil {
+			states[p] = p.addTo(m, names, *seen)
 		}
-		for _, session := range sessions {
-			at := m.Start
-			for _, move := range moves(session) {
-				do := strings.Join(move.do, "\n")
-				if _, _, err := syntax.ParseInput("", do+"\n"+move.shows); err != nil {
-					return nil, fmt.Errorf("%s: this cannot be written as LOOT again, as it uses what its script worked out, such as a learned font: %.200s", path, do+" "+move.shows)
+		return states[p]
+	}
+	for _, path := range paths {
+		err := eachSession(path, func(s session, screens *screens) error {
+			start, moves, err := s.moves(screens, seen)
+			if err != nil {
+				return err
+			}
+			at := stateAt(start)
+			m.Start = cmp.Or(m.Start, at)
+			if start == (place{}) {
+				at = m.Start
+			}
+			for _, move := range moves {
+				do, to := strings.Join(move.do, "\n"), stateAt(move.to)
+				if _, _, err := syntax.ParseInput("", do+"\n"+move.to.waited); err != nil {
+					return fmt.Errorf("%s: this cannot be written as LOOT again, as it uses what its script worked out, such as a learned font: %.200s", path, do+" "+move.to.waited)
 				}
-				if do == "" && m.Start.Shows == "" && states[move.shows] == nil {
-					m.Start.Shows, states[move.shows] = move.shows, m.Start
-				}
-				if states[move.shows] == nil {
-					states[move.shows] = m.AddState(names.Distinct(gist(move.shows, "end"), " "))
-					states[move.shows].Shows = move.shows
-				}
-				to, key := states[move.shows], [2]string{at.Name, do + "\n" + move.shows}
-				if t := known[key]; t != nil {
-					t.Weight++
-				} else if do != "" {
-					call, _, _ := strings.Cut(move.inputs[0], "(")
-					known[key] = m.Connect(at, gist(strings.Join(move.inputs, " "), call), to)
-					known[key].Do = do
+				if key := [3]string{at.Name, do, to.Name}; known[key] != nil {
+					known[key].Weight++
+				} else {
+					known[key] = m.Connect(at, move.event(), to)
+					known[key].Do, known[key].Expect, known[key].Class = do, move.expect, move.class
 				}
 				at = to
 			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	return m, nil
 }
 
-// done gives the transitions that each test and node of a run really took.
-func done(m *model.Model, path string) (cases []model.Case, _ error) {
-	byName, byInput := m.ByName(), map[string][]*model.Transition{}
-	for _, t := range m.Transitions {
-		byInput[t.Do] = append(byInput[t.Do], t)
+// eachSession visits the sessions of a run, each with its node's screens.
+func eachSession(path string, visit func(session, *screens) error) error {
+	log, err := trace.Load(path)
+	if err != nil {
+		return err
 	}
-	sessions, err := steps(path)
-	for _, session := range sessions {
-		c, generated := noted(session, byName)
-		if !generated {
-			c = matched(session, m.Start, byInput)
-		}
-		if len(c) > 0 {
-			cases = append(cases, c)
-		}
+	sessions, err := sessionsOf(log)
+	if err != nil {
+		return err
 	}
-	return cases, err
-}
-
-func noted(session []string, byName map[string]*model.Transition) (c model.Case, generated bool) {
-	for _, step := range session {
-		if note := noteStep.FindStringSubmatch(step); note != nil {
-			name, _ := strconv.Unquote(note[1])
-			if generated = generated || name == model.StartNote; byName[name] != nil {
-				c = append(c, byName[name])
-			}
+	films := map[string]*trace.Film{}
+	for _, s := range sessions {
+		if films[s.node] == nil {
+			films[s.node] = trace.OpenFilm(log.Path, s.node)
+			defer films[s.node].Close()
+		}
+		if err := visit(s, &screens{film: films[s.node]}); err != nil {
+			return err
 		}
 	}
-	return c, generated
-}
-
-// matched takes a move for the transition with that input from the state reached, or for the only one with it.
-func matched(session []string, at *model.State, byInput map[string][]*model.Transition) (c model.Case) {
-	for _, move := range moves(session) {
-		parts := move.inputs
-		for _, whole := range []string{strings.Join(move.inputs, "\n"), strings.Join(move.do, "\n")} {
-			if byInput[whole] != nil {
-				parts = []string{whole}
-			}
-		}
-		for _, do := range parts {
-			alike := byInput[do]
-			i := slices.IndexFunc(alike, func(t *model.Transition) bool { return t.From == at })
-			if do != "" && (i >= 0 || len(alike) == 1) {
-				c, at = append(c, alike[max(i, 0)]), alike[max(i, 0)].To
-			}
-		}
-	}
-	return c
+	return nil
 }

@@ -43,12 +43,12 @@ func Load(paths ...string) (*model.Model, error) {
 		m, err = fromYAML(path)
 	case ending == ".json":
 		m, err = fromGraphWalker(path)
-	case ending == ".xml" || ending == ".ui" || ending == ".glade":
+	case ending == ".xml" || ending == ".ui" || ending == ".glade" || ending == ".graphml":
 		m, err = fromXML(path)
 	case ending == project.Ext:
 		m, err = fromClasses(path)
 	default:
-		err = fmt.Errorf("%s: a model is a .yaml, GraphWalker .json, .xml, GTK or Qt .ui or .loot file, or a run", path)
+		err = fmt.Errorf("%s: a model is a .yaml, GraphWalker .json or .graphml, .xml, GTK or Qt .ui or .loot file, or a run", path)
 	}
 	if err != nil {
 		return nil, err

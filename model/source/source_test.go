@@ -51,6 +51,7 @@ func TestEachSourceGivesItsEvents(t *testing.T) {
 		},
 		"testdata/version1.yaml": {`code := "007"`, `pin = "007"`, "count = 2\n", "count = 3\n    rate = 1.0\n    done = true\n", `pin = "a \"b\""`, "errorExpected = true"},
 		"testdata/shared.json":   {"e_Enter, shared IN, e_Buy, e_Buy, shared IN, e_Leave", "the model does not say how to cause e_Buy", "!e_Never", "!e3"},
+		"testdata/shop.graphml":  {"e_Enter, e_Add, e_Add, e_Pay", "!e_Never", "!v_Group", "!comment"},
 		controls:                 {"// restricted-focus: book/View -[Find]-> search", `Screen.Wait(Text("555-0115"))`, "!Modify"},
 	} {
 		got := suite(t, path)

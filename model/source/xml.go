@@ -61,6 +61,8 @@ func fromXML(path string) (*model.Model, error) {
 	}
 	var windows []*control
 	switch root.name {
+	case "graphml":
+		return fromGraphML(path, root)
 	case "gui":
 		windows, err = controlTree(root)
 	case "interface":
@@ -68,7 +70,7 @@ func fromXML(path string) (*model.Model, error) {
 	case "ui":
 		windows = qtWindows(root)
 	default:
-		err = fmt.Errorf("%d: expected <gui> for a tree of controls, <interface> for GTK or <ui> for Qt, not <%s>", root.line, root.name)
+		err = fmt.Errorf("%d: expected <gui> for a tree of controls, <interface> for GTK, <ui> for Qt or <graphml>, not <%s>", root.line, root.name)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
