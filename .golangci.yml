@@ -79,10 +79,13 @@ linters:
           files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/session}]
         lab:
-          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,session}/**", "!$test"]
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,session,explorer}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/lab}]
-        cmd:
+        explorer:
           files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,session,lab}/**", "!$test"]
+          deny: [{pkg: github.com/lootrig/lootrig/explorer}]
+        cmd:
+          files: ["${base-path}/{internal,frame,configs,patterns,grabber,hid,power,scene,mask,censor,locate,rig,link,kernel,loot,trace,firmware,hwsim,runner,model,capture,doctor,session,lab,explorer}/**", "!$test"]
           deny: [{pkg: github.com/lootrig/lootrig/cmd}]
   exclusions:
     presets: [std-error-handling]

@@ -89,7 +89,7 @@ func rootCommand() *cobra.Command {
 	group("Patterns", snapCommand(), bindCommand(), findCommand(), onlyReadsText(seeCommand()), repairCommand(), likenCommand(), importCommand())
 	group("After a run", reportCommand(), diffCommand(), verifyCommand())
 	group("From other programs", sessionCommand(), mcpCommand())
-	group("Generated tests", onlyReadsText(modelCommand()), monkeyCommand())
+	group("Generated tests", exploreCommand(), onlyReadsText(modelCommand()), monkeyCommand())
 	group("A shared lab", serveCommand(), submitCommand(), runsCommand(), nodesCommand(), tokensCommand())
 	root.AddCommand(manualCommand())
 	refuseRepeats(root)

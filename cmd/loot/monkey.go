@@ -7,22 +7,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/cmd/internal/progress"
 	"github.com/lootrig/lootrig/internal/status"
-	"github.com/lootrig/lootrig/loot/check"
 	"github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/model/generate"
 	"github.com/lootrig/lootrig/model/monkey"
 	"github.com/lootrig/lootrig/model/script"
-	"github.com/lootrig/lootrig/runner"
-	"github.com/lootrig/lootrig/trace"
 	"github.com/lootrig/lootrig/trace/report"
 )
 
@@ -49,9 +43,8 @@ func monkeyCommand() *cobra.Command {
 	}
 	f.nodeFlags.add(cmd)
 	f.scriptFlags.add(cmd)
+	f.shortenTimeout(cmd)
 	flags := cmd.Flags()
-	// Every failing try waits a timeout out.
-	f.timeout, flags.Lookup("timeout").DefValue = 10*time.Second, "10s"
 	flags.Uint64Var(&f.hunt.Seed, "seed", 1, "the same `N` gives the same steps")
 	flags.IntVar(&f.hunt.Rounds, "rounds", 10, "start afresh `N` times")
 	flags.IntVar(&f.hunt.Steps, "max-length", 50, "take up to `N` steps in a round")
@@ -93,21 +86,13 @@ func (f *monkeyFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	// evidence has the folder of each script that failed.
-	evidence := map[string]string{}
 	ctx, options.Abort = interruptible(ctx)
+	options.Dir = scratch
+	trials := trials{nodeFlags: &f.nodeFlags, path: f.save, options: options, evidence: map[string]string{}}
 	f.hunt.Tell = func(purpose string, number, steps int) {
 		fmt.Fprintf(os.Stderr, "%s %d: %d steps\n", purpose, number, steps)
 	}
-	found, err := monkey.Hunt(ctx, subject, func(ctx context.Context, source string) (trace.Result, int, error) {
-		options.Dir = filepath.Join(scratch, strconv.Itoa(len(evidence)))
-		result, notes, err := f.try(ctx, source, options)
-		if result.Verdict != trace.Failed {
-			return result, notes, errors.Join(err, os.RemoveAll(options.Dir))
-		}
-		evidence[source] = options.Dir
-		return result, notes, err
-	}, f.hunt)
+	found, err := monkey.Hunt(ctx, subject, trials.try, f.hunt)
 	if found == nil {
 		if err == nil {
 			fmt.Printf("nothing went wrong in %d rounds\n", f.hunt.Rounds)
@@ -118,7 +103,7 @@ func (f *monkeyFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	fmt.Printf("%s\n%s shows it in %d steps, down from %d\n", progress.Printable(found.Message), f.save, found.Steps, found.Before)
-	if err := f.keep(evidence[found.Source]); err != nil {
+	if err := f.keep(trials.evidence[found.Source]); err != nil {
 		return err
 	}
 	if err != nil {
@@ -137,33 +122,4 @@ func (f *monkeyFlags) keep(evidence string) error {
 		fmt.Println("report:", filepath.Join(dir, report.FileName))
 	}
 	return err
-}
-
-// try opens the node for each run, so a simulator, or a machine with a start command, is new each time.
-func (f *monkeyFlags) try(ctx context.Context, source string, options runner.Options) (_ trace.Result, notes int, _ error) {
-	loader := check.Loader{Sources: map[string]string{project.Canonical(f.save): source}}
-	program, err := loader.Load(f.save)
-	if err != nil {
-		return trace.Result{}, 0, err
-	}
-	tests, err := runner.NewScript(program)
-	if err != nil {
-		return trace.Result{}, 0, err
-	}
-	plan, err := runner.NewPlan([]*runner.Script{tests}, drivers.Table(), options.World, f.choice(options.Lab, tests), "")
-	if err != nil {
-		return trace.Result{}, 0, err
-	}
-	options.Step = func(_ string, _ trace.Place, text string) {
-		if strings.HasPrefix(text, "Note(") {
-			notes++
-		}
-	}
-	run := runner.Start(options)
-	err = run.Execute(ctx, plan, drivers.Table())
-	results, _ := run.Finish() // a finding stands without its evidence
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
-		return trace.Result{}, 0, err
-	}
-	return results[0], notes, nil
 }

@@ -24,6 +24,12 @@ func (f *scriptFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.params, "param", nil, "give Param(\"NAME\") a value, as `NAME=VALUE`")
 }
 
+// shortenTimeout is for the commands that try things out, as each miss waits a timeout out.
+func (f *scriptFlags) shortenTimeout(cmd *cobra.Command) {
+	f.timeout = 10 * time.Second
+	cmd.Flag("timeout").DefValue = f.timeout.String()
+}
+
 // options are the settings of a local run in the lab that nodes describe.
 func (f *scriptFlags) options(nodes *nodeFlags) (runner.Options, error) {
 	options, err := f.settings()

@@ -6,8 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html"
+	"image"
 	"maps"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,7 +27,27 @@ const (
 var label = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`).Replace
 
 // Graph writes a model in Graphviz's language. Given a report, what was missed is red and dashed, and the rest green, with its count.
-func Graph(m *model.Model, report *coverage.Report) string {
+func Graph(m *model.Model, report *coverage.Report) string { return graph(m, report, "", nil) }
+
+// Picture is a file that shows a state.
+type Picture struct {
+	Path string
+	Size image.Point
+}
+
+// Pictured is Graph with a picture in each state that has one. Their paths count from dir, where the drawing is to be kept.
+func Pictured(m *model.Model, dir string, pictures map[*model.State]Picture) string {
+	return graph(m, nil, dir, pictures)
+}
+
+// above is a label with the picture, shrunk, above a name.
+func (p Picture) above(name string) string {
+	const shrink = 3
+	return fmt.Sprintf(`<<table border="0"><tr><td fixedsize="true" width="%d" height="%d"><img scale="true" src="%s"/></td></tr><tr><td>%s</td></tr></table>>`,
+		p.Size.X/shrink, p.Size.Y/shrink, html.EscapeString(p.Path), html.EscapeString(strings.ReplaceAll(name, `\`, `\\`)))
+}
+
+func graph(m *model.Model, report *coverage.Report, dir string, pictures map[*model.State]Picture) string {
 	var text strings.Builder
 	title := m.Name
 	paint := func(counts func(*coverage.Report) []int, index int) string {
@@ -41,6 +64,9 @@ func Graph(m *model.Model, report *coverage.Report) string {
 	}
 	fmt.Fprintf(&text, "digraph model {\ngraph [label=\"%s\", labelloc=t, rankdir=LR, fontname=Helvetica]\n", label(title))
 	text.WriteString("node [shape=box, style=rounded, fontname=Helvetica]\nedge [fontname=Helvetica, fontsize=10]\n")
+	if pictures != nil {
+		fmt.Fprintf(&text, "imagepath=\"%s\"\n", strings.ReplaceAll(filepath.ToSlash(dir), `"`, `\"`))
+	}
 	windows := map[string][]string{}
 	for _, state := range m.States {
 		shape := ""
@@ -50,7 +76,11 @@ func Graph(m *model.Model, report *coverage.Report) string {
 		if state.Final {
 			shape += ", peripheries=2"
 		}
-		fmt.Fprintf(&text, "s%d [label=\"%s\"%s%s]\n", state.Index, label(state.Name), shape, paint(func(r *coverage.Report) []int { return r.Visits }, state.Index))
+		name := `"` + label(state.Name) + `"`
+		if picture, found := pictures[state]; found {
+			name = picture.above(state.Name)
+		}
+		fmt.Fprintf(&text, "s%d [label=%s%s%s]\n", state.Index, name, shape, paint(func(r *coverage.Report) []int { return r.Visits }, state.Index))
 		windows[state.Window] = append(windows[state.Window], fmt.Sprint("s", state.Index))
 	}
 	for i, window := range slices.Sorted(maps.Keys(windows)) {

@@ -23,6 +23,14 @@ type move struct {
 	value int
 }
 
+// Moves are the steps of a case, each with its first values.
+func Moves(c model.Case) (steps []Step) {
+	for _, t := range c {
+		steps = append(steps, move{Transition: t})
+	}
+	return steps
+}
+
 // Invent implements Subject. Each round favours what the others did least.
 func (m Model) Invent(options Options) ([][]Step, error) {
 	cases, err := generate.Cases(m.Space, "weighted", generate.Options{Count: options.Rounds, MaxLength: options.Steps, Seed: options.Seed})
@@ -44,9 +52,7 @@ func (m Model) Mend(steps []Step) (mended []Step) {
 	for _, step := range steps {
 		wanted := step.(move)
 		if walk.Seek(model.Far, func(_, t *model.Transition, _ int) bool { return t == wanted.Transition }) {
-			for _, t := range walk.Case[len(mended) : len(walk.Case)-1] {
-				mended = append(mended, move{Transition: t})
-			}
+			mended = append(mended, Moves(walk.Case[len(mended):len(walk.Case)-1])...)
 			mended = append(mended, wanted)
 		}
 	}
@@ -55,7 +61,7 @@ func (m Model) Mend(steps []Step) (mended []Step) {
 
 // Script implements Subject.
 func (m Model) Script(steps []Step) (string, error) {
-	options := script.Options{Path: m.Path, Declarations: probe, Before: watchRestart, Catch: "ExpectAnAnswer()\nFail(e)"}
+	options := script.Options{Path: m.Path, Declarations: Probe, Before: watchRestart, Catch: "ExpectAnAnswer()\nFail(e)"}
 	var c model.Case
 	for _, step := range steps {
 		c, options.Values = append(c, step.(move).Transition), append(options.Values, step.(move).value)

@@ -55,11 +55,20 @@ type hunter struct {
 
 // Hunt returns the first failure, or nil. If it is cut short while shrinking, it returns both the error and the finding so far.
 func Hunt(ctx context.Context, subject Subject, try Try, options Options) (*Finding, error) {
-	h := hunter{Options: options, subject: subject, try: try}
 	rounds, err := subject.Invent(options)
 	if err != nil {
 		return nil, err
 	}
+	return hunt(ctx, subject, try, rounds, options)
+}
+
+// Shrink is Hunt, for one round of given steps.
+func Shrink(ctx context.Context, subject Subject, try Try, steps []Step, options Options) (*Finding, error) {
+	return hunt(ctx, subject, try, [][]Step{steps}, options)
+}
+
+func hunt(ctx context.Context, subject Subject, try Try, rounds [][]Step, options Options) (*Finding, error) {
+	h := hunter{Options: options, subject: subject, try: try}
 	for i, steps := range rounds {
 		h.Tell("round", i+1, len(steps))
 		failed, err := h.run(ctx, steps)
@@ -136,11 +145,11 @@ func (h *hunter) shrink(ctx context.Context) error {
 	return nil
 }
 
-// watchRestart is a handler, and probe a procedure, for both kinds of subject.
-const (
-	watchRestart = `When Screen.SignalLost() do Fail("the machine restarted or lost its picture") endwhen`
+// watchRestart is a handler for both kinds of subject.
+const watchRestart = `When Screen.SignalLost() do Fail("the machine restarted or lost its picture") endwhen`
 
-	probe = `// Fails if no key changes the screen, apart from what changes by itself, such as a clock.
+// Probe declares ExpectAnAnswer, which tells a hang.
+const Probe = `// Fails if no key changes the screen, apart from what changes by itself, such as a clock.
 procedure ExpectAnAnswer() {
 restless: List of Region
 asking := false
@@ -160,4 +169,3 @@ loop
 Time.Sleep(5s)
 if not answered then Fail("the machine hangs: no key changes its screen") endif
 }`
-)

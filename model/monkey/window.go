@@ -101,5 +101,5 @@ func (w Window) Script(steps []Step) (string, error) {
 	for i, step := range steps {
 		lines[i] = step.(string) + "; Settle()"
 	}
-	return format.Source("--window, --setup or --error", fmt.Sprintf(windowScript, w.Pattern, gone, probe, w.Setup, strings.Join(handlers, "\n"), strings.Join(lines, "\n")))
+	return format.Source("--window, --setup or --error", fmt.Sprintf(windowScript, w.Pattern, gone, Probe, w.Setup, strings.Join(handlers, "\n"), strings.Join(lines, "\n")))
 }
