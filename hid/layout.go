@@ -3,6 +3,7 @@ package hid
 import (
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -104,6 +105,23 @@ func (l *Layout) Chords(r rune) ([]Chord, bool) {
 		return []Chord{strokes[0].chord(), strokes[1].chord()}, true
 	}
 	return nil, false
+}
+
+// keySpare is a usage that no keyboard has.
+const keySpare Key = 0xE8
+
+// WithSpare returns a copy that has one more key, and a chord of it that types r. The key has
+// no position, so it reaches a machine only through a link that carries symbols. r must be one that Spares.
+func (l *Layout) WithSpare(r rune) (*Layout, Chord) {
+	wider := *l
+	wider.keys[keySpare] = [...]rune{r, r, r, r}
+	return &wider, stroke{key: keySpare}.chord()
+}
+
+// Spares reports whether WithSpare takes a character: one that shows, and is no dead key's accent.
+func Spares(r rune) bool {
+	_, dead := accents[r]
+	return unicode.IsGraphic(r) && r != utf8.RuneError && !dead
 }
 
 // Symbol returns what a key types under Shift and AltGr, or zero; other

@@ -18,7 +18,8 @@ const echoLimit = time.Second
 // SetConfirm makes Type wait for each character to change the screen, and fail if one does not.
 func (k *Keyboard) SetConfirm(on bool) { k.confirm = on }
 
-// Type types text, with Caps Lock off. If the layout lacks one of its characters, no key is sent.
+// Type types text, with Caps Lock off. If the layout lacks one of its characters, no key is sent,
+// unless the link carries symbols. The text is then confirmed, since a server drops in silence what it cannot type.
 func (k *Keyboard) Type(ctx context.Context, text string) (Instant, error) {
 	return k.write(ctx, text, false)
 }
@@ -30,9 +31,13 @@ func (k *Keyboard) TypeSecret(ctx context.Context, text string) (Instant, error)
 
 func (k *Keyboard) write(ctx context.Context, text string, secret bool) (Instant, error) {
 	n := k.node
-	characters := []rune(text)
+	characters, confirm := []rune(text), k.confirm
 	for _, r := range characters {
 		if _, ok := k.layout.Chords(r); ok {
+			continue
+		}
+		if n.devices.Symbols && n.devices.Video != nil && hid.Spares(r) {
+			confirm = true
 			continue
 		}
 		if secret {
@@ -58,22 +63,22 @@ func (k *Keyboard) write(ctx context.Context, text string, secret bool) (Instant
 	var err error
 	if secret {
 		err = n.Screen.conceal(ctx, func(next func(rune) error) (err error) {
-			at, err = k.typeAll(ctx, characters, next)
+			at, err = k.typeAll(ctx, characters, confirm, next)
 			return err
 		})
 	} else {
-		at, err = k.typeAll(ctx, characters, nil)
+		at, err = k.typeAll(ctx, characters, confirm, nil)
 	}
 	n.reached(at)
 	return at, err
 }
 
 // typeAll types a secret if it is given beforeSecret, which it calls before each character.
-func (k *Keyboard) typeAll(ctx context.Context, characters []rune, beforeSecret func(rune) error) (Instant, error) {
+func (k *Keyboard) typeAll(ctx context.Context, characters []rune, confirm bool, beforeSecret func(rune) error) (Instant, error) {
 	n, secret := k.node, beforeSecret != nil
 	at := now()
 	var echo echo
-	if k.confirm {
+	if confirm {
 		defer n.Screen.listen(echo.hear)()
 		// Earlier input must not pass for the first character's echo.
 		if err := n.Screen.settle(ctx); err != nil {
@@ -104,12 +109,16 @@ func (k *Keyboard) typeAll(ctx context.Context, characters []rune, beforeSecret 
 			return at, fmt.Errorf("typing %s: %w", which, err)
 		}
 		inputs = n.inputs
-		if !k.confirm || unicode.IsSpace(r) {
+		_, onLayout := k.layout.Chords(r)
+		if !confirm || unicode.IsSpace(r) && onLayout {
 			continue
 		}
 		ok, err := n.Screen.look(ctx, fixedClock(n.lag()+echoLimit), nil, func(rule) bool { return echo.heard })
 		if err != nil {
 			return at, err
+		}
+		if !ok && !onLayout {
+			return at, n.Fail(nil, "%s was lost: the %s layout lacks it, and the VNC server did not add it, or has no key left to add it to", which, k.layout.Name())
 		}
 		if !ok {
 			return at, n.Fail(nil, "%s was lost: nothing changed on the screen; try a slower pace", which)
@@ -135,7 +144,12 @@ func (e *echo) hear(spot change) {
 func (k *Keyboard) typeOne(r rune, secret bool) (at Instant, err error) {
 	k.secret = secret
 	defer func() { k.secret = false }()
-	chords, _ := k.layout.Chords(r) // checked before the first key
+	chords, onLayout := k.layout.Chords(r)
+	if !onLayout {
+		defer func(layout *hid.Layout) { k.layout = layout }(k.layout)
+		chords = make([]hid.Chord, 1)
+		k.layout, chords[0] = k.layout.WithSpare(r)
+	}
 	for _, chord := range chords {
 		if at, err = k.strike(chord); err != nil {
 			break

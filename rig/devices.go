@@ -26,6 +26,8 @@ type Devices struct {
 	SensesSignal bool
 
 	Input hid.Device
+	// Symbols says that Input also carries characters that the layout lacks, though the machine may drop them.
+	Symbols bool
 	// Lamps is the WatchLEDs of a keyboard that reads its lamps back.
 	Lamps func(ctx context.Context, changed func(hid.LEDs)) error
 	// Operator lets a real keyboard and mouse through to the machine until ctx ends, and tells of each report.

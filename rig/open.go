@@ -48,7 +48,7 @@ func (d *Devices) take(key string, from Devices) (has bool) {
 	case "video":
 		d.Video, d.Watcher, d.Snapshot, d.Lag, d.SensesSignal, has = from.Video, from.Watcher, from.Snapshot, from.Lag, from.SensesSignal, from.Video != nil
 	case "input":
-		d.Input, d.Lamps, d.Operator, has = from.Input, from.Lamps, from.Operator, from.Input != nil
+		d.Input, d.Symbols, d.Lamps, d.Operator, has = from.Input, from.Symbols, from.Lamps, from.Operator, from.Input != nil
 	case "power":
 		d.Power, d.Snapshots, has = from.Power, from.Snapshots, from.Power != nil
 	case "media":

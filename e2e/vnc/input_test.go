@@ -29,11 +29,36 @@ func pressed(t *testing.T, desktop *harness.Desktop, url, program string) (keys 
 	return keys
 }
 
-func TestX11vncKeepsShift(t *testing.T) {
-	desktop, address := harness.StartXvnc(t), harness.FreeAddress(t)
+// startX11vnc serves a desktop a second time, and returns the URL.
+func startX11vnc(t *testing.T, desktop *harness.Desktop) string {
+	address := harness.FreeAddress(t)
 	host, port, _ := net.SplitHostPort(address)
 	desktop.Start("x11vnc", "-xkb", "-listen", host, "-rfbport", port, "-no6", "-noipv6", "-rfbportv6", "-1", "-nopw", "-quiet").AwaitOutput("PORT=")
-	got := pressed(t, desktop, "vnc://"+address, `for key in ["Tab", "F10", "Backspace", "Home"] do Keyboard.Press("Shift+" + key) loop`)
+	return "vnc://" + address
+}
+
+func TestCharactersThatTheLayoutLacksArrive(t *testing.T) {
+	const text = "éa Ärger ß€ Жук 日本 ✓😀"
+	for _, server := range []string{"TigerVNC", "x11vnc"} {
+		t.Run(server, func(t *testing.T) {
+			desktop := harness.StartXvnc(t)
+			url := desktop.URL
+			if server == "x11vnc" {
+				url = startX11vnc(t, desktop)
+			}
+			application := desktop.Start("/usr/bin/python3", harness.Root("e2e", "vnc", "testdata", "field.py"))
+			focus(desktop, "^field$")
+			run(t, url, `Keyboard.Type("`+text+`\n")`).Wait().Expect(t, 0)
+			if application.AwaitOutput(">"); !strings.Contains(application.Stdout(), "<"+text+">") {
+				t.Errorf("GTK got %s", application.Stdout())
+			}
+		})
+	}
+}
+
+func TestX11vncKeepsShift(t *testing.T) {
+	desktop := harness.StartXvnc(t)
+	got := pressed(t, desktop, startX11vnc(t, desktop), `for key in ["Tab", "F10", "Backspace", "Home"] do Keyboard.Press("Shift+" + key) loop`)
 	if want := "0x1:ISO_Left_Tab 0x1:F10 0x1:BackSpace 0x1:Home 0x0:Escape "; got != want {
 		t.Errorf("xev saw %s, want %s", got, want)
 	}

@@ -97,7 +97,10 @@ func offer(encodings []int32, format pixelFormat) message {
 
 // Devices are the machine's video and input.
 func (c *Client) Devices() rig.Devices {
-	return rig.Devices{Video: c, Lag: c.Lag, Input: c, Lamps: c.WatchLEDs, Check: c.Check, Excuse: c.Excuse, Closer: c}
+	var qemu bool // it follows positions alone
+	s := c.Session()
+	s.locked(func() { qemu = s.server.qemu })
+	return rig.Devices{Video: c, Lag: c.Lag, Input: c, Symbols: !qemu, Lamps: c.WatchLEDs, Check: c.Check, Excuse: c.Excuse, Closer: c}
 }
 
 // Stream implements frame.Source. Any number of streams may run at once.

@@ -15,6 +15,8 @@ type input struct {
 	keysyms [256]uint32
 	layout  *hid.Layout
 	leds    hid.LEDs
+	// typed says that the session has pressed a key.
+	typed bool
 
 	relative bool
 	// at is the pointer's place, if placed.
@@ -46,7 +48,13 @@ func (s *session) Write(report hid.Report, layout *hid.Layout) error {
 func (s *session) press(report hid.Report) {
 	var m message
 	for _, event := range hid.KeyEvents(s.input.keys, report) {
+		// TigerVNC adds an unknown symbol to X's keyboard, whose map the first press of its own replaces.
+		if spare := event.Key.Code() == ""; spare && event.Down && !s.input.typed {
+			m = s.keyEvent(m, hid.KeyEvent{Key: hid.KeyLeftShift, Down: true}, hid.KeyLeftShift.Keysym())
+			m = s.keyUp(m, hid.KeyLeftShift)
+		}
 		if event.Down {
+			s.input.typed = true
 			s.input.keysyms[event.Key] = s.keysym(event.Key, report.Modifiers)
 		}
 		m = s.keyEvent(m, event, s.input.keysyms[event.Key])
