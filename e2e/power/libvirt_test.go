@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/lootrig/lootrig/e2e/harness"
@@ -27,20 +26,12 @@ const domainXML = `<domain type="qemu">
 
 // sessionDaemon starts a libvirtd that keeps all of its files in dir, and returns its URI. Root's would use the system's.
 func sessionDaemon(t *testing.T) (dir, uri string) {
-	dir, err := os.MkdirTemp("", "virt") // short, for its sockets
-	harness.Must(t, err)
-	t.Cleanup(func() { os.RemoveAll(dir) })
+	dir = harness.ShortDir(t)
 	harness.Write(t, filepath.Join(dir, "libvirt/qemu.conf"), `stdio_handler = "file"`+"\n")
 	cmd := command(dir, "/usr/sbin/libvirtd")
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "XDG_CONFIG_HOME=" + dir, "XDG_RUNTIME_DIR=" + dir, "XDG_CACHE_HOME=" + dir}
-	if os.Getuid() == 0 {
-		const nobody = 65534
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-		harness.Must(t, os.Chown(dir, nobody, nobody))
-		harness.Must(t, os.Chown(filepath.Join(dir, "libvirt"), nobody, nobody))
-	}
 	socket := filepath.Join(dir, "libvirt/libvirt-sock")
-	harness.Start(t, cmd).Await("it listens", func() bool {
+	harness.Start(t, harness.Unprivileged(t, cmd)).Await("it listens", func() bool {
 		conn, err := net.Dial("unix", socket)
 		return err == nil && conn.Close() == nil
 	})
