@@ -29,6 +29,7 @@ var (
 	pages     = flag.Int("pages", 24, "how many pages to draw")
 	rows      = flag.Int("rows", 140, "how many rows a page has")
 	seed      = flag.Uint64("seed", 1, "picks what the pages say")
+	h264      = flag.Bool("h264", false, "also score each page as a JetKVM sends it, which needs ffmpeg")
 	verbose   = flag.Bool("v", false, "list each miss and each wrong word")
 )
 

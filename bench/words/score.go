@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/hwsim/x264"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
@@ -25,7 +26,7 @@ type tally struct{ shown, found, denied, read, misread, asked, accepted, undecid
 // jpegQuality is that of a common HDMI dongle's MJPEG.
 const jpegQuality = 83
 
-// score tallies the pages of a folder by the kind of cell, as they are and through JPEG.
+// score tallies the pages of a folder by the kind of cell, as they are, through JPEG, and with -h264 through that.
 func score(ctx context.Context, folder string, log io.Writer) (map[string]*tally, error) {
 	tallies := map[string]*tally{}
 	truths, err := filepath.Glob(filepath.Join(folder, "*.json"))
@@ -34,7 +35,7 @@ func score(ctx context.Context, folder string, log io.Writer) (map[string]*tally
 		if err != nil {
 			return nil, err
 		}
-		for i, chain := range []string{"", " through JPEG"} {
+		for i, chain := range []string{"", " through JPEG", " through H.264"}[:len(pictures)] {
 			page := new(text.Reader).Page(pictures[i], nil)
 			for _, c := range cells {
 				if tallies[c.Kind+chain] == nil {
@@ -53,7 +54,7 @@ func score(ctx context.Context, folder string, log io.Writer) (map[string]*tally
 	return tallies, err
 }
 
-func load(truth string) (cells []cell, pictures [2]*image.YCbCr, err error) {
+func load(truth string) (cells []cell, pictures []*image.YCbCr, err error) {
 	data, readErr := os.ReadFile(truth)
 	drawn, loadErr := frame.LoadImage(strings.TrimSuffix(truth, ".json") + ".png")
 	if err := errors.Join(readErr, loadErr, json.Unmarshal(data, &cells)); err != nil {
@@ -67,7 +68,12 @@ func load(truth string) (cells []cell, pictures [2]*image.YCbCr, err error) {
 	if err != nil {
 		return nil, pictures, err
 	}
-	return cells, [...]*image.YCbCr{frame.FromImage(drawn), frame.FromImage(compressed)}, nil
+	pictures = []*image.YCbCr{frame.FromImage(drawn), frame.FromImage(compressed)}
+	if !*h264 {
+		return cells, pictures, nil
+	}
+	stills, err := x264.Film(pictures[0])
+	return cells, append(pictures, stills.Refined), err
 }
 
 // add counts a greyed cell as found if it is seen to be greyed, and any other if it is not.

@@ -36,6 +36,20 @@ func IsKey(unit []byte) bool { return find(unit, keySlice) != nil }
 // HasPicture reports whether a unit has more than parameters.
 func HasPicture(unit []byte) bool { return IsKey(unit) || find(unit, slice) != nil }
 
+// Change is how far a picture differs from the one before it.
+type Change int
+
+// A Large change is one of the luma by a clear step, in over half a percent of the picture.
+// An encoder with a low bit rate sends such a picture coarsely at first.
+const (
+	Same Change = iota
+	Small
+	Large
+)
+
+// clearStep is more than compression adds to a level.
+const clearStep = 48
+
 // Decoder takes a stream whose pictures come in the order that they are shown in, and
 // are BT.601. The zero value is ready.
 type Decoder struct {
@@ -51,17 +65,17 @@ type Decoder struct {
 	raw, before []byte
 }
 
-// Decode returns a unit's picture, which lasts until the next call, and whether it differs from the last.
+// Decode returns a unit's picture, which lasts until the next call, and how it differs from the last.
 // The first unit must be a key frame, and so must the one after an error or a unit that was left out.
-func (d *Decoder) Decode(unit []byte) (picture *image.YCbCr, changed bool, err error) {
+func (d *Decoder) Decode(unit []byte) (picture *image.YCbCr, change Change, err error) {
 	d.packet = d.packet[:0]
 	if parameters := find(unit, sequenceParameters); parameters != nil && (d.ffmpeg == nil || !bytes.Equal(parameters, d.parameters)) {
 		if err := d.restart(parameters); err != nil {
-			return nil, false, err
+			return nil, Same, err
 		}
 	}
 	if d.ffmpeg == nil {
-		return nil, false, errors.New("the H.264 stream has not given its parameters")
+		return nil, Same, errors.New("the H.264 stream has not given its parameters")
 	}
 	// IVF gives each unit's length and time. Without a length, ffmpeg would wait for the next unit to find the end.
 	d.packet = binary.LittleEndian.AppendUint32(d.packet, uint32(len(unit)))
@@ -70,7 +84,7 @@ func (d *Decoder) Decode(unit []byte) (picture *image.YCbCr, changed bool, err e
 	d.count++
 	if err := d.ffmpeg.Exchange(d.packet, d.read); err != nil {
 		d.Close()
-		return nil, false, err
+		return nil, Same, err
 	}
 	return d.picture, d.convert(), nil
 }
@@ -121,31 +135,49 @@ func (d *Decoder) readHeader(out *bufio.Reader) error {
 }
 
 // convert brings the rows that have changed into the picture, at full range.
-func (d *Decoder) convert() (changed bool) {
-	at := 0
-	for _, plane := range []struct {
+func (d *Decoder) convert() Change {
+	changed, stepped, at := false, 0, 0
+	for i, plane := range []struct {
 		samples []byte
 		stride  int
 		full    *[256]uint8
 	}{{d.picture.Y, d.picture.YStride, &frame.FullLuma}, {d.picture.Cb, d.picture.CStride, &frame.FullChroma}, {d.picture.Cr, d.picture.CStride, &frame.FullChroma}} {
 		for row := range slices.Chunk(plane.samples, plane.stride) {
-			raw := d.raw[at:][:len(row)]
-			same := d.before != nil && bytes.Equal(raw, d.before[at:][:len(row)])
+			raw, from := d.raw[at:][:len(row)], at
 			at += len(row)
-			switch {
-			case same:
+			if d.before != nil && bytes.Equal(raw, d.before[from:at]) {
 				continue
-			case d.limited:
-				for x, sample := range raw {
-					row[x] = plane.full[sample]
-				}
-			default:
-				copy(row, raw)
+			}
+			if d.before != nil && i == 0 {
+				stepped += steps(raw, d.before[from:at])
 			}
 			changed = true
+			copy(row, raw)
+			if d.limited {
+				for x, sample := range row {
+					row[x] = plane.full[sample]
+				}
+			}
 		}
 	}
-	return changed
+	switch {
+	case d.before == nil || 200*stepped > len(d.picture.Y):
+		return Large
+	case changed:
+		return Small
+	}
+	return Same
+}
+
+// steps estimates how many samples differ by a clear step.
+func steps(now, before []byte) (count int) {
+	const every = 5
+	for x := 0; x < len(now); x += every {
+		if max(now[x], before[x])-min(now[x], before[x]) > clearStep {
+			count += every
+		}
+	}
+	return count
 }
 
 // Close ends ffmpeg. The next key frame would start it again.

@@ -34,14 +34,14 @@ func TestEachUnitGivesItsOwnPictureInEitherRangeAndAnyMode(t *testing.T) {
 	orange, blue := color.RGBA{0xff, 0x80, 0, 0xff}, color.RGBA{0, 0x40, 0xff, 0xff}
 	for format, size := range map[string]image.Point{"yuv420p": {64, 48}, "yuvj420p": {100, 70}} {
 		for i, unit := range film(t, strings.NewReplacer("(", "", ",", "x", ")", "").Replace(size.String()), format) {
-			picture, changed, err := decoder.Decode(unit[1:])
+			picture, change, err := decoder.Decode(unit[1:])
 			if err != nil {
 				t.Fatal(err)
 			}
 			got, want := frame.ToRGBA(picture, picture.Rect).RGBAAt(size.X-1, size.Y-1), []color.RGBA{orange, orange, blue}[i]
 			near := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 4 }
-			if picture.Rect.Max != size || changed != (i != 1) || h264.IsKey(unit) != (i == 0) || !near(got.R, want.R) || !near(got.G, want.G) || !near(got.B, want.B) {
-				t.Errorf("%s, picture %d: %v of %v, changed %t", format, i, got, picture.Rect, changed)
+			if picture.Rect.Max != size || change != []h264.Change{h264.Large, h264.Same, h264.Large}[i] || h264.IsKey(unit) != (i == 0) || !near(got.R, want.R) || !near(got.G, want.G) || !near(got.B, want.B) {
+				t.Errorf("%s, picture %d: %v of %v, change %d", format, i, got, picture.Rect, change)
 			}
 		}
 	}

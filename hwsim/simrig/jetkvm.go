@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/lootrig/lootrig/frame/h264"
 	simulated "github.com/lootrig/lootrig/hwsim/jetkvm"
 	"github.com/lootrig/lootrig/internal/ffmpeg"
 	"github.com/lootrig/lootrig/link/jetkvm"
@@ -92,13 +93,15 @@ func (c *albumCodec) Encode(picture *image.YCbCr) ([]byte, error) {
 	return fmt.Appendf(nil, "%s%0*d", start, numberWidth, len(c.pictures)-1), nil
 }
 
-func (c *albumCodec) Decode(unit []byte) (picture *image.YCbCr, changed bool, err error) {
+func (c *albumCodec) Decode(unit []byte) (picture *image.YCbCr, change h264.Change, err error) {
 	number, err := strconv.Atoi(string(unit[len(unit)-numberWidth:]))
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	changed = c.last != c.pictures[number]
+	if c.last != c.pictures[number] {
+		change = h264.Large
+	}
 	c.last = c.pictures[number]
-	return c.last, changed, err
+	return c.last, change, err
 }
 
 func (*albumCodec) Close() {}

@@ -11,8 +11,8 @@ import (
 type Stills struct {
 	// First is the frame in which the screen has taken the place of a wholly different one.
 	First *image.YCbCr
-	// Key is the key frame half a second later, and Refined the frame half a second after that.
-	Key, Refined *image.YCbCr
+	// Refined comes half a second later, and Key is the key frame that follows it.
+	Refined, Key *image.YCbCr
 }
 
 // Film sends a screen through the encoder and the production decoder, for the benchmarks of what reads it.
@@ -25,8 +25,8 @@ func Film(screen *image.YCbCr) (stills Stills, err error) {
 	defer encoder.Close()
 	var decoder h264.Decoder
 	defer decoder.Close()
-	wanted := map[int]**image.YCbCr{fps / 2: &stills.First, fps: &stills.Key, fps * 3 / 2: &stills.Refined}
-	for i, showing := 0, frame.NewPicture(screen.Rect.Size()); i <= fps*3/2; i++ {
+	wanted := map[int]**image.YCbCr{fps / 2: &stills.First, fps - 1: &stills.Refined, fps: &stills.Key}
+	for i, showing := 0, frame.NewPicture(screen.Rect.Size()); i <= fps; i++ {
 		if i == fps/2 {
 			showing = screen
 		}

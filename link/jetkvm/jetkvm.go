@@ -25,7 +25,7 @@ type Peer = rtc.Stream[io.Reader]
 
 // Decoder is an h264.Decoder, or what stands in for one.
 type Decoder interface {
-	Decode(unit []byte) (picture *image.YCbCr, changed bool, err error)
+	Decode(unit []byte) (*image.YCbCr, h264.Change, error)
 	Close()
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/frame/h264"
 )
 
 const (
@@ -16,6 +17,8 @@ const (
 	patience = 12 * time.Second
 	// longGap is the time between two frames from which those between them count as skipped.
 	longGap = 300 * time.Millisecond
+	// refineTime is how long the encoder takes to fill in the detail of a large change. docs/drivers/jetkvm.md has the figures.
+	refineTime = 500 * time.Millisecond
 )
 
 // screen is a frame.Source that lasts through all sessions.
@@ -28,13 +31,18 @@ type screen struct {
 	last    news
 	stale   bool
 	trouble error
+	// sharp is when the last picture with all its detail was captured, and refined when the next will be.
+	sharp, refined time.Time
 }
 
 // show passes on a picture, or no signal for nil, unless a later frame is out already.
-func (s *screen) show(n news, picture *image.YCbCr, changed bool) {
+func (s *screen) show(n news, picture *image.YCbCr, change h264.Change) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.stale = s.stale || changed
+	s.stale = s.stale || change != h264.Same
+	if change == h264.Large {
+		s.refined = n.captured.Add(refineTime)
+	}
 	if n.captured.Before(s.last.captured) {
 		return
 	}
@@ -44,6 +52,12 @@ func (s *screen) show(n news, picture *image.YCbCr, changed bool) {
 		if !s.stale {
 			f.Changed = nil
 		}
+	}
+	// A coarse picture may lack a pattern that the screen has, so it counts as no newer than the last sharp one.
+	if picture != nil && (n.captured.Before(s.refined) || h264.IsKey(n.unit)) {
+		f.Doubt = min(n.captured.Sub(s.sharp), refineTime)
+	} else {
+		s.sharp = n.captured
 	}
 	if gap := n.arrived.Sub(s.last.arrived); !s.last.arrived.IsZero() && (gap > longGap || n.unseen) {
 		f.Skipped = max(frame.Missed(gap), 1)

@@ -113,14 +113,14 @@ func (v *video) decode() {
 		}
 		switch {
 		case next.unit == nil:
-			v.screen.show(next, nil, true)
+			v.screen.show(next, nil, h264.Same)
 		case !failed || h264.IsKey(next.unit):
-			picture, changed, err := decoder.Decode(next.unit)
+			picture, change, err := decoder.Decode(next.unit)
 			failed = err != nil
 			if failed {
 				v.screen.blame(err)
 			} else {
-				v.screen.show(next, picture, changed)
+				v.screen.show(next, picture, change)
 			}
 		}
 	}
