@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	_ "github.com/lootrig/lootrig/cmd/internal/drivers/host" // lends the scripts sim://agenda as their devices
 )
 
 func TestMain(m *testing.M) {

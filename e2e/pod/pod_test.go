@@ -60,7 +60,8 @@ func TestLootPodServesHostsInTurnOverTCPAndASerialPort(t *testing.T) {
 	}
 	lootPod("key", "pod.key").Wait().Expect(t, 0)
 	lootPod("key", "other.key").Wait().Expect(t, 0)
-	harness.Write(t, filepath.Join(dir, "pod.yaml"), "nodes: {sut: {link: 'sim://agenda?state=state.json'}}")
+	parts := harness.StartLoot(t, dir, "sim", "dongle", "ch9329", "--node", "sut=sim://agenda?state=state.json", "--save", "pod.yaml")
+	parts.Await("it wrote the pod's lab file", func() bool { return harness.Read(filepath.Join(dir, "pod.yaml")) != "" })
 	pod := lootPod("--key", "pod.key", "--lab", "pod.yaml", "--listen", address, "--serial", ends[0])
 	pod.AwaitOutput("serving at")
 
@@ -78,6 +79,7 @@ func TestLootPodServesHostsInTurnOverTCPAndASerialPort(t *testing.T) {
 	}
 	pod.Signal(os.Interrupt)
 	pod.Wait().Expect(t, 0)
+	parts.Stop()
 	var machine struct{ Typed string }
 	if harness.Must(t, json.Unmarshal([]byte(harness.Read(filepath.Join(dir, "state.json"))), &machine)); machine.Typed != "Hi Hi Hi " {
 		t.Errorf("the machine got %q", machine.Typed)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/url"
 
-	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/power/ipmi"
@@ -28,7 +27,7 @@ func openIPMI(ctx context.Context, address *url.URL, node configs.Node) (rig.Dev
 		return rig.Devices{}, err
 	}
 	if address.Scheme == "ipmi+sol" {
-		return drivers.Console(ctx, node, controller.Console)
+		return console(ctx, node, controller.Console)
 	}
 	return answering(ctx, node, controller.Switch())
 }

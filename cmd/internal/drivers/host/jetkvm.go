@@ -1,8 +1,5 @@
 package host
 
-import (
-	"github.com/lootrig/lootrig/cmd/internal/drivers"
-	"github.com/lootrig/lootrig/link/jetkvm"
-)
+import "github.com/lootrig/lootrig/link/jetkvm"
 
-func init() { drivers.AddKVM("jetkvm", jetkvm.Open) }
+func init() { addKVM("jetkvm", jetkvm.Open) }

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/power/ssh"
@@ -38,7 +37,7 @@ func openSSH(ctx context.Context, address *url.URL, node configs.Node) (rig.Devi
 	if err != nil {
 		return rig.Devices{}, err
 	}
-	return drivers.Console(ctx, node, connect)
+	return console(ctx, node, connect)
 }
 
 // withPluses is for an option that has no spaces, and is pasted with the plus signs that a URL reads as such.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/url"
 
-	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/power/telnet"
 	"github.com/lootrig/lootrig/rig"
@@ -21,7 +20,7 @@ func openTelnet(ctx context.Context, address *url.URL, node configs.Node) (rig.D
 	if err != nil {
 		return rig.Devices{}, err
 	}
-	return drivers.Console(ctx, node, func(ctx context.Context) (io.ReadWriteCloser, error) {
+	return console(ctx, node, func(ctx context.Context) (io.ReadWriteCloser, error) {
 		conn, err := endpoint.Dial(ctx)
 		if err != nil {
 			return nil, err

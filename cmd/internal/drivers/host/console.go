@@ -1,4 +1,4 @@
-package drivers
+package host
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/dial"
 	"github.com/lootrig/lootrig/internal/status"
@@ -20,10 +21,10 @@ func init() {
 	table["unix"] = openSocketConsole
 }
 
-// Console opens a line that is opened again whenever it drops.
-func Console(ctx context.Context, node configs.Node, connect power.Connect) (rig.Devices, error) {
-	console, closer, err := power.OpenConsole(ctx, Patience(node), connect)
-	return rig.Devices{Console: console, Closer: closer}, err
+// console opens a line that is opened again whenever it drops.
+func console(ctx context.Context, node configs.Node, connect power.Connect) (rig.Devices, error) {
+	line, closer, err := power.OpenConsole(ctx, drivers.Patience(node), connect)
+	return rig.Devices{Console: line, Closer: closer}, err
 }
 
 func openSerialConsole(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
@@ -39,16 +40,16 @@ func openSerialConsole(ctx context.Context, address *url.URL, node configs.Node)
 	if address.Path == "" {
 		path = address.Host // COM3
 	}
-	return Console(ctx, node, func(context.Context) (io.ReadWriteCloser, error) { return dial.Serial(path, baud) })
+	return console(ctx, node, func(context.Context) (io.ReadWriteCloser, error) { return dial.Serial(path, baud) })
 }
 
 func openSocketConsole(ctx context.Context, address *url.URL, node configs.Node) (rig.Devices, error) {
 	if _, err := configs.Options(address); err != nil {
 		return rig.Devices{}, err
 	}
-	socket, err := Endpoint(address, node, "")
+	socket, err := drivers.Endpoint(address, node, "")
 	if err != nil || socket.Network != address.Scheme {
 		return rig.Devices{}, status.Wrong.Errorf("expected tcp://HOST:PORT or unix:///PATH")
 	}
-	return Console(ctx, node, func(ctx context.Context) (io.ReadWriteCloser, error) { return socket.Dial(ctx) })
+	return console(ctx, node, func(ctx context.Context) (io.ReadWriteCloser, error) { return socket.Dial(ctx) })
 }

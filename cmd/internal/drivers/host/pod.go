@@ -1,4 +1,4 @@
-package drivers
+package host
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/internal/dial"
 	"github.com/lootrig/lootrig/internal/status"
@@ -66,7 +67,7 @@ func podConnector(address *url.URL, node configs.Node, baud int) (func(context.C
 	if address.Host == "" && len(address.Path) > 1 {
 		return func(context.Context) (io.ReadWriteCloser, error) { return dial.Serial(address.Path, baud) }, nil
 	}
-	server, err := Endpoint(address, node, wire.DefaultPort)
+	server, err := drivers.Endpoint(address, node, wire.DefaultPort)
 	if err != nil || server.Network != "tcp" || address.User != nil {
 		return nil, status.Wrong.Errorf("expected pod://HOST[:PORT] or pod:///dev/ttyUSB0, with ?key=FILE for the pod's key")
 	}

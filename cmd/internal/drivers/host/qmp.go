@@ -1,9 +1,10 @@
-package drivers
+package host
 
 import (
 	"context"
 	"net/url"
 
+	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/power/qmp"
 	"github.com/lootrig/lootrig/rig"
@@ -16,7 +17,7 @@ func openQMP(ctx context.Context, address *url.URL, node configs.Node) (rig.Devi
 	if err != nil {
 		return rig.Devices{}, err
 	}
-	socket, err := Endpoint(address, node, "")
+	socket, err := drivers.Endpoint(address, node, "")
 	if err != nil {
 		return rig.Devices{}, err
 	}

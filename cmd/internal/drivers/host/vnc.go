@@ -1,10 +1,11 @@
-package drivers
+package host
 
 import (
 	"context"
 	"net/url"
 	"strings"
 
+	"github.com/lootrig/lootrig/cmd/internal/drivers"
 	"github.com/lootrig/lootrig/configs"
 	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/internal/status"
@@ -31,10 +32,10 @@ func openVNC(ctx context.Context, address *url.URL, node configs.Node) (rig.Devi
 	} else if port := address.Port(); len(port) == 1 || len(port) == 2 {
 		return rig.Devices{}, status.Wrong.Errorf("a URL takes a port, not a display number; display :%s is at port 59%02s", port, port)
 	}
-	if options.Endpoint, err = Endpoint(&server, node, defaultPort); err != nil {
+	if options.Endpoint, err = drivers.Endpoint(&server, node, defaultPort); err != nil {
 		return rig.Devices{}, err
 	}
-	if options.Timeout, err = TimeoutOption(query); err != nil {
+	if options.Timeout, err = drivers.TimeoutOption(query); err != nil {
 		return rig.Devices{}, err
 	}
 	if options.Layout, err = hid.LayoutNamed(node.Layout); err != nil {
