@@ -72,7 +72,7 @@ func (n *Node) Arm(ctx context.Context, when When) (*Handler, error) {
 		if when.Trigger.onScreen {
 			h.stretch = &coverage{region: when.Trigger.region, handler: h}
 			if !when.Trigger.locator.IsZero() {
-				h.stretch.target = n.Screen.hold(when.Trigger.locator)
+				h.stretch.target = n.Screen.hold(when.Trigger.locator, true)
 			}
 			n.Screen.watchdog.begin(h.stretch)
 		}

@@ -19,6 +19,9 @@ type history struct {
 	oldest  *frame.Frame
 	patches []patch
 	bytes   int
+	// played and watcher are kept from one search of the history to the next.
+	played  *frame.Frame
+	watcher patterns.Watcher
 }
 
 // patch is what one frame changed.
@@ -65,6 +68,19 @@ func (h *history) dropOldest() {
 	h.patches, h.bytes = h.patches[1:], h.bytes-next.size()
 }
 
+// rewind returns a copy of the oldest frame, valid until the next call.
+func (h *history) rewind() *frame.Frame {
+	if h.played == nil {
+		h.played = h.oldest.Clone()
+	}
+	from, to := h.oldest.Picture, h.played.Picture
+	copy(to.Y, from.Y)
+	copy(to.Cb, from.Cb)
+	copy(to.Cr, from.Cr)
+	h.played.Captured, h.played.Doubt, h.played.Changed = h.oldest.Captured, h.oldest.Doubt, []image.Rectangle{to.Rect}
+	return h.played
+}
+
 // expectPress does for the frames so far what Screen.expectPress does for appearances.
 func (h *history) expectPress(at time.Time) {
 	for i := 0; h != nil && i < len(h.patches); i++ {
@@ -72,13 +88,27 @@ func (h *history) expectPress(at time.Time) {
 	}
 }
 
-// replay gives a new track of a picture what it would have seen in the history.
-func (s *Screen) replay(t *track) {
-	if s.history == nil || s.history.oldest == nil {
+// catchUpWithHistory gives a new track of a picture what it would have seen. A handler needs that only if the picture is showing.
+func (s *Screen) catchUpWithHistory(t *track, forHandler bool) {
+	// This spares a loop that asks again and again.
+	t.followed = len(s.tracks) <= MostFollowed
+	h := s.history
+	// Thousands of handlers would take seconds to arm. The later ones are dated as computed names are.
+	if h.oldest == nil || forHandler && !t.followed {
 		return
 	}
-	watcher, f := patterns.NewWatcher(), s.history.oldest.Clone()
+	if forHandler {
+		s.searchCurrent()
+		if places, _ := s.watcher.Matches(t.picture); len(places) == 0 {
+			return
+		}
+	}
+	if h.watcher == nil {
+		h.watcher = patterns.NewWatcher()
+	}
+	watcher, f := h.watcher, h.rewind()
 	watcher.Watch(t.picture)
+	defer watcher.Unwatch(t.picture)
 	var places []patterns.Match
 	var recheck time.Time
 	show := func(began func(patterns.Match) time.Time) {

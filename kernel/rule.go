@@ -105,7 +105,7 @@ func (s *Screen) watch(ctx context.Context, locators ...locate.Locator) (targets
 	}
 	s.node.locked(func() {
 		for _, l := range locators {
-			targets = append(targets, s.hold(l))
+			targets = append(targets, s.hold(l, false))
 		}
 	})
 	return targets, func() {

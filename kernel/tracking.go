@@ -92,10 +92,14 @@ func (s *Screen) searchAgain() {
 	if s.frames == 0 {
 		return
 	}
+	s.searchCurrent()
+	s.observe()
+}
+
+func (s *Screen) searchCurrent() {
 	same := *s.current
 	same.Changed, same.Skipped = nil, 0
 	s.watcher.Update(&same)
-	s.observe()
 }
 
 func (s *Screen) track(l locate.Locator) *track {
@@ -108,9 +112,6 @@ func (s *Screen) track(l locate.Locator) *track {
 		} else {
 			t.picture = l.Pattern()
 			s.watcher.Watch(t.picture)
-			s.replay(t)
-			// This spares a loop that asks again and again the replay.
-			t.followed = s.history != nil && len(s.tracks) <= MostFollowed
 		}
 	}
 	return t
@@ -130,12 +131,17 @@ type target struct {
 	since  time.Time
 }
 
-// hold tracks a locator until release.
-func (s *Screen) hold(l locate.Locator) *target {
+// hold tracks a locator until release. A handler has no use for what came and went before it was armed.
+func (s *Screen) hold(l locate.Locator, forHandler bool) *target {
 	tracked := len(s.tracks)
 	t := &target{Locator: l, since: time.Now()}
 	for picture := range l.Pictures {
-		t.tracks = append(t.tracks, s.track(picture))
+		known := s.tracks[picture] != nil
+		each := s.track(picture)
+		if !known && s.history != nil {
+			s.catchUpWithHistory(each, forHandler)
+		}
+		t.tracks = append(t.tracks, each)
 	}
 	for _, each := range t.tracks {
 		each.users++
