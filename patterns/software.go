@@ -54,7 +54,9 @@ type software struct {
 	ordered []*watch
 	screen  correlate.Screen
 	// due lists the watches that this Update must search for.
-	due     []*watch
+	due []*watch
+	// A worker takes helping of them at a time, and next counts the helpings taken.
+	helping int
 	next    atomic.Int32
 	workers []*worker
 	working sync.WaitGroup
@@ -150,6 +152,9 @@ func (w *software) share(work int) {
 		}
 		w.workers = append(w.workers, helper)
 	}
+	// A larger helping shares more work, but leaves cores idle at the end and takes more memory.
+	const largestHelping = 512
+	w.helping = min(len(w.due)/(2*cores-1)+1, largestHelping)
 	w.next.Store(0)
 	w.working.Add(cores - 1)
 	for _, helper := range w.workers[1:cores] {
@@ -159,8 +164,26 @@ func (w *software) share(work int) {
 	w.working.Wait()
 }
 
+// batches are large, so all watchers share them.
+var batches = sync.Pool{New: func() any { return new(correlate.Batch) }}
+
+// drain takes the due watches a helping at a time.
 func (w *software) drain(by *worker) {
-	for i := int(w.next.Add(1)); i <= len(w.due); i = int(w.next.Add(1)) {
-		w.due[i-1].update(&by.searcher, &w.screen)
+	batch := batches.Get().(*correlate.Batch)
+	defer batches.Put(batch)
+	for {
+		first := int(w.next.Add(1)-1) * w.helping
+		if first >= len(w.due) {
+			return
+		}
+		watches := w.due[first:min(first+w.helping, len(w.due))]
+		for _, watch := range watches {
+			watch.join(batch, &w.screen)
+		}
+		batch.Sift(&w.screen)
+		for _, watch := range watches {
+			watch.update(&by.searcher, &w.screen)
+		}
+		batch.Reset()
 	}
 }

@@ -3,6 +3,7 @@ package patterns
 import (
 	"image"
 	"image/color"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -167,6 +168,46 @@ func TestSeveralCoresFindWhatOneDoes(t *testing.T) {
 	}
 	if workers := len(watcher.(*software).workers); workers < 2 {
 		t.Errorf("%d workers", workers)
+	}
+}
+
+// Find searches for one pattern, so it never uses a batch.
+func TestManyPatternsTogetherFindWhatEachDoesAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 9))
+	size := image.Pt(1101, 203)
+	source := screentest.Desktop(size, 1)
+	pictures, compiled := stamps(t)
+	for _, area := range screentest.Cut(source, 100, 1) {
+		pictures, compiled = append(pictures, screentest.RGBA(source, area)), append(compiled, cut(t, source, area))
+	}
+	watcher, found := NewWatcher(), 0
+	for _, p := range compiled {
+		watcher.Watch(p)
+	}
+	var mirror frame.Mirror
+	var screen *image.RGBA
+	for step := range rounds(10) * 3 {
+		if step%3 == 0 {
+			screen = screentest.RGBA(screentest.JPEG(90)(source), image.Rect(0, 0, size.X-random.IntN(90), size.Y-random.IntN(70)))
+		}
+		for range 30 {
+			// A third of them touch the screen's right edge, and a third its bottom.
+			stamp := pictures[random.IntN(len(pictures))]
+			room := screen.Rect.Max.Sub(stamp.Rect.Size())
+			screentest.Paste(screen, stamp, image.Pt(min(random.IntN(room.X*3/2), room.X), min(random.IntN(room.Y*3/2), room.Y)))
+		}
+		f := frame.Of(laidOut(screen, image.YCbCrSubsampleRatio(step/3%3), step/3), time.Time{})
+		watcher.Update(mirror.Apply(f))
+		for i, p := range compiled {
+			got, _ := watcher.Matches(p)
+			if alone := Find(p, f); !samePlaces(got, alone) {
+				t.Fatalf("pattern %d at step %d:\ntogether %v\nalone    %v", i, step, got, alone)
+			}
+			found += len(got)
+		}
+	}
+	if found < 100 {
+		t.Errorf("only %d places were found", found)
 	}
 }
 

@@ -48,6 +48,18 @@ func (w *watch) blank() {
 	w.matches, w.known = w.matches[:0], true
 }
 
+// join adds the parts that the processor scans for to a batch.
+func (w *watch) join(batch *correlate.Batch, screen *correlate.Screen) {
+	for variant := range w.looks {
+		l := &w.looks[variant]
+		for i := range l.trackers {
+			if i > 0 || !l.staged {
+				batch.Add(&l.trackers[i], screen)
+			}
+		}
+	}
+}
+
 func (w *watch) update(searcher *correlate.Searcher, screen *correlate.Screen) {
 	w.matches, w.known = w.matches[:0], true
 	anyAtHome := false

@@ -12,6 +12,12 @@ func sieve(tiles *Tile, count, column int, probes *[2]BitProbe, all uint32) (kep
 func narrow(dst, src *Word, count int, a, b *byte, last int, bounds uint32) (took, kept int)
 
 //go:noescape
+func stack(dst, below, pixels *byte, cells int, flip, level uint8) (occupied uint64)
+
+//go:noescape
+func sift(dst, src *Cell, step int, at *uint32, count int, planes *byte, offsets *[SiftProbes]uint32) (kept int)
+
+//go:noescape
 func widen(dst *int16, pixels *byte, hidden *int16, vectors int)
 
 //go:noescape

@@ -150,6 +150,91 @@ done:
 	VZEROUPPER
 	RET
 
+// func stack(dst *byte, below *byte, pixels *byte, cells int, flip uint8, level uint8) (occupied uint64)
+// Requires: AVX, AVX2
+TEXT ·stack(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         below+8(FP), CX
+	MOVQ         pixels+16(FP), DX
+	MOVQ         cells+24(FP), BX
+	MOVBLZX      flip+32(FP), SI
+	VMOVD        SI, X0
+	VPBROADCASTB X0, Y0
+	MOVBLZX      level+33(FP), SI
+	VMOVD        SI, X1
+	VPBROADCASTB X1, Y1
+	VPXOR        Y2, Y2, Y2
+	XORQ         SI, SI
+	SHLQ         $0x05, BX
+
+	// From right to left, so that each cell's bit is shifted in at the bottom.
+cell:
+	VPXOR     -32(DX)(BX*1), Y0, Y3
+	VPMINUB   Y3, Y1, Y3
+	VPCMPEQB  Y3, Y1, Y3
+	VMOVDQU   -32(CX)(BX*1), Y4
+	VPADDB    Y4, Y4, Y4
+	VPSUBB    Y3, Y4, Y4
+	VMOVDQU   Y4, -32(AX)(BX*1)
+	VPCMPEQB  Y2, Y4, Y4
+	VPMOVMSKB Y4, DI
+	CMPL      DI, $-1
+	ADCQ      SI, SI
+	SUBQ      $0x20, BX
+	JNZ       cell
+	MOVQ      SI, occupied+40(FP)
+	VZEROUPPER
+	RET
+
+// func sift(dst *byte, src *byte, step int, at *uint32, count int, planes *byte, offsets *uint32) (kept int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·sift(SB), NOSPLIT, $0-64
+	MOVQ  planes+40(FP), AX
+	MOVQ  offsets+48(FP), CX
+	MOVL  (CX), DX
+	ADDQ  AX, DX
+	MOVL  4(CX), BX
+	ADDQ  AX, BX
+	MOVL  8(CX), SI
+	ADDQ  AX, SI
+	MOVL  12(CX), CX
+	ADDQ  AX, CX
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), DI
+	MOVQ  step+16(FP), R8
+	MOVQ  at+24(FP), R9
+	MOVQ  at+24(FP), R10
+	VPXOR Y0, Y0, Y0
+
+	// kept counts in fours, which indexes both lists.
+	XORQ R11, R11
+	MOVQ count+32(FP), R12
+
+cell:
+	MOVL    (R9), R13
+	VMOVDQU (DI), Y1
+	VPAND   (DX)(R13*1), Y1, Y1
+	VPAND   (BX)(R13*1), Y1, Y1
+	VPAND   (SI)(R13*1), Y1, Y1
+	VPAND   (CX)(R13*1), Y1, Y1
+
+	// Store always, and step past the cell only if a bit is left.
+	VMOVDQU   Y1, (AX)(R11*8)
+	MOVL      R13, (R10)(R11*1)
+	VPCMPEQB  Y0, Y1, Y1
+	VPMOVMSKB Y1, R13
+	CMPL      R13, $-1
+	LEAQ      4(R11), R13
+	CMOVQNE   R13, R11
+	ADDQ      $0x04, R9
+	ADDQ      R8, DI
+	DECQ      R12
+	JNZ       cell
+	SHRQ      $0x02, R11
+	MOVQ      R11, kept+56(FP)
+	VZEROUPPER
+	RET
+
 // func widen(dst *int16, pixels *byte, hidden *int16, vectors int)
 // Requires: AVX, AVX2
 TEXT ·widen(SB), NOSPLIT, $0-32

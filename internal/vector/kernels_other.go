@@ -16,6 +16,7 @@ func newTables([]Weights) tables { return tables{} }
 func threshold(*uint32, int, *byte, int, uint8)                        {}
 func sieve(*Tile, int, int, *[2]BitProbe, uint32) int                  { return 0 }
 func narrow(_, _ *Word, _ int, _, _ *byte, _ int, _ uint32) (_, _ int) { return 0, 0 }
+func stack(_, _, _ *byte, _ int, _, _ uint8) uint64                    { return 0 }
 func widen(*int16, *byte, *int16, int)                                 {}
 func dot(_, _ *int16, _ int) int64                                     { return 0 }
 func filter(_, _ *int16, _, _ int, _ *[9]int16, _ int16, _ int)        {}
@@ -24,6 +25,7 @@ func peak(_, _ *int16, _ int) int                                      { return 
 func clippedSum(*int16, int16, int) int64                              { return 0 }
 func ycbcr(_, _, _, _ *byte, _ int)                                    {}
 
+func sift(_, _ *Cell, _ int, _ *uint32, _ int, _ *byte, _ *[SiftProbes]uint32) int            { return 0 }
 func convolve(_, _ *byte, _ int, _ *byte, _ int, _ *int32, _ int, _ *Weights, _ *Factors)     {}
 func convolveWide(_, _ *byte, _ int, _ *byte, _ int, _ *int32, _ int, _ *Weights, _ *Factors) {}
 func differ(_ *Difference, _ *byte, _ int, _ *byte, _, _, _ int)                              {}

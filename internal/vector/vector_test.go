@@ -69,6 +69,37 @@ func TestNarrowUpToThePlanesLastByte(t *testing.T) {
 	})
 }
 
+func TestStack(t *testing.T) {
+	agree(t, func(s *source) func() [2]any {
+		n, flip, level := 1+s.IntN(400), -uint8(s.IntN(2)), s.level()
+		below, pixels := s.bytes(n), s.bytes(n)
+		blank := s.IntN(n)
+		for x := blank; x < min(blank+100, n); x++ {
+			below[x], pixels[x] = 0x80, flip
+		}
+		return func() [2]any {
+			dst := make([]byte, n)
+			return [2]any{Stack(dst, below, pixels, flip, level), dst}
+		}
+	})
+}
+
+func TestSiftUpToThePlanesLastByte(t *testing.T) {
+	agree(t, func(s *source) func() [2]any {
+		offsets, fresh := [SiftProbes]uint32{s.Uint32N(99), s.Uint32N(99), s.Uint32N(99), s.Uint32N(99)}, s.IntN(3) == 0
+		cells, at := make([]Cell, 1+s.IntN(12)), []uint32{}
+		for i := range cells {
+			cells[i][s.IntN(WordBits)], at = s.level(), append(at, uint32(40*i+s.IntN(40)))
+		}
+		planes := s.bytes(int(at[len(at)-1]+slices.Max(offsets[:])) + WordBits)
+		return func() [2]any {
+			cells, at := slices.Clone(cells), slices.Clone(at)
+			kept := Sift(cells, at, fresh, planes, &offsets)
+			return [2]any{cells[:kept], at[:kept]}
+		}
+	})
+}
+
 func TestWiden(t *testing.T) {
 	agree(t, func(s *source) func() []int16 {
 		n := s.length()

@@ -12,6 +12,8 @@ func main() {
 	threshold()
 	sieve()
 	narrow()
+	stack()
+	sift()
 	widen()
 	dot()
 	filter()

@@ -1,5 +1,7 @@
 package correlate
 
+import "math/bits"
+
 type bitset []uint64
 
 // reset makes room for length clear bits, and for reading a word beyond them.
@@ -9,6 +11,13 @@ func (b *bitset) reset(length int) {
 }
 
 func (b bitset) has(i int) bool { return b[i/64]>>(i%64)&1 != 0 }
+
+func (b bitset) count() (ones int) {
+	for _, word := range b {
+		ones += bits.OnesCount64(word)
+	}
+	return ones
+}
 
 // word is the 32 bits from i on.
 func (b bitset) word(i int) uint32 { return uint32(b[i/64]>>(i%64) | b[i/64+1]<<(64-i%64)) }

@@ -29,6 +29,7 @@ type Searcher struct {
 	crowded bool
 	hits    []Hit
 	order   []int32
+	sorted  []int
 }
 
 // begin starts a search that adds to hits, with a zone of every position.
@@ -43,14 +44,7 @@ func (s *Searcher) begin(screen *Screen, t *Template, hits []Hit) {
 
 // confine narrows the zone to the positions at which the template would cover a change.
 func (s *Searcher) confine() {
-	s.near.reset(s.screen.tiles())
-	size := s.template.size
-	for half := 0; half*halfTile < vector.WordBits+size.X-1; half++ {
-		s.near.orShifted(s.screen.dirty[half%2], half/2*s.screen.column/vector.TileRows)
-	}
-	for rows := size.Y - 1; rows > 0; rows -= vector.TileRows {
-		s.near.orShifted(s.near, 1)
-	}
+	s.screen.nearChanges(&s.near, tileSpan(s.template.size))
 	for i := range s.zone {
 		s.zone[i] &= s.near[i]
 	}
@@ -71,14 +65,32 @@ func (s *Searcher) scanZone() {
 			count++
 		}
 		if count >= batch || i == len(s.zone)-1 {
-			s.scanTiles(tiles[:count])
+			s.refineTiles(s.sieve(tiles[:count]))
 			count = 0
 		}
 	}
 }
 
-func (s *Searcher) scanTiles(tiles []vector.Tile) {
-	tiles = s.sieve(tiles)
+// scanSurvivors is scanZone after a Batch has done the sieve's work.
+func (s *Searcher) scanSurvivors(survivors []survivor) {
+	const halves = vector.TileRows / vector.CellRows
+	s.sorted = s.sorted[:0]
+	for i := range survivors {
+		s.sorted = append(s.sorted, int(survivors[i].number)*len(survivors)+i)
+	}
+	slices.Sort(s.sorted)
+	s.tiles = s.tiles[:0]
+	for _, key := range s.sorted {
+		each := &survivors[key%len(survivors)]
+		if at := each.number / halves * vector.TileRows; len(s.tiles) == 0 || s.tiles[len(s.tiles)-1].At != at {
+			s.tiles = append(s.tiles, vector.Tile{At: at})
+		}
+		each.cell.Rows((*[vector.CellRows]uint32)(s.tiles[len(s.tiles)-1].Rows[each.number%halves*vector.CellRows:]))
+	}
+	s.refineTiles(s.tiles)
+}
+
+func (s *Searcher) refineTiles(tiles []vector.Tile) {
 	// In a crowd, each hit spares the tiles after it most of their work.
 	const few = 16
 	for ; s.crowded && len(tiles) > few; tiles = tiles[few:] {

@@ -86,6 +86,22 @@ func (s *Screen) Show(picture *image.YCbCr, changed []image.Rectangle) {
 // Changed reports whether the last Show brought anything new.
 func (s *Screen) Changed() bool { return len(s.changed) > 0 }
 
+// tileSpan is how many half tiles across, and further tiles down, a template of some size reads from the positions of one tile.
+func tileSpan(size image.Point) image.Point {
+	return image.Pt((vector.WordBits+size.X-1+halfTile-1)/halfTile, (size.Y-1+vector.TileRows-1)/vector.TileRows)
+}
+
+// nearChanges marks the tiles from which a template of that span reads a change.
+func (s *Screen) nearChanges(near *bitset, span image.Point) {
+	near.reset(s.tiles())
+	for half := range span.X {
+		near.orShifted(s.dirty[half%2], half/2*s.column/vector.TileRows)
+	}
+	for range span.Y {
+		near.orShifted(*near, 1)
+	}
+}
+
 // stale reports whether data must be worked out afresh, or else merely patched,
 // and readies it for the next Show.
 func (d *derived[T]) stale(length int, changes bool) (afresh, patch bool) {

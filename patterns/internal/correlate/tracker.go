@@ -23,6 +23,8 @@ type Tracker struct {
 	// hits are in reading order, and may overlap.
 	hits, places   []Hit
 	known, crowded bool
+	// sifted is set while a Batch has its survivors for the next Update.
+	sifted *job
 }
 
 // Reset forgets what was found, so that the next Update searches the whole screen.
@@ -53,12 +55,11 @@ func (k *Tracker) Update(s *Searcher, screen *Screen) {
 	if k.known && !screen.Changed() {
 		return
 	}
-	// The search for a sliding template looks further afield than it covers.
-	if k.known && !k.crowded && !t.probes.slides {
+	if k.incremental() {
 		s.begin(screen, t, nil)
 		s.confine()
 		s.hits = slices.DeleteFunc(k.hits, func(h Hit) bool { return !h.At.In(screen.positions(t)) || s.zone.has(screen.tileOf(h.At)) })
-		s.scanZone()
+		k.scan(s)
 		k.hits = s.hits
 		// What a crowded search finds depends on where it started.
 		if !s.crowded {
@@ -67,8 +68,21 @@ func (k *Tracker) Update(s *Searcher, screen *Screen) {
 		}
 	}
 	s.begin(screen, t, k.hits[:0])
-	s.scanZone()
+	k.scan(s)
 	k.settle(s)
+}
+
+// incremental reports whether the next Update may search only around what changed.
+// The search for a sliding template looks further afield than it covers.
+func (k *Tracker) incremental() bool { return k.known && !k.crowded && !k.Template.probes.slides }
+
+func (k *Tracker) scan(s *Searcher) {
+	if k.sifted == nil {
+		s.scanZone()
+		return
+	}
+	s.scanSurvivors(k.sifted.survivors)
+	k.sifted = nil
 }
 
 // Adopt replaces the hits with those among some candidates. The template's
