@@ -226,6 +226,33 @@ func TestAScheduleTellsItsWebhookWhatChangedAndWhenItCannotStart(t *testing.T) {
 	}
 }
 
+func TestAWebhookThatHangsDelaysNoOtherAndIsCalledAgainAfterAStop(t *testing.T) {
+	var hung, answered, givenUp atomic.Int32
+	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		if r.URL.Path == "/answers" {
+			answered.Add(1)
+		} else if hung.Add(1) == 1 {
+			<-r.Context().Done()
+			givenUp.Add(1)
+		}
+	}))
+	t.Cleanup(hook.Close)
+	l := newLab(t, twoNodes+fmt.Sprintf(`schedules:
+  slow: {cron: "0 0 29 2 *", folder: night, webhook: "%[1]s/hangs"}
+  quick: {cron: "0 0 29 2 *", folder: night, webhook: "%[1]s/answers"}`, hook.URL)).start()
+	l.write("night/t.loot", `program Print("night")`)
+	l.do(http.MethodPost, "/api/schedules/slow/run", nil)
+	l.eventually("the call that hangs", func() bool { return hung.Load() == 1 })
+	l.do(http.MethodPost, "/api/schedules/quick/run", nil)
+	l.eventually("the other call", func() bool { return answered.Load() == 1 })
+	if givenUp.Load() > 0 {
+		t.Error("the other call waited for the one that hung")
+	}
+	l.stop()
+	l.start().eventually("a second call", func() bool { return hung.Load() > 1 })
+}
+
 func TestTheHistoryIsRebuiltFromTheQueueButNeverMixedWithAnother(t *testing.T) {
 	l := newLab(t, twoNodes).start()
 	id := l.submit(queue.Spec{}, `program Print("hello")`)

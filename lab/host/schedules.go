@@ -18,9 +18,6 @@ import (
 	"github.com/lootrig/lootrig/lab/store/history"
 )
 
-// reportFor is how long after a run its webhook is still tried.
-const reportFor = time.Hour
-
 // Schedules returns those of this host's lab file.
 func (h *Host) Schedules() []schedule.Schedule {
 	h.mu.Lock()
@@ -141,63 +138,6 @@ func (h *Host) fireSchedules(ctx context.Context) error {
 		}
 		looked = now
 		if err := pause.For(ctx, next); err != nil {
-			return err
-		}
-	}
-}
-
-// WebhookFault says why the last call of a schedule's webhook failed. It is empty if that worked.
-func (h *Host) WebhookFault(schedule string) string {
-	stored, _ := h.webhookFaults.Load(schedule)
-	fault, _ := stored.(string)
-	return fault
-}
-
-// noteWebhook keeps the outcome of a call, and puts the first failure for each run into the log.
-func (h *Host) noteWebhook(ctx context.Context, schedule string, run int64, err error, first bool) {
-	if err == nil {
-		h.webhookFaults.Delete(schedule)
-		return
-	}
-	fault := clip.To(h.Redactor.Text(fmt.Sprintf("run %d: %v", run, err)), 500)
-	h.webhookFaults.Store(schedule, fault)
-	if first {
-		_, _ = h.Ask(ctx, "schedule "+schedule, queue.Event{Act: &queue.Act{Action: "could not call its webhook", Detail: fault}}) // the Lab page still has it
-	}
-}
-
-// report calls the webhook of each of this host's scheduled runs that is done,
-// at least once, also if the run ended while the host was down.
-func (h *Host) report(ctx context.Context) error {
-	notBefore := map[int64]time.Time{}
-	for {
-		var done []int64
-		changed := h.Replica.Read(func(s *queue.State) {
-			for id, host := range s.Unreported {
-				if host == h.ID && s.Run(id) == nil && time.Now().After(notBefore[id]) {
-					done = append(done, id)
-				}
-			}
-		})
-		for _, id := range done {
-			report, err := schedule.NewReport(ctx, h.History, id, h.URL)
-			if err != nil || report.Run.Stage != queue.Done {
-				continue // the history is a moment behind the state
-			}
-			if s, _ := h.schedule(report.Run.Schedule); s.Webhook != "" {
-				err = s.Send(ctx, report)
-				h.noteWebhook(ctx, s.Name, id, err, notBefore[id].IsZero())
-			}
-			if age := time.Since(report.Run.Ended); err != nil {
-				zerolog.Ctx(ctx).Warn().Err(err).Msgf("the webhook of run %d failed", id)
-				if notBefore[id] = time.Now().Add(min(age, reportFor/10)); age < reportFor {
-					continue
-				}
-			}
-			delete(notBefore, id)
-			_, _ = h.Ask(ctx, h.Name, queue.Event{Reported: &id}) // or it is sent again
-		}
-		if err := pause.AtMost(ctx, recheck, changed); err != nil {
 			return err
 		}
 	}
