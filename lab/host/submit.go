@@ -39,12 +39,16 @@ func (h *Host) prepare(ctx context.Context, run *queue.Run, packed []byte) error
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	if err := h.worker.Plan(ctx, dir, run); err != nil {
+	err = h.worker.Plan(ctx, dir, run)
+	if err == nil {
+		run.Project, err = h.StoreProject(ctx, packed)
+	}
+	if err != nil {
+		os.RemoveAll(dir)
 		return err
 	}
-	run.Project, err = h.StoreProject(ctx, packed)
-	return err
+	h.Projects.Adopt(run.Project, dir)
+	return nil
 }
 
 // StoreProject keeps a packed project for all hosts, and returns its name.

@@ -27,17 +27,28 @@ type unpacked struct {
 
 // Open returns a project's folder, which must not be written to. Call release when done with it.
 func (c *Cache) Open(ctx context.Context, name string) (dir string, release func(), err error) {
+	return c.open(name, func() (string, error) {
+		// One caller's cancellation must not fail the others.
+		packed, err := c.Fetch(context.WithoutCancel(ctx), name)
+		if err != nil {
+			return "", err
+		}
+		return UnpackTemp(packed, c.Dir)
+	})
+}
+
+// Adopt takes over the folder of a project that has just been stored, so that its first jobs need not unpack it again.
+func (c *Cache) Adopt(name, dir string) {
+	if _, release, err := c.open(name, func() (string, error) { return dir, nil }); err == nil {
+		release()
+	}
+}
+
+func (c *Cache) open(name string, unpack func() (string, error)) (dir string, release func(), err error) {
 	c.mu.Lock()
 	entry := c.unpacked[name]
 	if entry == nil {
-		entry = &unpacked{dir: sync.OnceValues(func() (string, error) {
-			// One caller's cancellation must not fail the others.
-			packed, err := c.Fetch(context.WithoutCancel(ctx), name)
-			if err != nil {
-				return "", err
-			}
-			return UnpackTemp(packed, c.Dir)
-		})}
+		entry = &unpacked{dir: sync.OnceValues(unpack)}
 		if c.unpacked == nil {
 			c.unpacked = map[string]*unpacked{}
 		}
@@ -49,7 +60,8 @@ func (c *Cache) Open(ctx context.Context, name string) (dir string, release func
 	drop := func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if entry.users--; entry.users == 0 {
+		entry.users--
+		if entry.users == 0 {
 			delete(c.unpacked, name)
 			os.RemoveAll(dir)
 		}
