@@ -45,7 +45,7 @@ func newLab(t testing.TB, nodes ...string) *lab {
 		node.Labels = []string{"sim"}
 		world.Lab.Nodes = append(world.Lab.Nodes, node)
 	}
-	l.options = runner.Options{World: world, Timeout: 3 * time.Second, Dir: filepath.Join(l.dir, "out"), Print: func(line string) {
+	l.options = runner.Options{World: world, Timeout: 3 * time.Second, NoReport: true, Dir: filepath.Join(l.dir, "out"), Print: func(line string) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.printed = append(l.printed, line)

@@ -5,6 +5,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"testing"
@@ -96,6 +97,26 @@ func (p *Page) Click(selector string) {
 func (p *Page) Type(selector, text string) {
 	p.t.Helper()
 	run(p, "type into "+selector, chromedp.SendKeys(chromedp.CSS(selector), text))
+}
+
+// TabTo waits for an element, and moves the focus to it with the Tab key alone.
+func (p *Page) TabTo(selector string) {
+	p.t.Helper()
+	p.Wait(fmt.Sprintf("document.querySelector(%q)", selector))
+	for range 100 {
+		if Eval[bool](p, fmt.Sprintf("document.activeElement.matches(%q)", selector)) {
+			return
+		}
+		p.Do(chromedp.KeyEvent("\t"))
+	}
+	p.fail("move to "+selector, errors.New("the Tab key does not reach it"))
+}
+
+// Press is Click by keyboard.
+func (p *Page) Press(selector string) {
+	p.t.Helper()
+	p.TabTo(selector)
+	p.Do(chromedp.KeyEvent("\r"))
 }
 
 // Wait waits until a JavaScript expression is true.

@@ -22,17 +22,19 @@ var Sizes = [][2]int64{{1280, 800}, {1366, 650}, {390, 844}}
 // If LOOT_SHOTS names a folder, it also saves the page there at each size.
 func (p *Page) Review(name string) {
 	p.t.Helper()
-	const serious = `axe.run({resultTypes: ["violations"]}).then(({violations}) => violations.filter((v) => ["serious", "critical"].includes(v.impact))
+	const serious = `axe.run({resultTypes: ["violations"], runOnly: %s}).then(({violations}) => violations.filter((v) => ["serious", "critical"].includes(v.impact))
 		.map((v) => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary))`
 	if !Eval[bool](p, `"axe" in window`) {
 		Eval[bool](p, harness.Read(harness.Root("node_modules", "axe-core", "axe.min.js"))+";true")
 	}
+	// Only the colours differ in the dark.
+	rules := map[string]string{"dark": `["color-contrast", "link-in-text-block"]`, "light": "undefined"}
 	for _, scheme := range []string{"dark", "light"} {
 		p.Do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
 			_, err := cdp.Call(ctx, tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 			return err
 		}))
-		for _, fault := range Eval[[]string](p, serious) {
+		for _, fault := range Eval[[]string](p, fmt.Sprintf(serious, rules[scheme])) {
 			p.t.Errorf("%s in %s: %s", name, scheme, fault)
 		}
 		if dir := os.Getenv("LOOT_SHOTS"); dir != "" {

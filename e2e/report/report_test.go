@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/lootrig/lootrig/e2e/browser"
 	"github.com/lootrig/lootrig/e2e/harness"
@@ -68,6 +69,10 @@ Test "says" do Fail(%[1]q) endtest
 	page.WaitText("#source .chosen", markup)
 	page.Wait(`document.querySelector("#verdict img").naturalWidth > 0`)
 	page.Review("report-failure")
+	page.Press("#seen")
+	page.WaitText("#source", `text "Agenda" at`)
+	page.Review("report-seen")
+	page.Press("#seen")
 
 	page.Click("#tests .row:nth-of-type(4)")
 	page.WaitText("#verdict .message", markup)
@@ -84,12 +89,11 @@ Test "says" do Fail(%[1]q) endtest
 
 	page.Click("#seen")
 	page.WaitText("#source", "loot report --seen")
-	harness.Loot(t, dir, "report", "--seen", "--test", "says", "out").Expect(t, 0)
+	harness.Loot(t, dir, "report", "--seen", "--test", "clicks", "out").Expect(t, 0)
 	page.Do(chromedp.Reload())
-	page.WaitText("#totals", "0 passed, 1 failed")
+	page.WaitText("#totals", "1 passed")
 	page.Click("#seen")
 	page.WaitText("#source", `text "Agenda" at`)
-	page.Review("report-seen")
 
 	page.Click("#play")
 	page.Wait(`document.querySelector("#play").textContent === "Play" && document.querySelector("#scrub").valueAsNumber > document.querySelector("#scrub").max - 1`)
@@ -122,13 +126,15 @@ endtest
 			[...document.querySelectorAll("#code .chosen")].filter((row) => row.getBoundingClientRect().bottom <= row.parentElement.getBoundingClientRect().bottom).length === 2`)
 	}
 	page.Do(chromedp.EmulateViewport(1440, 1000))
-	page.Click("#zoom")
+	page.Press("#zoom")
 	page.Wait(`((canvas) => canvas.clientWidth === canvas.width)(document.querySelector("#screen canvas"))`)
 	page.Click("#zoom")
 
-	page.Click("#tests .row:nth-of-type(3)")
+	page.TabTo("#tests")
+	page.Do(chromedp.KeyEvent(kb.ArrowDown))
 	page.WaitText("#steps", "Mouse.Click")
-	page.Click("#steps .row:nth-of-type(2)")
+	page.TabTo("#steps")
+	page.Do(chromedp.KeyEvent(kb.Home))
 	page.Do(chromedp.Reload())
 	page.WaitText("#source .chosen", "Mouse.Click")
 	page.Review("report-address")

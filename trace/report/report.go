@@ -26,20 +26,20 @@ var page embed.FS
 // modules are the page's scripts, each after those that it imports.
 var modules = []string{"run.js", "address.js", "dom.js", "film.js", "list.js", "screen.js", "timeline.js", "panels.js", "main.js"}
 
-// Write writes the report of a log's tests.
+// Write writes the report of a log's tests, with the lines and gadgets of the screens on which the first few failed.
 func Write(w io.Writer, log *trace.Log) error {
-	summary, segments, err := summarize(log)
-	if err != nil {
-		return err
-	}
-	return render(w, summary, segments)
+	return write(context.Background(), w, log, (*summary).failures)
 }
 
 // WriteSeen is Write with the lines and gadgets of each step's screens. Reading those takes far longer than all else.
 func WriteSeen(ctx context.Context, w io.Writer, log *trace.Log) error {
+	return write(ctx, w, log, (*summary).steps)
+}
+
+func write(ctx context.Context, w io.Writer, log *trace.Log, toRead func(*summary) moments) error {
 	summary, segments, err := summarize(log)
 	if err == nil {
-		err = summary.see(ctx, log)
+		err = summary.see(ctx, log, toRead(summary))
 	}
 	if err != nil {
 		return err

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
@@ -13,8 +15,42 @@ import (
 	"github.com/lootrig/lootrig/trace"
 )
 
-// mostSightings bounds the time that reading takes, and the size of the page.
-const mostSightings = 1000
+// These bound the time that reading takes, and the size of the page.
+const mostSightings, mostFailures = 1000, 10
+
+// moments are the times at which each node's screen is to be read.
+type moments map[string][]millis
+
+// failures are the verdicts of the first tests that failed on a node. A known failure needs no explaining.
+func (s *summary) failures() moments {
+	at, count := moments{}, 0
+	for _, t := range s.Tests {
+		if t.Verdict != trace.Failed || len(t.Nodes) == 0 || count == mostFailures {
+			continue
+		}
+		node, judged := cmp.Or(t.Node, t.Nodes[0]), t.End
+		if t.TornDown > 0 && !strings.HasPrefix(t.Message, "in Teardown: ") {
+			judged = t.TornDown
+		}
+		at[node] = append(at[node], judged)
+		count++
+	}
+	return at
+}
+
+// steps are all the events and verdicts.
+func (s *summary) steps() moments {
+	at := moments{}
+	for _, t := range s.Tests {
+		for _, e := range t.Events {
+			at[e.Node] = append(at[e.Node], e.At)
+		}
+		for _, node := range t.Nodes {
+			at[node] = append(at[node], t.End, t.TornDown)
+		}
+	}
+	return at
+}
 
 // sighting is what a picture shows, and for how long it was on the screen.
 type sighting struct {
@@ -39,11 +75,11 @@ type watcher struct {
 	last   *scene.Scene
 }
 
-// see reads the screens of the steps and verdicts of the summary's tests.
-func (s *summary) see(ctx context.Context, log *trace.Log) error {
+// see reads the screens that were showing at some moments.
+func (s *summary) see(ctx context.Context, log *trace.Log, at moments) error {
 	watchers := map[string]*watcher{}
-	for _, node := range log.Nodes {
-		watchers[node] = &watcher{times: s.timesOn(node)}
+	for node, times := range at {
+		watchers[node] = &watcher{times: slices.Sorted(slices.Values(times))}
 	}
 	s.Seen = map[string][]sighting{}
 	count := 0
@@ -54,13 +90,16 @@ func (s *summary) see(ctx context.Context, log *trace.Log) error {
 			s.Seen[node] = append(s.Seen[node], *seen)
 			count++
 		}
+		if len(watchers[node].times) == 0 {
+			delete(watchers, node)
+		}
 		if count > mostSightings {
 			return status.Wrong.Errorf("the steps have more than %d screens to read; choose some tests with --test", mostSightings)
 		}
 		return err
 	}
 	for entry, err := range trace.Read(log.Path, trace.KindFrame) {
-		if err != nil {
+		if err != nil || len(watchers) == 0 {
 			return err
 		}
 		if w := watchers[entry.Node]; w != nil {
@@ -76,21 +115,6 @@ func (s *summary) see(ctx context.Context, log *trace.Log) error {
 		}
 	}
 	return nil
-}
-
-func (s *summary) timesOn(node string) (times []millis) {
-	for _, t := range s.Tests {
-		for _, e := range t.Events {
-			if e.Node == node {
-				times = append(times, e.At)
-			}
-		}
-		if slices.Contains(t.Nodes, node) {
-			times = append(times, t.End, t.TornDown)
-		}
-	}
-	slices.Sort(times)
-	return times
 }
 
 // leave reads the present picture, if one of the times falls before its end.

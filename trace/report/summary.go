@@ -16,7 +16,7 @@ type summary struct {
 	Sources  map[string]string    `json:"sources"`
 	Patterns map[string][]byte    `json:"patterns"`
 	Segments map[string][]segment `json:"segments"`
-	// Seen is nil unless it was asked for.
+	// Seen has the screens that were read, by node.
 	Seen map[string][]sighting `json:"seen"`
 }
 

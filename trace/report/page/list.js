@@ -21,10 +21,10 @@ export class List {
     this.chosen = -1;
     holder.onscroll = () => this.draw();
     holder.onkeydown = (event) => {
-      const item = this.items[this.chosen + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN)];
-      if (item === undefined) return;
+      const item = this.items[{ ArrowDown: this.chosen + 1, ArrowUp: this.chosen - 1, Home: 0, End: this.items.length - 1 }[event.key] ?? NaN];
+      if (item === undefined || !choose) return;
       event.preventDefault();
-      choose?.(item);
+      choose(item);
     };
     new ResizeObserver(() => this.reveal()).observe(holder);
   }

@@ -11,6 +11,7 @@ const run = await unpack(0).json();
 
 // How many milliseconds a match or a click stays marked.
 const markTime = 600;
+const unread = ["This screen was not read.", "loot report --seen reads those of all steps."];
 
 // What is being looked at.
 let { test } = readAddress(run.tests);
@@ -118,9 +119,8 @@ function show(at, step, moment) {
   const place = (atFailure ? test.stack?.[0] : undefined) ?? step?.place ?? { file: test.script, line: 0 };
   const seeing = byId("seen").ariaPressed === "true";
   const items = seeing ? seenAt(run, node, time) : undefined;
-  const unread = run.seen ? "Only the screens of steps are read." : "To read the screens, make this page again with loot report --seen.";
   byId("source-name").textContent = seeing ? "Lines and gadgets" : place.file;
-  if (seeing) sourceList.show(items?.map((item) => item.words) ?? [unread], -1);
+  if (seeing) sourceList.show(items?.map((item) => item.words) ?? unread, -1);
   else sourceList.show(sources.get(place.file) ?? [], place.line - 1);
   showAgain = () => show(at, step, moment);
 

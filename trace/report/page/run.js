@@ -30,7 +30,7 @@
  * @property {Rect[]} [marks]
  * @property {{name: string, value: number, unit?: string}[]} [metrics]
  * @typedef {{started: string, length: number, totals: string, tests: Test[], sources: Record<string, string>, patterns: Record<string, string>, segments: Record<string, Segment[]>,
- *   seen: Record<string, {from: number, until: number, items: Item[]}[]> | null}} Run
+ *   seen: Record<string, {from: number, until: number, items: Item[]}[]>}} Run
  */
 
 /**
@@ -108,7 +108,7 @@ export function stepsOf(test) {
  * @param {number} time
  */
 export function seenAt(run, node, time) {
-  const all = run.seen?.[node] ?? [];
+  const all = run.seen[node] ?? [];
   const sighting = all[lastBefore(all, time, (each) => each.from)];
   return sighting && time < sighting.until ? sighting.items : undefined;
 }
