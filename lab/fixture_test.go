@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/configs"
+	"github.com/lootrig/lootrig/hid"
 	"github.com/lootrig/lootrig/hwsim/agenda"
 	"github.com/lootrig/lootrig/internal/redact"
 	"github.com/lootrig/lootrig/lab/api"
@@ -73,7 +74,21 @@ func (l *testLab) open(_ context.Context, address *url.URL, node configs.Node) (
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.machines[node.Name] = m
-	return m.Devices(), nil
+	devices := m.Devices()
+	if address.Host == "relative" {
+		devices.Input = relativeOnly{m}
+	}
+	return devices, nil
+}
+
+// relativeOnly is a machine whose mouse takes only movement, as some firmware's does.
+type relativeOnly struct{ hid.Device }
+
+func (r relativeOnly) Send(ctx context.Context, report hid.Report) error {
+	if report.Kind == hid.AbsolutePointer {
+		return hid.ErrUnsupported
+	}
+	return r.Device.Send(ctx, report)
 }
 
 func (l *testLab) machine(node string) *agenda.Machine {

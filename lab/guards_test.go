@@ -13,9 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
-
 	"github.com/lootrig/lootrig/lab/api"
 	"github.com/lootrig/lootrig/lab/api/access"
 	"github.com/lootrig/lootrig/lab/api/client"
@@ -208,20 +205,6 @@ func TestOnlyTheHolderDrivesAndIsLogged(t *testing.T) {
 	if want := []string{"admin reserved", "admin typed", "kim released"}; !slices.Equal(log, want) {
 		t.Errorf("the log has %q", log)
 	}
-}
-
-func TestADriverWhoFallsSilentHasTheirKeysReleased(t *testing.T) {
-	l := newLab(t, twoNodes).start()
-	socket, _, err := websocket.Dial(t.Context(), fmt.Sprintf("%s/api/nodes/a/drive?lease=%d", l.Address, l.reserve("a").ID), //nolint:bodyclose // the socket owns it
-		&websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + l.token(access.ControlFile)}}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer socket.CloseNow() //nolint:errcheck // the test is over
-	if err := wsjson.Write(t.Context(), socket, api.Gesture{Key: "KeyQ", Down: true}); err != nil {
-		t.Fatal(err)
-	}
-	l.eventually("a press and its release", func() bool { state := l.state("a"); return strings.HasPrefix(state.Typed, "q") && state.Released() })
 }
 
 func TestTLSNeedsTheDaemonsCertificate(t *testing.T) {

@@ -27,7 +27,9 @@ func signIn(t testing.TB, d *daemon, tokenFile string) *browser.Page {
 	return page
 }
 
-func press(page *browser.Page, text string) { page.Click(fmt.Sprintf("button[name=%q]:enabled", text)) }
+func press(page *browser.Page, text string) {
+	page.Click(fmt.Sprintf("button[name=%q]:enabled:not([aria-disabled])", text))
+}
 
 func visit(page *browser.Page, path, selector, text string) {
 	browser.Eval[string](page, fmt.Sprintf("location.hash = %q", path))

@@ -31,7 +31,7 @@ type daemon struct {
 	*client.Client
 	t                  testing.TB
 	dir, data, address string
-	args               []string
+	args, env          []string
 	token              string
 	process            *harness.Process
 }
@@ -57,7 +57,9 @@ func (d *daemon) write(name, text string) {
 }
 
 func (d *daemon) launch() {
-	d.process = harness.StartLoot(d.t, d.dir, append([]string{"serve", "--data", d.data, "--listen", d.address}, d.args...)...)
+	cmd := exec.Command(harness.Binary(d.t, "loot"), append([]string{"serve", "--data", d.data, "--listen", d.address}, d.args...)...)
+	cmd.Dir, cmd.Env = d.dir, append(os.Environ(), d.env...)
+	d.process = harness.Start(d.t, cmd)
 }
 
 func (d *daemon) start() *daemon {

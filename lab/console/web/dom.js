@@ -18,8 +18,17 @@ export function el(tag, classOrProperties = {}, ...children) {
   return element;
 }
 
-/** @param {Element} parent @param {Child[]} children */
-export const fill = (parent, ...children) => parent.replaceChildren(...present(children));
+/** What tells a control from the others of its page. @param {Element} control */
+const identity = (control) => [control.tagName, ...["name", "href", "aria-label"].map((name) => control.getAttribute(name))].join();
+
+/** Replaces an element's children. If one had the focus, its like among the new ones gets it. @param {Element} parent @param {Child[]} children */
+export function fill(parent, ...children) {
+  const focused = document.activeElement;
+  parent.replaceChildren(...present(children));
+  if (!focused || focused.isConnected) return;
+  const like = [...parent.querySelectorAll(focused.tagName)].find((each) => identity(each) === identity(focused));
+  if (like instanceof HTMLElement) like.focus({ preventScroll: true });
+}
 
 /**
  * Like fill, but changes the elements that are there, so that one under the user's hand keeps its click and its focus.
@@ -32,7 +41,7 @@ export function patch(parent, ...children) {
   for (const [i, fresh] of wanted.entries()) {
     const old = parent.childNodes[i];
     if (old instanceof HTMLElement && fresh instanceof HTMLElement && old.tagName === fresh.tagName) {
-      for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+      for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name) && name !== "open" && name !== "aria-disabled") old.removeAttribute(name);
       for (const { name, value } of fresh.attributes) if (name !== "style" && old.getAttribute(name) !== value) old.setAttribute(name, value);
       old.style.cssText = fresh.style.cssText; // the page's policy forbids it as an attribute
       old.onclick = fresh.onclick;
@@ -62,14 +71,16 @@ export const badge = (word, text = word.replace("-", " ")) => el("span", `badge 
 
 /** @param {HTMLButtonElement} pressed @param {() => unknown} action */
 async function perform(pressed, action) {
-  pressed.disabled = true;
+  // A button that is disabled would lose the focus.
+  if (pressed.ariaDisabled) return;
+  pressed.ariaDisabled = "true";
   complain();
   try {
     await action();
   } catch (error) {
     complain(error);
   }
-  pressed.disabled = false;
+  pressed.ariaDisabled = null;
 }
 
 /** A button that is disabled while its action runs, and shows its failure. @param {string} text @param {() => unknown} action */

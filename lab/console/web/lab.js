@@ -1,5 +1,5 @@
 import { call, follow } from "./api.js";
-import { badge, button, card, el, faint, fill, link, row, table, when } from "./dom.js";
+import { badge, button, card, el, faint, fill, link, patch, row, table, when } from "./dom.js";
 import { narrowed, nothing, onPage, paged, pager, withQuery } from "./list.js";
 import { runBadge } from "./runs.js";
 
@@ -24,7 +24,7 @@ export function labPage({ signal }) {
       last && row(link(`#/runs/${last.id}`, `#${last.id}`), runBadge(last), fault && badge("failed", "webhook failed"), faint(fault)),
       button("Run now", async () => (location.hash = `#/runs/${(await call("POST", `schedules/${encodeURIComponent(name)}/run`)).id}`), "control"),
     ]);
-    fill(schedules, table(["Schedule", "When", "Project", "Next", "Last run", ""], rows, "This host's lab file has no schedules."));
+    patch(schedules, table(["Schedule", "When", "Project", "Next", "Last run", ""], rows, "This host's lab file has no schedules."));
   });
   const reload = button("Reload the lab file", async () => {
     reloaded.textContent = "";
@@ -42,7 +42,7 @@ export function auditPage({ signal, query }) {
     const rows = onPage(notes).map((note) => [
       when(note.at), note.by, note.action, row(...(note.nodes ?? []).map((node) => link(withQuery({ node }), node))), faint(note.detail),
     ]);
-    fill(list, table(["When", "Who", "What", "Nodes", "Details"], rows, nothing(query, "Nothing yet.")), pager(query, notes, (note) => note.id));
+    patch(list, table(["When", "Who", "What", "Nodes", "Details"], rows, nothing(query, "Nothing yet.")), pager(query, notes, (note) => note.id));
   });
   return [row(el("h1", {}, "Who did what"), narrowed(query, "node")), list];
 }

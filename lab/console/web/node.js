@@ -1,5 +1,5 @@
 import { call, follow, nodePath } from "./api.js";
-import { badge, button, card, el, facts, faint, fill, link, outLink, prompt, row, when } from "./dom.js";
+import { badge, button, card, el, facts, faint, link, outLink, patch, prompt, row, when } from "./dom.js";
 import { drive } from "./drive.js";
 import { locatorCard } from "./locator.js";
 import { liveScreen } from "./screen.js";
@@ -75,11 +75,11 @@ export function nodePage({ signal, onLeave, id: name, user }) {
     setAside.hidden = Boolean(aside);
     const hand = seat ? change("Hand back", () => leave(), "primary") : button("Take over", takeOver, "primary");
     hand.disabled = !seat && (node.standing === "offline" || (Boolean(lease) && !mine()));
-    fill(heading,
+    patch(heading,
       el("h1", {}, name), badge(node.standing), ...node.labels.map((label) => el("span", "label", label)),
       faint(seat ? "Keys go to the machine while its screen is outlined. Ctrl+Shift+F6 leaves the screen." : node.detail),
       el("span", "push control", hand));
-    fill(about,
+    patch(about,
       facts({
         Host: node.host, "Held by": lease?.holder, Until: lease?.until && !seat?.own && when(lease.until),
         Run: lease?.run && link(`#/runs/${lease.run}`, `#${lease.run}`), "Set aside": aside,

@@ -44,7 +44,8 @@ function plot(title, unit, samples, caption) {
     svg("text", { x: width - right, y: height - 9, "text-anchor": "end" }, caption(latest.result)),
     svg("polyline", { points: samples.map((sample, i) => `${x(i)},${y(sample.value)}`).join(" ") }),
     ...samples.map(({ value, result }, i) =>
-      svg("a", { href: `#/runs/${result.run}` },
+      // The table has the same links, without hundreds of stops for the Tab key.
+      svg("a", { href: `#/runs/${result.run}`, tabindex: -1 },
         svg("circle", { class: `tone ${result.verdict}`, cx: x(i), cy: y(value), r: samples.length > 60 ? 2.2 : 3.2 },
           svg("title", {}, `${figure(value)} ${unit}: ${result.name}, run ${result.run}, ${result.verdict}`)))));
   const median = (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

@@ -1,42 +1,10 @@
 // Recording and cutting patterns, on a node's page.
 import { Refusal, call, complain, nodePath } from "./api.js";
 import { badge, button, card, el, faint, fill, link, prompt, row } from "./dom.js";
-import { fractions } from "./screen.js";
+import { selectArea } from "./selection.js";
 
 /** @param {string} name */
 export const draftPath = (name) => `drafts/${encodeURIComponent(name)}`;
-
-/**
- * Lets the user drag out an area of the screen, in its own pixels. None of it reaches the machine.
- * @param {HTMLCanvasElement} canvas @param {AbortSignal} signal removes the marks
- * @returns {Promise<{x: number, y: number, w: number, h: number}>}
- */
-function selectArea(canvas, signal) {
-  const selection = el("div", { className: "selection", hidden: true });
-  const cover = el("div", "cover", selection);
-  canvas.after(cover);
-  signal.addEventListener("abort", () => cover.remove());
-  return new Promise((resolve, reject) => {
-    signal.addEventListener("abort", () => reject(signal.reason));
-    cover.onpointerdown = (down) => {
-      cover.setPointerCapture(down.pointerId);
-      const from = fractions(canvas, down);
-      /** @param {PointerEvent} event */
-      const drag = (event) => {
-        const to = fractions(canvas, event);
-        const [x, y, w, h] = [Math.min(from.x, to.x), Math.min(from.y, to.y), Math.abs(from.x - to.x), Math.abs(from.y - to.y)];
-        const { offsetLeft, offsetTop, offsetWidth, offsetHeight, width, height } = canvas;
-        selection.hidden = false;
-        Object.assign(selection.style, {
-          left: `${offsetLeft + x * offsetWidth}px`, top: `${offsetTop + y * offsetHeight}px`, width: `${w * offsetWidth}px`, height: `${h * offsetHeight}px`,
-        });
-        return { x: Math.floor(x * width), y: Math.floor(y * height), w: Math.floor(w * width), h: Math.floor(h * height) };
-      };
-      cover.onpointermove = drag;
-      cover.onpointerup = (event) => resolve(drag(event));
-    };
-  });
-}
 
 /**
  * @param {string} node @param {HTMLCanvasElement} canvas @param {string} user @param {AbortSignal} signal
@@ -54,7 +22,9 @@ export function studio(node, canvas, user, signal, lease, takeOver) {
 
   let take = "";
   async function save() {
+    const focused = recording.contains(document.activeElement);
     show(false);
+    if (focused) start.querySelector("input")?.focus();
     fill(news, faint("Writing the script…"));
     const saved = await call("DELETE", take, undefined, { keepalive: true }).finally(() => fill(news));
     const secrets = (saved.secrets ?? []).map((/** @type {string} */ name) => `The lab file needs the secret ${name}.`);
@@ -74,13 +44,14 @@ export function studio(node, canvas, user, signal, lease, takeOver) {
   const cut = prompt({ placeholder: "Pattern name" }, "Cut", async (name) => {
     const over = new AbortController();
     addEventListener("keydown", (event) => event.key === "Escape" && over.abort(), { signal: over.signal });
-    fill(news, faint("Drag over an area or click on a caption. Esc cancels."));
+    fill(news, faint("Drag over an area or click on a caption. Or move the box with the arrow keys, size it with Shift, and press Enter. Alt takes small steps, and Esc cancels."));
     try {
       const area = await selectArea(canvas, AbortSignal.any([signal, over.signal])).finally(() => fill(news));
       const { places } = await call("POST", `${nodePath(node)}/patterns${lease() ? `?lease=${lease()}` : ""}`, { draft: draft.value, name, ...area });
       tell(`Saved ${name}.`, places === 1 ? [] : [`It shows in ${places} places, so a click on it would fail.`]);
     } finally {
       over.abort();
+      cut.querySelector("input")?.focus({ preventScroll: true });
     }
   });
 

@@ -1,5 +1,5 @@
 import { follow } from "./api.js";
-import { badge, card, duration, el, facts, faint, fill, link, prompt, row, table, when } from "./dom.js";
+import { badge, card, duration, el, facts, faint, fill, link, patch, prompt, row, table, when } from "./dom.js";
 import { filters, narrowed, nothing, onPage, paged, pager, withQuery } from "./list.js";
 import { durationPlot, metricPlots } from "./plot.js";
 import { details, report, verdict } from "./result.js";
@@ -24,7 +24,7 @@ export function testsPage({ signal, query }) {
       standing(test), strip(test), duration(test.seconds), link(`#/runs/${test.run}`, `#${test.run}`),
     ]);
     const key = (/** @type {Test} */ test) => (query.has("search") ? test.id : test.result);
-    fill(list, table(["Test", "Suite", "Standing", "Latest runs", "Usually takes", "Last run"], rows, nothing(query, "No tests yet.")), pager(query, tests, key));
+    patch(list, table(["Test", "Suite", "Standing", "Latest runs", "Usually takes", "Last run"], rows, nothing(query, "No tests yet.")), pager(query, tests, key));
   });
   const search = prompt({ type: "search", placeholder: "Test or file name", minLength: 3 }, "Search", (text) => (location.hash = withQuery({ search: text })));
   const choices = { All: {}, "New failures": { standing: "new-failure" }, "Still failing": { standing: "failing" }, Fixed: { standing: "fixed" }, Known: { standing: "known" }, Flaky: { flaky: "true" } };
@@ -49,7 +49,7 @@ export function testPage({ signal, id, query }) {
       verdict(result), el("div", {}, link(`#/runs/${result.run}`, `#${result.run}`), ...details(result)),
       when(result.started), result.nodes?.join(", "), duration(result.seconds), report(result),
     ]);
-    fill(list, table(["Verdict", "Run", "Started", "Nodes", "Took", ""], rows, "None."), pager(query, results, (result) => result.id));
+    patch(list, table(["Verdict", "Run", "Started", "Nodes", "Took", ""], rows, "None."), pager(query, results, (result) => result.id));
   });
   return [about, plots, card("Results", [], list)];
 }

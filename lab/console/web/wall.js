@@ -17,7 +17,7 @@ export function wallPage({ signal }) {
   const summary = row();
   const wall = el("div", "wall");
   const search = el("input", { type: "search", placeholder: "Name, label or state", ariaLabel: "Filter the nodes", className: "push" });
-  const none = el("p", { className: "card empty", hidden: true }, "The lab has no nodes. Add them to the lab file and reload it.");
+  const none = el("p", { className: "card empty", hidden: true });
   /** @type {Map<string, ReturnType<typeof tile>>} */
   const tiles = new Map();
   /** @type {LabNode[]} */
@@ -43,7 +43,8 @@ export function wallPage({ signal }) {
       shown.element.hidden = ![node.name, node.standing, node.host, ...node.labels].join(" ").toLowerCase().includes(search.value.toLowerCase());
       counts.set(node.standing, (counts.get(node.standing) ?? 0) + 1);
     }
-    none.hidden = nodes.length > 0;
+    none.hidden = [...tiles.values()].some(({ element }) => !element.hidden);
+    none.textContent = nodes.length > 0 ? "Nothing fits this filter." : "The lab has no nodes. Add them to the lab file and reload it.";
     fill(summary, ...[...counts].sort().map(([standing, count]) => badge(standing, `${count} ${standing}`)));
   }
 
