@@ -34,18 +34,18 @@ func mcpCommand() *cobra.Command {
 		Short: "Let an AI agent work a node, and save what it did as a test",
 		Long: "Serve the Model Context Protocol on standard input and output, for one node.\n" +
 			"The agent can look, click, type, press, wait, run LOOT and save a test. Power, media and commands need --allow.",
-		Example: "  loot mcp --node pc=sim://agenda\n  loot mcp --on bench1 --allow power --secret PASSWORD",
+		Example: "  loot mcp --node pc=sim://agenda\n  loot mcp --on bench1 --allow power --secret PASSWORD\n  loot mcp --server https://lab.example:7420 --on laptop",
 		Args:    cobra.NoArgs,
-		RunE:    flags.run,
 	}
 	flags.add(cmd)
 	flags.timeout = agentTimeout
 	cmd.Flag("timeout").DefValue = agentTimeout.String()
 	cmd.Flags().StringArrayVar(&flags.secrets, "secret", nil, "let the agent type the environment variable `NAME`, as it may the lab file's secrets")
+	flags.orLeased(cmd, true, flags.run).MarkFlagsMutuallyExclusive("server", "secret")
 	return cmd
 }
 
-func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
+func (f *mcpFlags) run(cmd *cobra.Command) error {
 	options, err := f.local()
 	if err != nil {
 		return err

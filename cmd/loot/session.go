@@ -47,12 +47,7 @@ func sessionCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	flags.add(cmd)
-	leased := withDaemon(cmd, flags.leased).RunE
-	cmd.Flag("server").Usage = "lease the node of --on from the daemon at this `URL`"
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if cmd.Flags().Changed("server") {
-			return leased(cmd, args)
-		}
+	return flags.orLeased(cmd, false, func(cmd *cobra.Command) error {
 		options, err := flags.local()
 		if err != nil {
 			return err
@@ -60,13 +55,25 @@ func sessionCommand() *cobra.Command {
 		ctx, in := withClient(cmd.Context())
 		protocol.Serve(ctx, lines.New(in, os.Stdout), options)
 		return exitWith(status.Of(context.Cause(ctx)))
+	})
+}
+
+// orLeased has a command run local, unless --server names a daemon.
+func (f *sessionFlags) orLeased(cmd *cobra.Command, agent bool, local func(*cobra.Command) error) *cobra.Command {
+	leased := withDaemon(cmd, func(cmd *cobra.Command, daemon *client.Client, _ []string) error { return f.leased(cmd, daemon, agent) }).RunE
+	cmd.Flag("server").Usage = "lease the node of --on from the daemon at this `URL`"
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("server") {
+			return leased(cmd, args)
+		}
+		return local(cmd)
 	}
 	cmd.MarkFlagsMutuallyExclusive("server", "node")
 	cmd.MarkFlagsMutuallyExclusive("server", "lab")
 	return cmd
 }
 
-func (f *sessionFlags) leased(cmd *cobra.Command, daemon *client.Client, _ []string) error {
+func (f *sessionFlags) leased(cmd *cobra.Command, daemon *client.Client, agent bool) error {
 	if f.on == "" {
 		return errors.New("--server needs --on, with the name or a label of the node to lease")
 	}
@@ -74,12 +81,16 @@ func (f *sessionFlags) leased(cmd *cobra.Command, daemon *client.Client, _ []str
 	if err = cmp.Or(err, f.vet()); err != nil {
 		return err
 	}
-	start := protocol.Start{Allow: f.allow, Timeout: f.timeout.Seconds(), TimeoutScale: f.scale, Params: settings.Params, Out: f.out}
+	start := protocol.Start{Agent: agent, Allow: f.allow, Timeout: f.timeout.Seconds(), TimeoutScale: f.scale, Params: settings.Params, Out: f.out}
 	if start.Project, err = project.PackLibrary(cmp.Or(f.dir, ".")); err != nil {
 		return err
 	}
 	ctx, in := withClient(cmd.Context())
-	return daemon.Converse(ctx, f.on, start, in, os.Stdout)
+	var save func(path, text string) error
+	if agent {
+		save = testSaver(f.dir)
+	}
+	return daemon.Converse(ctx, f.on, start, in, os.Stdout, save)
 }
 
 func (f *sessionFlags) vet() error {

@@ -15,17 +15,14 @@ import (
 	"github.com/lootrig/lootrig/e2e/harness"
 )
 
-func TestAnAgentsStepsReplayAndItLearnsNoSecret(t *testing.T) {
-	t.Parallel()
-	const machine, password = "pc=sim://agenda?clock=off&repeat=off&state=state.json", "walrus-tango"
-	dir := t.TempDir()
-	cmd := exec.Command(harness.Binary(t, "loot"), "mcp", "--node", machine, "--secret", "PW", "--timeout", "2m")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PW="+password)
+type args = map[string]any
+
+// connectAgent also returns a function that calls a tool, and gives the last group of what its answer must match.
+func connectAgent(t *testing.T, cmd *exec.Cmd) (*mcp.ClientSession, func(tool string, given args, fails bool, want string) string) {
 	agent, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd, TerminateDuration: harness.Patience}, nil)
 	harness.Must(t, err)
-	defer agent.Close()
-	type args = map[string]any
-	call := func(tool string, given args, fails bool, want string) string {
+	t.Cleanup(func() { agent.Close() })
+	return agent, func(tool string, given args, fails bool, want string) string {
 		t.Helper()
 		result, err := agent.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: given})
 		harness.Must(t, err)
@@ -36,6 +33,46 @@ func TestAnAgentsStepsReplayAndItLearnsNoSecret(t *testing.T) {
 		}
 		return found[len(found)-1]
 	}
+}
+
+func TestAnAgentWorksADaemonsNodeAndItsTestIsSavedHere(t *testing.T) {
+	t.Parallel()
+	dir, far, address := t.TempDir(), t.TempDir(), harness.FreeAddress(t)
+	harness.Write(t, filepath.Join(far, "lab.yaml"), `{secrets: {PW: {file: pw}}, nodes: {a: {link: "sim://agenda?size=640x480&clock=off&repeat=off&state=state.json", labels: [pc]}}}`)
+	harness.Write(t, filepath.Join(far, "pw"), "walrus-tango")
+	harness.Write(t, filepath.Join(dir, "lib.loot"), `procedure Search() { Keyboard.Press("Ctrl+F") }`)
+	daemon := harness.StartLoot(t, far, "serve", "--data", "data", "--listen", address)
+	daemon.AwaitOutput("serving")
+	server := []string{"--server", address, "--token-file", filepath.Join(far, "data", "token")}
+	agent, call := connectAgent(t, exec.Command(harness.Binary(t, "loot"), append([]string{"mcp", "--on", "pc", "--dir", dir, "--timeout", "2m"}, server...)...))
+
+	call("run", args{"loot": `import "lib"`}, false, "")
+	call("run", args{"loot": "Search()"}, false, "")
+	call("wait", args{"text": "Surname"}, false, "")
+	call("type", args{"secret": "PW"}, false, "")
+	call("save", args{"path": "tests/find.loot"}, false, "Saved tests/find.loot")
+	call("save", args{"path": "lib.loot"}, true, "there already")
+	call("save", args{"path": "../out.loot"}, true, "within the project")
+	if saved := harness.Read(filepath.Join(dir, "tests", "find.loot")); !strings.Contains(saved, `import "../lib`) || !strings.Contains(saved, `Secret("PW")`) {
+		t.Errorf("saved %s", saved)
+	}
+	_ = agent.Close()
+	harness.Eventually(t, "the end of the reservation", func() bool {
+		return strings.Contains(harness.Loot(t, dir, append([]string{"nodes"}, server...)...).Stdout, "free")
+	})
+	daemon.Stop()
+	if state := harness.Read(filepath.Join(far, "state.json")); !strings.Contains(state, "walrus-tango") {
+		t.Errorf("the secret was not typed: %s", state)
+	}
+}
+
+func TestAnAgentsStepsReplayAndItLearnsNoSecret(t *testing.T) {
+	t.Parallel()
+	const machine, password = "pc=sim://agenda?clock=off&repeat=off&state=state.json", "walrus-tango"
+	dir := t.TempDir()
+	cmd := exec.Command(harness.Binary(t, "loot"), "mcp", "--node", machine, "--secret", "PW", "--timeout", "2m")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PW="+password)
+	agent, call := connectAgent(t, cmd)
 
 	call("look", args{}, false, "Agenda")
 	call("wait", args{"text": "Surname", "seconds": 0.1}, true, "^Failed: ")

@@ -52,7 +52,8 @@ func TestAScheduleWhoseTimeTheClocksSkipRunsAfterTheJump(t *testing.T) {
 	if run := d.await(runs[0].ID); run.Verdict != queue.Passed || run.Submitted.Before(jump) {
 		t.Errorf("the clocks jumped at %v: %+v", jump, run)
 	}
-	if next := get[[]struct{ Next time.Time }](d, "/api/schedules")[0].Next; !next.Equal(jump.Add(23 * time.Hour)) {
+	// JSON leaves out the seconds of this zone's offset.
+	if next := get[[]struct{ Next time.Time }](d, "/api/schedules")[0].Next; next.Sub(jump.Add(23*time.Hour)).Abs() >= time.Minute {
 		t.Errorf("the clocks jumped at %v, and the next run is at %v", jump, next)
 	}
 }

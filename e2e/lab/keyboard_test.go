@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -25,7 +24,7 @@ func TestTheConsoleWorksByKeyboardAloneAndKeepsTheFocus(t *testing.T) {
 	page := signIn(t, d.start(), access.ControlFile)
 	named := func(name string) string { return fmt.Sprintf("button[name=%q]:enabled", name) }
 	focused := func(selector string) { page.Wait(fmt.Sprintf("document.activeElement.matches(%q)", selector)) }
-	keys := func(text string, held ...input.Modifier) {
+	keys := func(text string, held ...kb.Modifier) {
 		page.Do(chromedp.KeyEvent(text, chromedp.KeyModifiers(held...)))
 	}
 
@@ -44,8 +43,8 @@ func TestTheConsoleWorksByKeyboardAloneAndKeepsTheFocus(t *testing.T) {
 	keys("corner\r")
 	focused(".cover")
 	keys(strings.Repeat(kb.ArrowLeft, 32) + strings.Repeat(kb.ArrowUp, 24))
-	keys(kb.ArrowDown+kb.ArrowDown, input.ModifierShift)
-	keys(kb.ArrowRight, input.ModifierShift, input.ModifierAlt)
+	keys(kb.ArrowDown+kb.ArrowDown, kb.ModifierShift)
+	keys(kb.ArrowRight, kb.ModifierShift, kb.ModifierAlt)
 	keys("\r")
 	page.WaitText(".news", "Saved corner.")
 	var saved strings.Builder
@@ -58,7 +57,7 @@ func TestTheConsoleWorksByKeyboardAloneAndKeepsTheFocus(t *testing.T) {
 	page.TabTo(`input[placeholder="New script"]`)
 	keys("t\r")
 	page.TabTo("textarea:enabled")
-	keys(kb.End, input.ModifierCtrl)
+	keys(kb.End, kb.ModifierCtrl)
 	keys(`Print(1)`)
 	page.Press(named("Save"))
 	page.WaitText(".faint", "saved")

@@ -25,14 +25,16 @@ type Options struct {
 	// Secrets are the names that the agent may type.
 	Secrets []string
 	// Save writes a test. It must refuse to replace a file that it has not written itself.
+	// On a daemon it is nil, and the client does that.
 	Save func(path, text string) error
 }
 
 // server runs all tools on the goroutine of Serve, one at a time.
 type server struct {
 	*session.Session
-	options Options
-	turns   chan func()
+	options   Options
+	transport *transport
+	turns     chan func()
 	// inTest is false at first, and after the rig has broken.
 	inTest bool
 	// seen is the latest screen, and nil while there is no signal.
@@ -70,9 +72,10 @@ func Serve(ctx context.Context, conn *lines.Conn, options Options) {
 	s.addTools(protocol)
 	addReference(protocol)
 	gone := func() { end(status.Interrupted.Errorf("the client has gone")) }
+	s.transport = newTransport(conn, gone)
 	go func() {
 		defer gone()
-		_ = protocol.Run(ctx, newTransport(conn, gone)) // either way the session is over
+		_ = protocol.Run(ctx, s.transport) // either way the session is over
 	}()
 	for turn, ok := session.Idle(s.Session, s.turns); ok; turn, ok = session.Idle(s.Session, s.turns) {
 		turn()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"path/filepath"
 	"time"
 
 	"github.com/lootrig/lootrig/capture/record"
@@ -98,9 +99,16 @@ func (s *server) save(ctx context.Context, in saveInput, a *answer) error {
 		}
 		s.script.conclude(s.seen)
 	}
+	save := s.options.Save
+	if save == nil {
+		if !filepath.IsLocal(in.Path) {
+			return errors.New("the path must be relative, and stay within the project's folder")
+		}
+		save = s.transport.saveAtClient
+	}
 	test, err := s.script.write(in, s.options.Folder)
 	if err == nil {
-		err = s.options.Save(in.Path, test.text)
+		err = save(in.Path, test.text)
 	}
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"sync"
 
@@ -9,19 +10,22 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/lootrig/lootrig/session/lines"
+	"github.com/lootrig/lootrig/session/protocol"
 )
 
 // transport stands in for the SDK's own, which ends the session at the first line that it cannot decode.
 type transport struct {
 	conn     *lines.Conn
 	messages chan jsonrpc.Message
-	closed   chan struct{}
-	close    func()
+	// saved has the params of the answer that saveAtClient waits for.
+	saved  chan json.RawMessage
+	closed chan struct{}
+	close  func()
 }
 
 // newTransport calls gone at the end of the input, which is how a client ends an MCP session.
 func newTransport(conn *lines.Conn, gone func()) *transport {
-	t := &transport{conn: conn, messages: make(chan jsonrpc.Message), closed: make(chan struct{})}
+	t := &transport{conn: conn, messages: make(chan jsonrpc.Message), saved: make(chan json.RawMessage, 1), closed: make(chan struct{})}
 	t.close = sync.OnceFunc(func() { close(t.closed) })
 	go func() {
 		defer gone()
@@ -30,6 +34,10 @@ func newTransport(conn *lines.Conn, gone func()) *transport {
 			m, line, err := conn.Read()
 			if err != nil {
 				return
+			}
+			if m.Method == protocol.TestSaved && len(t.saved) == 0 {
+				t.saved <- m.Params
+				continue
 			}
 			message, err := jsonrpc.DecodeMessage(line)
 			if err != nil {

@@ -12,6 +12,8 @@ const EndOfInput = 0x04
 
 // Start is the first line to a daemon. It has what a local session takes from its flags and its folder.
 type Start struct {
+	// Agent asks for the Model Context Protocol in place of the session protocol.
+	Agent        bool              `json:"agent,omitempty"`
 	Allow        []string          `json:"allow,omitempty"`
 	Timeout      float64           `json:"timeout_seconds,omitempty"`
 	TimeoutScale float64           `json:"timeout_scale,omitempty"`
@@ -30,6 +32,14 @@ const (
 	// MakeReport names a folder whose trace is whole, and whose test did not pass.
 	MakeReport = "file/report"
 )
+
+// SaveTest is the notification by which a daemon hands over the File that an agent saves. The client answers with TestSaved, and an Outcome.
+const SaveTest, TestSaved = "file/save", "file/saved"
+
+// Outcome says why a test was not saved, unless it was.
+type Outcome struct {
+	Error string `json:"error,omitempty"`
+}
 
 // Ended is the notification by which a daemon says why it has ended a session. Its params are those of an error.
 const Ended = "ended"

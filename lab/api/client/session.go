@@ -20,6 +20,7 @@ import (
 	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/lab/api"
 	"github.com/lootrig/lootrig/lab/queue/leases"
+	"github.com/lootrig/lootrig/loot/project"
 	"github.com/lootrig/lootrig/session/lines"
 	"github.com/lootrig/lootrig/session/protocol"
 	"github.com/lootrig/lootrig/trace"
@@ -27,8 +28,8 @@ import (
 )
 
 // Converse reserves a node by its name or a label, and passes a session's requests and answers until either side ends.
-// The daemon ends the reservation with the session, also if this process is killed.
-func (c *Client) Converse(ctx context.Context, on string, start protocol.Start, requests io.Reader, answers io.Writer) error {
+// The daemon ends the reservation with the session, also if this process is killed. save writes the tests of an agent.
+func (c *Client) Converse(ctx context.Context, on string, start protocol.Start, requests io.Reader, answers io.Writer, save func(path, text string) error) error {
 	const untilConnected = 60 // seconds
 	var lease leases.Lease
 	if err := c.Call(ctx, http.MethodPost, "/api/leases", api.Reservation{Nodes: []string{on}, For: untilConnected, Note: "a session"}, &lease); err != nil {
@@ -47,10 +48,8 @@ func (c *Client) Converse(ctx context.Context, on string, start protocol.Start, 
 	}
 	stream := websocket.NetConn(ctx, socket, websocket.MessageBinary)
 	defer stream.Close()
-	go func() {
-		first, last := bytes.NewReader(append(lines.Marshal(start), '\n')), bytes.NewReader([]byte{protocol.EndOfInput})
-		_, _ = io.Copy(stream, io.MultiReader(first, requests, last)) // reading finds out too
-	}()
+	go sendLines(stream, io.MultiReader(bytes.NewReader(append(lines.Marshal(start), '\n')), requests))
+	own := receiver{out: start.Out, save: save, answers: answers, daemon: lines.New(nil, stream)}
 	for in := bufio.NewReader(stream); ; {
 		line, err := in.ReadBytes('\n')
 		if err == io.EOF { // only a proper close gives the bare one
@@ -59,14 +58,34 @@ func (c *Client) Converse(ctx context.Context, on string, start protocol.Start, 
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), status.Broken.Errorf("the connection to the daemon at %s was lost: %w", c.URL, err))
 		}
-		if err := receive(ctx, line, start.Out, answers); err != nil {
+		if err := own.receive(ctx, line); err != nil {
 			return err
 		}
 	}
 }
 
-// receive passes a line on, unless it is evidence or the daemon's last word.
-func receive(ctx context.Context, line []byte, out string, answers io.Writer) error {
+// sendLines writes each line at once, so that a receiver's own come only between them. If that fails, reading finds out too.
+func sendLines(daemon io.Writer, requests io.Reader) {
+	for in := bufio.NewReader(requests); ; {
+		line, ended := in.ReadBytes('\n')
+		if ended != nil {
+			line = append(line, protocol.EndOfInput)
+		}
+		if _, err := daemon.Write(line); err != nil || ended != nil {
+			return
+		}
+	}
+}
+
+type receiver struct {
+	out     string
+	save    func(path, text string) error
+	answers io.Writer
+	daemon  *lines.Conn
+}
+
+// receive passes a line on, unless it is a file or the daemon's last word.
+func (r receiver) receive(ctx context.Context, line []byte) error {
 	var m lines.Message
 	_ = json.Unmarshal(line, &m) // the client may judge it
 	switch m.Method {
@@ -75,13 +94,32 @@ func receive(ctx context.Context, line []byte, out string, answers io.Writer) er
 		_ = json.Unmarshal(m.Params, &why)
 		return status.Code(why.Code).Mark(&why)
 	case protocol.CreateFile, protocol.WriteFile, protocol.MakeReport:
-		if err := keep(m, out); err != nil {
+		if err := keep(m, r.out); err != nil {
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("some evidence was not saved")
 		}
 		return nil
+	case protocol.SaveTest:
+		var outcome protocol.Outcome
+		if err := r.saveTest(m); err != nil {
+			outcome.Error = err.Error()
+		}
+		r.daemon.Send(lines.Message{Method: protocol.TestSaved, Params: lines.Marshal(outcome)})
+		return nil
 	}
-	_, err := answers.Write(line)
+	_, err := r.answers.Write(line)
 	return err
+}
+
+// saveTest lets the daemon write only scripts, and only within the project.
+func (r receiver) saveTest(m lines.Message) error {
+	var file protocol.File
+	if err := json.Unmarshal(m.Params, &file); err != nil {
+		return err
+	}
+	if r.save == nil || !filepath.IsLocal(file.Path) || filepath.Ext(file.Path) != project.Ext {
+		return fmt.Errorf("this session may not write %s", file.Path)
+	}
+	return r.save(file.Path, string(file.Data))
 }
 
 // keep writes evidence, and only within out.

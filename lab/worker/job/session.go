@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/lootrig/lootrig/configs"
@@ -13,6 +15,7 @@ import (
 	"github.com/lootrig/lootrig/rig"
 	"github.com/lootrig/lootrig/runner"
 	"github.com/lootrig/lootrig/session"
+	"github.com/lootrig/lootrig/session/agent"
 	"github.com/lootrig/lootrig/session/lines"
 	sessions "github.com/lootrig/lootrig/session/protocol"
 )
@@ -90,7 +93,11 @@ func (s *server) converse(ctx context.Context, r request[Session]) error {
 	far := &client{ctx: ctx, peer: s.Peer}
 	conn := lines.New(far, far)
 	sessions.SendEvidence(conn, &options)
-	sessions.Serve(ctx, conn, options)
+	if asked.Agent {
+		agent.Serve(ctx, conn, agent.Options{Options: options, Secrets: slices.Sorted(maps.Keys(r.Lab.Secrets))})
+	} else {
+		sessions.Serve(ctx, conn, options)
+	}
 	return nil
 }
 
