@@ -45,6 +45,9 @@ func (m *movement) listen(hear func(change)) (stop func()) {
 	m.listeners = append(m.listeners, &hear)
 	return func() {
 		m.listeners = slices.DeleteFunc(m.listeners, func(other *func(change)) bool { return other == &hear })
+		if len(m.listeners) == 0 {
+			m.detector = motion.Detector{} // it holds a whole picture
+		}
 	}
 }
 

@@ -119,7 +119,7 @@ func (f *runFlags) execute(ctx context.Context, plan runner.Plan, options runner
 	options.Before = func(s runner.Started) error { display.Begin(s.Nodes, s.Case.Name); return nil }
 	options.After, options.Print, options.Step = display.Result, display.Print, display.Step
 
-	heap.ForPictures()
+	heap.ForPictures(len(plan))
 	run := runner.Start(options)
 	err = run.Execute(ctx, plan, drivers.Table())
 	stopped := context.Cause(ctx)

@@ -19,9 +19,10 @@ func ForText() (restore func()) {
 }
 
 // ForPictures keeps a run's heap from doubling: it is mostly pictures, which cost the collector nothing to scan.
-func ForPictures() {
+// With many nodes at work, it leaves only as much room for garbage as four of them take.
+func ForPictures(nodes int) {
 	if !userTunesCollector() {
-		debug.SetGCPercent(30)
+		debug.SetGCPercent(min(max(400/max(nodes, 1), 5), 30))
 	}
 }
 

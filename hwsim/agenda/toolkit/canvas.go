@@ -61,7 +61,7 @@ func NewCanvas(size image.Point, scale float64, font string) *Canvas {
 	bounds := image.Rectangle{Max: size}
 	c := &Canvas{
 		scale: scale, fonts: newFonts(font, scale), symbols: map[symbolKey]*image.Alpha{},
-		marks: map[string]image.Rectangle{}, front: image.NewRGBA(bounds), back: image.NewRGBA(bounds),
+		marks: map[string]image.Rectangle{}, front: image.NewRGBA(bounds), back: image.NewRGBA(image.Rect(0, 0, size.X, bandHeight)),
 	}
 	c.Begin()
 	return c

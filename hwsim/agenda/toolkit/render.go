@@ -15,18 +15,33 @@ import (
 func (c *Canvas) Render() (*image.RGBA, []image.Rectangle) {
 	var changed []image.Rectangle
 	for _, area := range damage(c.shown, c.strokes) {
-		for i := range c.strokes {
-			if part := c.strokes[i].clip.Intersect(area); !part.Empty() {
-				c.paint(&c.strokes[i], part)
-			}
+		var differs image.Rectangle
+		for top := area.Min.Y; top < area.Max.Y; top += bandHeight {
+			differs = differs.Union(c.repaint(image.Rect(area.Min.X, top, area.Max.X, min(top+bandHeight, area.Max.Y))))
 		}
-		if area = difference(c.front, c.back, area); !area.Empty() {
-			draw.Draw(c.front, area, c.back, area.Min, draw.Src)
-			changed = append(changed, area)
+		if !differs.Empty() {
+			changed = append(changed, differs)
 		}
 	}
 	c.shown = append(c.shown[:0], c.strokes...)
 	return c.front, changed
+}
+
+// bandHeight is how many rows are painted at a time, so that a machine needs no second whole picture.
+const bandHeight = 64
+
+// repaint brings a band of the picture up to date, and returns the part that has changed.
+func (c *Canvas) repaint(band image.Rectangle) image.Rectangle {
+	c.back.Rect = band
+	draw.Draw(c.back, band, c.front, band.Min, draw.Src)
+	for i := range c.strokes {
+		if part := c.strokes[i].clip.Intersect(band); !part.Empty() {
+			c.paint(&c.strokes[i], part)
+		}
+	}
+	differs := difference(c.front, c.back, band)
+	draw.Draw(c.front, differs, c.back, differs.Min, draw.Src)
+	return differs
 }
 
 // damage returns disjoint areas that cover each stroke that is in only one scene.

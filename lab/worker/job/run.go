@@ -45,7 +45,7 @@ func (s *server) run(ctx context.Context, r request[Attempt]) error {
 	if err := errors.Join(slices.Collect(maps.Values(failed))...); err != nil {
 		return err
 	}
-	heap.ForPictures()
+	heap.ForPictures(len(machines))
 	return s.runDue(ctx, r, world, script, machines)
 }
 

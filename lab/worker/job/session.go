@@ -82,7 +82,7 @@ func (s *server) converse(ctx context.Context, r request[Session]) error {
 	if err := s.AdoptClock(ctx); err != nil {
 		return err
 	}
-	heap.ForPictures()
+	heap.ForPictures(1)
 	options := session.Options{Folder: string(asked.Dir), Confined: true, Allow: asked.Allow}
 	options.Options = runner.Options{World: world, Timeout: session.Seconds(asked.Timeout), TimeoutScale: asked.TimeoutScale, Dir: asked.Out, Memory: r.Memory / 2}
 	options.Stuck = func(cause error) { stuck.Send(s.Peer, *ipc.Pack(cause)) }
