@@ -60,6 +60,10 @@ func TestADraftIsCutWrittenAndRun(t *testing.T) {
 	}
 	l.do(http.MethodPost, "/api/drafts/mine/run", map[string]string{"on": "b"})
 	l.expect(1, queue.Passed, "1 passed")
+	l.do(http.MethodDelete, "/api/drafts/mine/files/patterns/app/title.png", nil)
+	if files := l.draftFiles(); !slices.Equal(files, []string{"t.loot"}) {
+		t.Errorf("without its pattern, the draft has %v", files)
+	}
 	if l.do(http.MethodDelete, "/api/drafts/mine", nil); l.draftFiles() != nil {
 		t.Error("the draft is still there")
 	}

@@ -127,7 +127,7 @@ func (w World) exec(ctx context.Context, name string, args []string) (string, er
 	case output.over:
 		return "", status.Failed.Errorf("the command %s wrote more than %d MiB", name, outputLimit>>20)
 	case exited:
-		return "", status.Failed.Errorf("the command %s ended with %w: %s", name, err, strings.TrimSpace(string(complaints)))
+		return "", status.Failed.Errorf("the command %s ended with %w%s", name, err, strings.TrimSuffix(": "+strings.TrimSpace(string(complaints)), ": "))
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return "", status.Broken.Errorf("the command %s: %w", name, err)
 	}

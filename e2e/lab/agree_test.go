@@ -14,7 +14,7 @@ import (
 
 const password = "zebra-crossing-42"
 
-// agreeing are scripts, and the flags of loot run and loot submit, with their exit status.
+// agreeing are scripts, and the flags of loot run and loot submit, with their exit status. The last sets its node aside.
 var agreeing = []struct {
 	name, flags, script string
 	status              int
@@ -54,37 +54,40 @@ var incidental = regexp.MustCompile(` time(stamp)?="[^"]*"|(local|remote)/(attem
 
 func TestRunAndSubmitAgree(t *testing.T) {
 	t.Parallel()
+	d := newDaemon(t, small(nodes("a", "b"))+"secrets: {PW: {file: pw}}\ncommands: {show: [cat, pw], copy: [cp, pw]}")
+	d.write("pw", password+"\n")
+	d.write("rows.csv", "Name\nAda\nMark\n")
+	d.withPatterns("suite")
+	d.start()
+	told := ""
 	for _, c := range agreeing {
 		t.Run(c.name, func(t *testing.T) {
-			d := newDaemon(t, nodes("a", "b")+"secrets: {PW: {file: pw}}\ncommands: {show: [cat, pw], copy: [cp, pw]}")
-			d.write("pw", password+"\n")
-			d.write("rows.csv", "Name\nAda\nMark\n")
 			if strings.Contains(c.script, "endtest") {
 				c.script += "\nSetup do _ = Screen.Size() endsetup" // a test that fails before the first frame has no picture
 			}
 			d.write("suite/t.loot", c.script)
-			d.withPatterns("suite")
 			flags := func(out string) []string {
-				return append(strings.Fields(c.flags), "--on", "pc", "--junit", out+".xml", "--out", out, "suite")
+				return append(strings.Fields(c.flags), "--on", "pc", "--junit", c.name+"-"+out+".xml", "--out", c.name+"-"+out, "suite")
 			}
 			local := harness.Loot(t, d.dir, append([]string{"run"}, flags("local")...)...).Expect(t, c.status)
-			remote := d.start().loot(append([]string{"submit"}, flags("remote")...)...).Wait().Expect(t, c.status)
+			remote := d.loot(append([]string{"submit"}, flags("remote")...)...).Wait().Expect(t, c.status)
 			junit := func(out string) string {
-				return incidental.ReplaceAllString(harness.Read(filepath.Join(d.dir, out+".xml")), "")
+				return incidental.ReplaceAllString(harness.Read(filepath.Join(d.dir, c.name+"-"+out+".xml")), "")
 			}
 			if junit("local") != junit("remote") || !strings.Contains(junit("local"), "<testcase") {
 				t.Errorf("run:\n%s\nsubmit:\n%s", junit("local"), junit("remote"))
 			}
-			told := local.Stdout + local.Stderr + remote.Stdout + remote.Stderr
-			harness.Must(t, filepath.WalkDir(d.dir, func(path string, entry fs.DirEntry, err error) error {
-				if err == nil && entry.Name() != "pw" {
-					told += harness.Read(path)
-				}
-				return nil
-			}))
-			if strings.Contains(told, password) {
-				t.Error("the secret has leaked")
-			}
+			told += local.Stdout + local.Stderr + remote.Stdout + remote.Stderr
 		})
 	}
+	if strings.Contains(told, password) {
+		t.Error("the secret was printed")
+	}
+	harness.Must(t, filepath.WalkDir(d.dir, func(path string, entry fs.DirEntry, err error) error {
+		// a.json is what the machine itself was typed.
+		if err == nil && entry.Name() != "pw" && entry.Name() != "a.json" && strings.Contains(harness.Read(path), password) {
+			t.Errorf("%s holds the secret", path)
+		}
+		return nil
+	}))
 }

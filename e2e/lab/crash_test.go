@@ -225,7 +225,7 @@ Test "goes on" do Keyboard.Type("y") endtest`)
 // onSmallDisk is a daemon whose command "fill" takes all the room that its disk has.
 func onSmallDisk(t *testing.T) *daemon {
 	t.Parallel()
-	d := newDaemon(t, nodes("a")+"commands: {fill: [sh, -c, 'cat /dev/zero >> data/other || true']}")
+	d := newDaemon(t, nodes("a")+"commands: {fill: [sh, -c, 'test -e enough || cat /dev/zero >> data/other || true']}")
 	harness.Must(t, os.Mkdir(d.data, 0o700))
 	if output, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", d.data).CombinedOutput(); err != nil {
 		t.Skipf("needs the right to mount a small disk: %s", output)
@@ -245,8 +245,9 @@ Test "follows" do Print(1) endtest`)
 	harness.Eventually(t, "a bad health check", func() bool {
 		return client.HasCode(d.Call(t.Context(), http.MethodGet, "/healthz", nil, nil), http.StatusServiceUnavailable)
 	})
+	d.write("enough", "")
 	harness.Eventually(t, "the verdicts", func() bool {
-		_ = os.Remove(other) // the script may make it again
+		_ = os.Remove(other) // a command that has begun may make it again
 		return get[queue.Run](d, "/api/runs/%d", id).Stage == queue.Done
 	})
 	harness.Eventually(t, "a good health check", func() bool { return d.Call(t.Context(), http.MethodGet, "/healthz", nil, nil) == nil })

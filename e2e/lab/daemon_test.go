@@ -52,6 +52,9 @@ func nodes(names ...string) string {
 	return text
 }
 
+// small gives a lab file's machines the smallest screen, for tests in which its size plays no part.
+func small(labFile string) string { return strings.ReplaceAll(labFile, still, still+"&size=640x480") }
+
 func (d *daemon) write(name, text string) {
 	harness.Write(d.t, filepath.Join(d.dir, name), text)
 }

@@ -68,7 +68,7 @@ var unrulyScripts = []unruly{
 // besideInnocents runs scripts one after another on one node, while eight runs work on others.
 // It returns how long each took to end, from what was to end it.
 func besideInnocents(t testing.TB, scripts []unruly) map[string]time.Duration {
-	d := newDaemon(t, rack(9)+`commands: {mark: [touch], look: [sh, -c, 'ls "$0" || true']}`, "--job-memory", "400MB").start()
+	d := newDaemon(t, small(rack(9))+`commands: {mark: [touch], look: [sh, -c, 'ls "$0" || true']}`, "--job-memory", "400MB").start()
 	d.write("innocent/t.loot", `program
     While Exec("look", "over") == "" do Keyboard.Press("Esc"); Time.Sleep(500ms) endwhile`)
 	var innocents []int64

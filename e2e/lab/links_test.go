@@ -24,9 +24,13 @@ import (
 func TestALinkToAReportAsksForATokenAndSaysWhenTheEvidenceIsGone(t *testing.T) {
 	t.Parallel()
 	d := newDaemon(t, nodes("a")).start()
-	d.write("suite/t.loot", `Test "first" do Fail("one") endtest
-Test "second" do Fail("two") endtest`)
-	attempt := get[[]history.Result](d, "/api/runs/%d/results", d.await(d.submit("suite", queue.Spec{})).ID)[0].Attempt
+	d.write("suite/t.loot", `instantiation
+    tries := 0
+procedure Try() { tries += 1; Fail("try " + String(tries)) }
+Test "first" do Try() endtest
+Test "second" do Try() endtest`)
+	run := d.await(d.submit("suite", queue.Spec{Retries: 1})).ID
+	attempt := get[[]history.Result](d, "/api/runs/%d/results", run)[0].Attempt
 	page := browser.Open(t, fmt.Sprintf("%s/api/attempts/%d/evidence/report.html#test=second", d.URL, attempt))
 	page.Type("input", "wrong\r")
 	page.WaitText("#problem", "not one of this daemon's tokens")
@@ -34,6 +38,12 @@ Test "second" do Fail("two") endtest`)
 	browser.Eval[string](page, `document.querySelector("input").value = ""`)
 	page.Type("input", d.token+"\r")
 	page.WaitText("#verdict h2", "second")
+
+	// Each row's link leads to its own test and try.
+	page.Do(chromedp.Navigate(fmt.Sprintf("%s/#/runs/%d", d.URL, run)))
+	page.WaitText("tbody tr:nth-child(4)", "try 4")
+	page.Do(chromedp.Navigate(browser.Eval[string](page, `document.querySelector('tr:nth-child(3) a[href*="report.html"]').href`)))
+	page.WaitText("#verdict .message", "try 3")
 
 	harness.Must(t, os.RemoveAll(filepath.Join(d.data, "evidence", fmt.Sprint(attempt))))
 	page.Do(chromedp.Reload())
@@ -59,6 +69,8 @@ func TestListsEndOnTheirLastItemAndARefusedWebhookShows(t *testing.T) {
 	page.Review("console-webhook")
 	visit(page, "#/audit", "td", "could not call its webhook")
 	visit(page, "#/runs?standing=broken", ".empty", "Nothing fits this filter")
+	visit(page, "#/nowhere/%E0", "h1", "There is no such page")
+	visit(page, "#/runs/%E0", "#problem", "%E0")
 }
 
 func TestADriverIsOfferedLocatorsAndHandsBackARecording(t *testing.T) {

@@ -114,7 +114,11 @@ Test "second" do
     Time.Sleep(2s)
 endtest
 `)
-	harness.Loot(t, dir, "run", "--on", "left", "--node", "left=sim://agenda", "--out", "out", "test.loot").Expect(t, 1)
+	harness.Write(t, filepath.Join(dir, "two.loot"), `Test "pair" do
+    OnNode left { Keyboard.Press("Tab") }
+    OnNode right { Time.Sleep(500ms); Fail("no answer") }
+endtest`)
+	harness.Loot(t, dir, "run", "--on", "left", "--node", "left=sim://agenda", "--node", "right=sim://agenda?size=640x480", "--out", "out", "test.loot", "two.loot").Expect(t, 1)
 	page := open(t, dir)
 	page.WaitText("#steps .chosen .failed", "Screen.Wait")
 	page.WaitText("#verdict", "Called from test.loot:5")
@@ -144,6 +148,15 @@ endtest
 	harness.Eventually(t, "a ring around the click", func() bool { return image.Pt(600, 40).In(reds(page)) })
 	browser.Eval[bool](page, `history.go(-2) ?? true`)
 	page.WaitText("#verdict h2", "first")
+
+	// A failure names its machine, and the machines' tabs work while the film plays.
+	page.Click("#tests .row:nth-of-type(4)")
+	page.WaitText("#verdict .message", "on right: no answer")
+	page.Wait(`document.querySelector("#screen canvas").width === 640`)
+	browser.Eval[string](page, `document.querySelector("#speed").value = "0.25"`)
+	page.Click("#play")
+	page.Click("#nodes button")
+	page.Wait(`document.querySelector("#screen canvas").width === 1024`)
 }
 
 func TestAKilledRunLeavesATraceUpToItsLastStep(t *testing.T) {

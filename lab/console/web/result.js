@@ -26,5 +26,8 @@ export function details({ message, stack, miss, pictures, attachments, tags, row
   return [lines.length > 0 && el("pre", {}, lines.join("\n")), shown.length > 0 && el("div", "row pictures", ...shown), extras.length > 0 && row(...extras)];
 }
 
-/** @param {Result} result */
-export const report = (result) => outLink(`${evidence(result.attempt, "report.html")}#${new URLSearchParams({ test: result.name })}`, "Report");
+/** The tries of a test share its name, which alone means the last. @param {Result} result */
+export function report({ attempt, name, superseded, try: number }) {
+  const address = new URLSearchParams(superseded ? { test: name, number: String(number) } : { test: name });
+  return outLink(`${evidence(attempt, "report.html")}#${address}`, "Report");
+}
