@@ -77,6 +77,9 @@ func TestRunAndSubmitAgree(t *testing.T) {
 			if junit("local") != junit("remote") || !strings.Contains(junit("local"), "<testcase") {
 				t.Errorf("run:\n%s\nsubmit:\n%s", junit("local"), junit("remote"))
 			}
+			if strings.Contains(remote.Stderr, "WRN") {
+				t.Errorf("submit warns: %s", remote.Stderr)
+			}
 			told += local.Stdout + local.Stderr + remote.Stdout + remote.Stderr
 		})
 	}

@@ -26,9 +26,9 @@ func TestALinkToAReportAsksForATokenAndSaysWhenTheEvidenceIsGone(t *testing.T) {
 	d := newDaemon(t, nodes("a")).start()
 	d.write("suite/t.loot", `instantiation
     tries := 0
-procedure Try() { tries += 1; Fail("try " + String(tries)) }
-Test "first" do Try() endtest
-Test "second" do Try() endtest`)
+procedure FailAgain() { tries += 1; Fail("try " + Str(tries)) }
+Test "first" do FailAgain() endtest
+Test "second" do FailAgain() endtest`)
 	run := d.await(d.submit("suite", queue.Spec{Retries: 1})).ID
 	attempt := get[[]history.Result](d, "/api/runs/%d/results", run)[0].Attempt
 	page := browser.Open(t, fmt.Sprintf("%s/api/attempts/%d/evidence/report.html#test=second", d.URL, attempt))

@@ -41,7 +41,9 @@ func (c *Client) FetchEvidence(ctx context.Context, id int64, dir string) (repor
 	for _, attempt := range run.Attempts {
 		fetched := filepath.Join(dir, queue.EvidenceFolder(attempt.ID))
 		if err := c.fetchZip(ctx, fmt.Sprintf("/api/attempts/%d/evidence.zip", attempt.ID), fetched); err != nil {
-			if !HasCode(err, http.StatusGone) || len(run.Counts) > 0 {
+			// An attempt that --fail-fast ended before its first test has left nothing.
+			ranNothing := len(run.Counts) == 0 || run.Jobs[attempt.Job].Fault == queue.Skipped
+			if !HasCode(err, http.StatusGone) || !ranNothing {
 				missing = cmp.Or(missing, fmt.Errorf("the report lacks an attempt at %s: %w", run.Jobs[attempt.Job].File, err))
 			}
 			continue

@@ -20,7 +20,7 @@ export function labPage({ signal }) {
   });
   const refresh = follow(signal, "schedules", (/** @type {Schedule[]} */ all) => {
     const rows = all.map(({ name, cron, zone, source, next, last, webhook_fault: fault }) => [
-      link(`#/runs?${new URLSearchParams({ suite: name })}`, name), el("span", {}, el("code", {}, cron), faint(` ${zone}`)), source, when(next),
+      link(`#/runs?${new URLSearchParams({ suite: name })}`, name), el("span", {}, el("code", "whole", cron), faint(` ${zone}`)), el("span", "path", source), when(next),
       last && row(link(`#/runs/${last.id}`, `#${last.id}`), runBadge(last), fault && badge("failed", "webhook failed"), faint(fault)),
       button("Run now", async () => (location.hash = `#/runs/${(await call("POST", `schedules/${encodeURIComponent(name)}/run`)).id}`), "control"),
     ]);
