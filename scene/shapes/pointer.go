@@ -34,12 +34,44 @@ func (m *Mark) IsArrow() bool {
 func drawnAt(picture *image.YCbCr, tip image.Point) bool {
 	const arrow, beam = 10, 6
 	t := tracer{YCbCr: picture}
+	// The stem of a large letter is as long as an I-beam, but does not spread to both sides at both ends.
+	hasSerif := func(x, step int) bool {
+		for out := beam; out <= 3*beam; out++ {
+			if edge := t.row(tip.Y + step*out); edge(x-3) && edge(x+2) {
+				return true
+			}
+		}
+		return false
+	}
 	for x := tip.X - 1; x <= tip.X+2; x++ {
-		if covers(tip.Y+2, tip.Y+2+arrow, 80, t.column(x)) || covers(tip.Y-beam, tip.Y+beam+1, 100, t.column(x)) {
+		if covers(tip.Y+2, tip.Y+2+arrow, 80, t.column(x)) || covers(tip.Y-beam, tip.Y+beam+1, 100, t.column(x)) && hasSerif(x, -1) && hasSerif(x, 1) {
 			return true
 		}
 	}
 	return false
+}
+
+// patchAt narrows an area to the columns in which the ground at a point goes on, as that of a highlight does to its ends.
+func patchAt(picture *image.YCbCr, at image.Point, area image.Rectangle) image.Rectangle {
+	const reach, tint = 12, 12
+	rows := image.Rect(area.Min.X, at.Y-reach, area.Max.X, at.Y+reach).Intersect(area)
+	level := ground(picture, image.Rect(at.X-reach, rows.Min.Y, at.X+reach, rows.Max.Y))
+	showsGround := func(x int) bool {
+		for y := rows.Min.Y; y < rows.Max.Y; y++ {
+			if distance(picture.Y[picture.YOffset(x, y)], level) < tint {
+				return true
+			}
+		}
+		return false
+	}
+	left, right := at.X, at.X
+	for left > area.Min.X && showsGround(left-1) {
+		left--
+	}
+	for right < area.Max.X && showsGround(right) {
+		right++
+	}
+	return image.Rect(left, area.Min.Y, right, area.Max.Y)
 }
 
 // UnderPointer returns the line of marks, most likely text, that a pointer with its tip at a pixel touches.
@@ -60,7 +92,8 @@ func UnderPointer(picture *image.YCbCr, tip image.Point) (line image.Rectangle, 
 			copy(luma(without, pointer, y), bytes.Repeat([]byte{level}, min(pointer.Dx(), max(y-tip.Y, 0)+5)))
 		}
 	}
-	marks := slices.DeleteFunc(Analyse(without, area).Marks, func(m Mark) bool {
+	// The words on a highlight end with it. A step past the next title of a menu bar would open another menu.
+	marks := slices.DeleteFunc(Analyse(without, patchAt(without, tip, area)).Marks, func(m Mark) bool {
 		return m.Border || m.Rect.Dy() > tallest || m.Rect.Dy() < 5 || m.Rect.Max.Y < pointer.Min.Y || m.Rect.Min.Y >= pointer.Max.Y
 	})
 	slices.SortFunc(marks, func(a, b Mark) int { return a.Rect.Min.X - b.Rect.Min.X })
