@@ -30,6 +30,10 @@ func PoppedUp(before, after *image.YCbCr, anchor image.Rectangle) (image.Rectang
 		}
 	}
 	r, isNew := outline(before, after, body(columns, near, anchor.Dy()))
+	if !isNew {
+		// Something around it has changed too, as a focus ring does when the menu takes the focus.
+		r, isNew = betweenNewSides(before, after, near)
+	}
 	big := r.Dx() >= smallestBox.X && r.Dy() >= smallestBox.Y
 	return r, big && r.Overlaps(near) && !geom.Centre(anchor).In(r.Inset(thickest)) && isNew
 }
@@ -72,7 +76,7 @@ func (r reach) length() int { return r.to - r.from }
 // out a highlight or the pointer that touches a border, and a submenu that has opened since.
 func body(columns []reach, near image.Rectangle, slack int) image.Rectangle {
 	nearest := columns[min(max(near.Min.X, 0), len(columns)-1):min(max(near.Max.X, 1), len(columns))]
-	tallest := slices.MaxFunc(nearest, func(a, b reach) int { return a.length() - b.length() })
+	tallest := longest(nearest)
 	least := max(tallest.length()*4/5-2*slack, tallest.length()/2+1)
 	var across reach
 	var tops, bottoms []int
@@ -89,7 +93,14 @@ func body(columns []reach, near image.Rectangle, slack int) image.Rectangle {
 	slices.Sort(tops)
 	slices.Sort(bottoms)
 	few := len(tops) / 5
-	return image.Rect(across.from, tops[few], across.to, bottoms[len(tops)-1-few])
+	top, bottom := tops[few], bottoms[len(tops)-1-few]
+	// Where white has been drawn on white, only the two sides have changed.
+	left, right := longest(columns[across.from:min(across.from+rounding, across.to)]), longest(columns[max(across.to-rounding, across.from):across.to])
+	return image.Rect(across.from, min(top, max(left.from, right.from)), across.to, max(bottom, min(left.to, right.to)))
+}
+
+func longest(columns []reach) reach {
+	return slices.MaxFunc(columns, func(a, b reach) int { return a.length() - b.length() })
 }
 
 // outline takes the shadow off a changed area, and reports whether an upright and a level
@@ -111,4 +122,32 @@ func outline(before, after *image.YCbCr, area image.Rectangle) (r image.Rectangl
 	top, newTop := side(area.Min.Y, 1, area.Min.X, area.Max.X, tracer.row)
 	bottom, newBottom := side(area.Max.Y, -1, area.Min.X, area.Max.X, tracer.row)
 	return image.Rect(left, top, right, bottom), (newLeft || newRight) && (newTop || newBottom)
+}
+
+// betweenNewSides finds two upright edges of one extent that were none before, of which the left one passes through an area.
+func betweenNewSides(before, after *image.YCbCr, near image.Rectangle) (r image.Rectangle, found bool) {
+	const mostly, hardly = 90, 30
+	old, now := tracer{YCbCr: before}, tracer{YCbCr: after}
+	near = near.Intersect(after.Rect)
+	for left := near.Min.X; left < near.Max.X; left++ {
+		edge, y := now.column(left), near.Max.Y-1
+		if !edge(y) {
+			continue
+		}
+		bottom := unbroken(y, 1, edge) + 1
+		if bottom-y < 2*smallestBox.Y || covers(y, bottom, hardly, old.column(left)) {
+			continue
+		}
+		for right := left + smallestWindow.X/2; right < after.Rect.Max.X; right++ {
+			side := now.column(right)
+			if !covers(y, bottom-rounding, mostly, side) || covers(y, bottom, hardly, old.column(right)) {
+				continue
+			}
+			// The left side may run on into the lit title.
+			if r = image.Rect(left, unbroken(y, -1, side), right, bottom); geom.Abs(unbroken(y, 1, side)-bottom) <= rounding {
+				return r, true
+			}
+		}
+	}
+	return image.Rectangle{}, false
 }

@@ -30,6 +30,8 @@ func TestAMenuIsFoundByWhatItChanges(t *testing.T) {
 	title, lit := image.Rect(20, 34, 54, 54), panel{image.Rect(16, 32, 58, 56), 120, 120}
 	menu, submenu := panel{image.Rect(16, 56, 300, 400), 160, 255}, panel{image.Rect(299, 200, 460, 250), 160, 255}
 	short, wide := panel{image.Rect(16, 56, 150, 150), 160, 255}, panel{image.Rect(148, 125, 500, 400), 160, 255}
+	strip, terminal := panel{image.Rect(12, 56, 628, 110), 160, 255}, panel{image.Rect(12, 100, 628, 468), 0, 0}
+	ringed := panel{terminal.Rectangle, 120, 0}
 	row, litRow := image.Rect(16, 206, 300, 218), panel{image.Rect(17, 200, 299, 225), 120, 120}
 	for name, c := range map[string]struct {
 		before, after *image.YCbCr
@@ -37,6 +39,8 @@ func TestAMenuIsFoundByWhatItChanges(t *testing.T) {
 	}{
 		"in line with its title": {paint(window, list), paint(window, list, lit, menu), title, menu.Rectangle},
 		"white on white":         {paint(window, list, menu), paint(window, list, menu, litRow, submenu), row, submenu.Rectangle},
+		"over white and black":   {paint(window, strip, terminal), paint(window, strip, terminal, lit, menu), title, menu.Rectangle},
+		"as a focus ring goes":   {paint(window, strip, ringed), paint(window, strip, terminal, lit, menu), title, menu.Rectangle},
 		"with a wide submenu":    {paint(window, list), paint(window, list, lit, short, wide), title, short.Rectangle},
 		"only the title is lit":  {paint(window, list), paint(window, list, lit), title, image.Rectangle{}},
 		"a pane changes colour":  {paint(window, menu), paint(window, panel{menu.Rectangle, 140, 220}), title, image.Rectangle{}},
