@@ -155,15 +155,14 @@ func (s *search) asCaption(words node, p Place) (Place, bool) {
 	return whole, isWhole
 }
 
-// clearOfMarks gives the columns between which a caption is clear of indicators and of its icon, if it has any.
+// clearOfMarks gives the columns between which a caption is clear of indicators, its icon and a focus ring, if it has any.
 func (s *search) clearOfMarks(caption image.Rectangle) (left, right int, has bool) {
-	left, right = s.Bounds().Min.X, s.Bounds().Max.X
-	next, has := s.Gadgets().NextIndicator(caption)
-	if has {
-		right = next.Min.X - 1
+	left, right, has = s.Gadgets().Fenced(caption)
+	if next, follows := s.Gadgets().NextIndicator(caption); follows {
+		right, has = min(right, next.Min.X-1), true
 	}
 	if g, found := s.Gadgets().Indicator(caption); found && !g.Unsure && g.Rect.Max.X <= caption.Min.X+Slack && s.Gadgets().StandsAlone(g.Rect) {
-		return min(g.Rect.Max.X+1, caption.Min.X), right, true
+		return max(left, min(g.Rect.Max.X+1, caption.Min.X)), right, true
 	}
 	before, own, _ := s.around(caption)
 	// Beside an icon, a short caption may not have been read as a line at all.

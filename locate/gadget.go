@@ -20,7 +20,7 @@ func (s *search) reshape(k kind, p Place) (Place, bool) {
 	case indicator:
 		var g gadgets.Gadget
 		g, found = on.Indicator(s.caption(p))
-		if found && on.MayBeIcon(g) {
+		if found && on.MayBeIcon(s.caption(p)) {
 			on.CompareIndicator(s.caption(p), s.nearby(p.Rect))
 		}
 		shape = g.Rect
@@ -112,12 +112,12 @@ func (s *search) enabledState(l Locator, p Place) gadgets.State {
 	}
 	strict := l.root()
 	strict.orGreyed = false
-	words := gadgets.Ink{Greyed: len(s.find(strict.locator(), p.Rect).With(Refused)) > 0}
+	greyed := len(s.find(strict.locator(), p.Rect).With(Refused)) > 0
 	if p.Engine != textEngine {
-		return words.Enabled()
+		return gadgets.Ink{Greyed: greyed}.Enabled()
 	}
 	others := s.nearby(p.Rect)
-	words.Faded = on.Faded(p.Rect, others)
+	words := on.Ink(p.Rect, greyed, others)
 	switch kind {
 	case button:
 		return on.ButtonEnabled(p.Rect, words)

@@ -48,7 +48,9 @@ func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {
 	}
 	// A square frame is mostly a button with an icon.
 	likely := geom.Abs(geom.Centre(right).Y-geom.Centre(caption).Y) <= h && (2*right.Dx() > 3*right.Dy() || right.Dy() > 4*h)
-	if right.Empty() || !below.Empty() && !likely && right.Min.X-caption.Max.X > 2*h {
+	// Compression can close a frame between the box below and the one above.
+	apart := right.Min.X-caption.Max.X > 2*h || right.Overlaps(below.Sub(image.Pt(0, h/3)))
+	if right.Empty() || !below.Empty() && !likely && apart {
 		return below, !below.Empty() && !s.isButton(below, h)
 	}
 	return right, true

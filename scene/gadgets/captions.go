@@ -33,20 +33,13 @@ func (s *Screen) underlineOf(words image.Rectangle) image.Rectangle {
 	return image.Rectangle{}
 }
 
-// IsPale reports whether some words are as weak as a placeholder is.
-func (s *Screen) IsPale(words image.Rectangle) bool {
-	const strong = 62 // percent
-	_, percent := s.Strength(words)
-	return percent < strong
-}
-
 // FieldBefore returns the box of one line that a caption closely follows.
 func (s *Screen) FieldBefore(caption image.Rectangle) (box image.Rectangle, found bool) {
 	const widestGap, tallest = 2, 4
 	h, y := caption.Dy(), geom.Centre(caption).Y
 	for _, r := range s.frames(image.Rect(caption.Min.X-2*widestGap*h, y-tallest*h/2, caption.Min.X, y), h) {
 		gap := caption.Min.X - r.Max.X
-		if gap >= 0 && gap <= widestGap*h && r.Dy() <= tallest*h && geom.Abs(geom.Centre(r).Y-y) <= h/2 && r.Dx() > max(box.Dx(), 3*h) {
+		if gap >= 0 && gap <= widestGap*h && r.Dy() <= tallest*h && geom.Abs(geom.Centre(r).Y-y) <= h/2 && r.Dx() > max(box.Dx(), 3*h/2) {
 			box = r
 		}
 	}

@@ -23,7 +23,9 @@ func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
 			for ; y < inside.Max.Y && geom.Abs(s.luma(x, y)-ground.y) >= strong; y++ {
 				bar.Max.Y++
 			}
-			if bar.Dy() >= max(shortest, min(box.Dy()/3, enough)) && bar.Dy() < inside.Dy() && s.isFree(bar, inside, ground) && s.outgrows(bar, inside, ground) {
+			// A divider runs from border to border.
+			divides := bar.Dy() == inside.Dy() && min(geom.Abs(s.luma(x, bar.Min.Y-1)-ground.y), geom.Abs(s.luma(x, bar.Max.Y)-ground.y)) >= strong
+			if bar.Dy() >= max(shortest, min(box.Dy()/3, enough)) && !divides && s.isFree(bar, inside, ground) && s.outgrows(bar, inside, ground) {
 				return bar, true
 			}
 		}

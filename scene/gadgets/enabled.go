@@ -2,19 +2,15 @@ package gadgets
 
 import "image"
 
-// Ink is how weak a caption is.
-type Ink struct {
-	// Greyed is by itself, and Faded is beside the captions around it.
-	Greyed, Faded bool
-}
-
 // Limits on the network's chance that a gadget is disabled.
 const (
+	// Below this it need not be compared with others.
+	surelyBright = 0.03
 	// Below these it is enabled, if its words are strong. Those of a switch or a slider seldom fade with it, and so say less.
 	// Those of a tick box or a radio button do, but not on a web page.
 	brightAlone, brightBesideWords, brightWithWords = 0.1, 0.15, 0.3
-	// Below this it need not be compared with others.
-	surelyBright = 0.03
+	// Above this it is disabled, if anything else says so too.
+	likelyDisabled = 0.75
 	// Above this it is disabled, even under strong words.
 	surelyDisabled = 0.97
 )
@@ -23,36 +19,86 @@ const (
 // others are the captions around it.
 func (s *Screen) IndicatorEnabled(caption image.Rectangle, words Ink, others []image.Rectangle) State {
 	p, found := s.indicator(caption)
-	switch {
-	case !found:
+	if !found {
 		return words.Enabled()
-	case p.role() == Switch:
-		return words.weigh(p.disabled, brightAlone)
 	}
-	state := words.weigh(p.disabled, brightBesideWords)
-	if state == On && p.disabled > surelyBright && s.isOutshone(p, caption, others) {
+	bright := brightBesideWords
+	if p.role() == Switch {
+		bright = brightAlone
+	}
+	switch {
+	case words.Faded && (words.Greyed || p.disabled > (likelyDisabled+surelyDisabled)/2):
+		return Off
+	case words.Greyed:
 		return Unclear
+	case p.disabled > surelyDisabled && (p.state() != Off || !s.IsPale(caption)): // pale words sway its view of an empty box
+		return Off
+	case !words.Faded && (p.disabled <= surelyBright || p.role() == Switch && p.disabled < bright):
+		return On
 	}
-	return state
+	r := s.rank(p, caption, others)
+	switch {
+	case (r.words == fainter || r.look == fainter) && p.disabled > likelyDisabled:
+		return Off
+	case r.words == fainter, r.look == fainter, words.Faded && r.words == unranked:
+		return Unclear
+	case p.disabled < bright, (r.words == stronger || r.look == stronger) && p.disabled < likelyDisabled:
+		return On
+	}
+	return Unclear
 }
 
-// isOutshone reports whether an indicator is much paler than another: an empty one in its outline, or a marked one in its colour.
-// One theme's disabled look is another's enabled one.
-func (s *Screen) isOutshone(p piece, caption image.Rectangle, others []image.Rectangle) bool {
-	const stronger = 150 // percent
-	contrast := func(p piece) int {
+// standing is how something compares with the others of its kind.
+type standing int
+
+// Each of these overrules those before it.
+const (
+	unranked standing = iota
+	alike
+	stronger
+	fainter
+)
+
+func standingOf(own, other int) standing {
+	switch {
+	case isFainter(own, other):
+		return fainter
+	case isFainter(other, own):
+		return stronger
+	}
+	return alike
+}
+
+// ranking compares a caption and its indicator with those around them. One theme's disabled look is another's enabled one.
+type ranking struct{ words, look standing }
+
+func (s *Screen) rank(p piece, caption image.Rectangle, others []image.Rectangle) (r ranking) {
+	outline := func(p piece) int {
 		levels, _ := s.Strength(p.rect.Inset(-1))
 		return levels
 	}
 	hue := func(p piece) int { return s.inkOf(p.rect.Inset(-p.rect.Dy() / 4)).hueFrom(colour{}) }
-	for _, q := range s.neighbours(caption, others) {
+	for other, q := range s.neighbours(caption, others) {
+		if (q.role() == Switch) != (p.role() == Switch) {
+			continue
+		}
+		// To be stronger counts only beside one that looks disabled, and to be fainter only beside one that does not.
+		weigh := func(st standing) standing {
+			if st == stronger && q.disabled < likelyDisabled || st == fainter && q.disabled > surelyDisabled {
+				return alike
+			}
+			return st
+		}
+		r.words = max(r.words, weigh(standingOf(s.percent(caption), s.percent(other))))
 		switch {
-		case p.state() == Off && q.state() == Off && 100*contrast(q) > stronger*contrast(p),
-			p.state() != Off && q.state() == On && hue(p) < vivid/2 && hue(q) >= 2*vivid:
-			return true
+		case p.role() == Switch:
+		case p.state() == Off && q.state() == Off:
+			r.look = max(r.look, weigh(standingOf(outline(p), outline(q))))
+		case p.state() != Off && q.state() == On && hue(p) < vivid/2 && hue(q) >= 2*vivid:
+			r.look = fainter
 		}
 	}
-	return false
+	return r
 }
 
 // ButtonEnabled says whether the button with a caption can be used.
@@ -60,6 +106,9 @@ func (s *Screen) ButtonEnabled(caption image.Rectangle, words Ink) State {
 	o := s.judge(caption, caption.Dy(), context+1)
 	if o.of(button) < 0.5 {
 		return words.Enabled()
+	}
+	if s.isWashedOut(caption) {
+		return words.weigh(o.disabled, surelyBright/3)
 	}
 	return words.weigh(o.disabled, brightWithWords)
 }
@@ -71,14 +120,6 @@ func (s *Screen) SliderEnabled(track image.Rectangle) State {
 		return Unclear
 	}
 	return Ink{}.weigh(s.judge(knob, trackUnit(track), 2*context).disabled, brightAlone)
-}
-
-// Enabled judges by the words alone.
-func (i Ink) Enabled() State {
-	if i.Greyed || i.Faded {
-		return Off
-	}
-	return On
 }
 
 // weigh sets the chance that a gadget is disabled against its words. Either can mislead: a web page

@@ -3,8 +3,6 @@ package gadgets
 import (
 	"image"
 	"slices"
-
-	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Indicator returns the tick box, radio button or switch of a caption: just before it, or else next after it.
@@ -19,6 +17,9 @@ func (s *Screen) Indicator(caption image.Rectangle) (Gadget, bool) {
 }
 
 func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
+	if p, found := s.sunkenBefore(caption); found {
+		return p, true
+	}
 	h := caption.Dy()
 	p, found := s.before(caption, s.read(newBand(caption.Min.X-(widestGap+context)*h, caption.Min.X+context*h, middleOf(caption), float64(h))))
 	if !found {
@@ -104,28 +105,17 @@ func (o *opinion) role() Role {
 }
 
 func (s *Screen) asIndicator(area image.Rectangle, o opinion) Gadget {
-	g := Gadget{Role: o.role(), Rect: area, State: o.state(), Unsure: !o.isIndicator()}
+	g := Gadget{Role: o.role(), Rect: area, Unsure: !o.isIndicator()}
 	if g.Role == Switch {
 		state, confirmed := s.switchState(area, o)
 		g.State, g.Unsure = state, g.Unsure && !confirmed
+	} else {
+		g.State = s.boxState(area, o)
 	}
-	if g.Unsure || g.State == Off && g.Role != Switch && s.isMarked(area) {
+	if g.Unsure {
 		g.State = Unclear
 	}
 	return g
-}
-
-// isMarked reports whether anything is drawn in the middle of an indicator. The network can overlook a mark of a kind that it has not met.
-func (s *Screen) isMarked(indicator image.Rectangle) bool {
-	var bumps []int
-	inside, step := indicator.Inset(indicator.Dy()*2/5), indicator.Dy()/5
-	for y := inside.Min.Y; y < inside.Max.Y; y++ {
-		for x := inside.Min.X; x < inside.Max.X; x++ {
-			// A gradient is no mark.
-			bumps = append(bumps, geom.Abs(s.luma(x, y)-(s.luma(x, y-step)+s.luma(x, y+step))/2))
-		}
-	}
-	return quantile(bumps, 75) >= ink*2/3
 }
 
 // StandsAlone reports whether an indicator is clear of words on its left, and so is not their last letter.

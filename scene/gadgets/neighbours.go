@@ -7,32 +7,43 @@ import (
 	"github.com/lootrig/lootrig/internal/geom"
 )
 
-// MayBeIcon reports whether an indicator is one that CompareIndicator could judge better.
-func (s *Screen) MayBeIcon(g Gadget) bool {
-	return g.Role != Switch && (g.Unsure || g.State == Off && s.isSolid(g.Rect))
+// MayBeIcon reports whether a caption's indicator is one that CompareIndicator could judge better.
+func (s *Screen) MayBeIcon(caption image.Rectangle) bool {
+	p, _ := s.indicator(caption)
+	return p.role() != Switch && (p.of(indicators...) < surelyIndicator || p.state() == Off && s.isSolid(p.rect))
 }
 
-// CompareIndicator settles the State of a caption's indicator by those of the captions around it. One with a mark
-// is no icon if it is like another. A solid disc or square may be one if it is smaller than another.
+// surelyIndicator is the network's chance from which an indicator need not be like any other.
+const surelyIndicator = 0.95
+
+// CompareIndicator settles the State of a caption's indicator by those of the captions around it. It is no icon if it is like
+// another, and one of the two has a mark. It may be one if it is like none, or is a solid disc or square that is smaller than another.
 func (s *Screen) CompareIndicator(caption image.Rectangle, others []image.Rectangle) {
 	const likely = 0.5
 	p, _ := s.indicator(caption)
-	state := p.state()
+	state := s.boxState(p.rect, p.opinion)
 	if state == Unclear || p.of(indicators...) < likely {
 		return
 	}
+	compared, likeAny := false, false
 	for other, q := range s.neighbours(caption, others) {
 		slack := max(2, q.rect.Dy()/7)
 		near := func(a, b int) bool { return geom.Abs(a-b) <= slack }
-		alike := q.role() == p.role() && near(q.rect.Dx(), p.rect.Dx()) && near(q.rect.Dy(), p.rect.Dy()) && near(other.Min.X-q.rect.Min.X, caption.Min.X-p.rect.Min.X)
+		matches := near(q.rect.Dx(), p.rect.Dx()) && near(q.rect.Dy(), p.rect.Dy()) && near(other.Min.X-q.rect.Min.X, caption.Min.X-p.rect.Min.X)
 		switch {
-		case state != Off && alike:
+		case q.role() == Switch:
+			continue
+		case matches && q.role() == p.role() && (state != Off || q.state() == On):
 			s.states.Store(p.rect, state)
 			return
-		case state == Off && q.role() != Switch && q.rect.Dy() > p.rect.Dy()+slack:
+		case state == Off && q.rect.Dy() > p.rect.Dy()+slack:
 			s.states.Store(p.rect, Unclear)
 			return
 		}
+		compared, likeAny = true, likeAny || matches
+	}
+	if compared && !likeAny && state != Mixed && p.of(indicators...) < surelyIndicator {
+		s.states.Store(p.rect, Unclear)
 	}
 }
 

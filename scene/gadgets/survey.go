@@ -41,6 +41,9 @@ func (v survey) isText(e edge) bool {
 // glanceAtStart finds the indicator before a caption, or the gadget that it stands in.
 func (v survey) glanceAtStart() (piece, bool) {
 	c, h := v.caption, v.caption.Dy()
+	if p, found := v.sunkenBefore(c); found {
+		return p, true
+	}
 	enclosed, end := v.mayBeEnclosed(), c.Min.X+(glance-1)*h
 	if enclosed {
 		end = c.Max.X + (glance+2)*h

@@ -56,13 +56,13 @@ func (s *Screen) TabState(caption image.Rectangle, row, column []image.Rectangle
 		return Unclear
 	}
 	if front, found := s.undimmed(tabs); found {
-		if front == caption {
-			return On
-		}
-		return Off
+		return stateOf(front == caption)
 	}
-	if tabs[0].isTab > 0.1 {
-		s.weighLooks(tabs, kind)
+	if front, found := s.accented(tabs, kind); found {
+		return stateOf(front == caption)
+	}
+	if tabs[0].isTab > 0.1 && !s.weighLooks(tabs, kind) {
+		return Unclear
 	}
 	// Just one tab is in front, so their odds share out that chance. It may also be out of sight, or in another row.
 	own, possible, certain := tabs[0].odds, 4*leastChance, 0.0
@@ -97,11 +97,42 @@ func stacked(caption image.Rectangle, column []image.Rectangle) (near []image.Re
 
 // undimmed returns the likeliest of some tabs if all the others are dimmed, as some themes do with the tabs behind.
 func (s *Screen) undimmed(tabs []candidate) (front image.Rectangle, found bool) {
-	const dimmed = 70 // percent
 	front = slices.MaxFunc(tabs, func(a, b candidate) int { return cmp.Compare(a.odds, b.odds) }).rect
-	_, strong := s.Strength(front)
 	return front, !slices.ContainsFunc(tabs, func(other candidate) bool {
-		_, percent := s.Strength(other.rect)
-		return other.rect != front && 100*percent > dimmed*strong
+		return other.rect != front && !isFainter(s.percent(other.rect), s.percent(front))
+	})
+}
+
+func stateOf(on bool) State {
+	if on {
+		return On
+	}
+	return Off
+}
+
+// accented returns the only tab of a row that has a coloured bar along its top or its bottom.
+func (s *Screen) accented(tabs []candidate, kind class) (front image.Rectangle, found bool) {
+	// In a column, a bar lies between two tabs.
+	if kind == columnTab {
+		return front, false
+	}
+	barred := slices.DeleteFunc(slices.Clone(tabs), func(t candidate) bool { return !s.hasBar(t.rect) })
+	if len(barred) != 1 {
+		return front, false
+	}
+	// Some pages slide a bar under the pointer too, so the network must not be for another.
+	return barred[0].rect, !slices.ContainsFunc(tabs, func(t candidate) bool { return t.odds > 10*max(barred[0].odds, 1) })
+}
+
+// hasBar reports whether a thin coloured line, as long as a caption and not much longer, runs near it. An underlined link's is too close.
+func (s *Screen) hasBar(caption image.Rectangle) bool {
+	h, ground := caption.Dy(), s.groundOf(caption)
+	isColoured := func(y int) bool {
+		return s.ground(image.Rect(caption.Min.X, y, caption.Max.X, y+1)).hueFrom(ground) >= 3*vivid/2
+	}
+	return s.hasEdge(caption.Inset(-2*h), caption.Dx(), func(e edge) bool {
+		spans := e.left <= caption.Min.X && e.right >= caption.Max.X && e.length() <= caption.Dx()+8*h
+		clear := e.y > caption.Max.Y+h/3 || e.y < caption.Min.Y-h/3
+		return spans && clear && (isColoured(e.y) || isColoured(e.y+1)) && !isColoured(e.y-2-h/8) && !isColoured(e.y+2+h/2)
 	})
 }

@@ -11,7 +11,8 @@ import (
 const twinWeight = 50
 
 // weighLooks lowers the odds of each tab that has a twin. If just one has none, it raises that one's.
-func (s *Screen) weighLooks(tabs []candidate, kind class) {
+// It reports false if all look alike.
+func (s *Screen) weighLooks(tabs []candidate, kind class) (differ bool) {
 	var odd []int
 	for i, t := range tabs {
 		if slices.ContainsFunc(tabs, func(other candidate) bool { return other.rect != t.rect && s.areTwins(t.rect, other.rect, kind) }) {
@@ -24,6 +25,7 @@ func (s *Screen) weighLooks(tabs []candidate, kind class) {
 	if len(odd) == 1 && len(tabs) > 2 && tabs[odd[0]].odds > 0.3 {
 		tabs[odd[0]].odds *= twinWeight
 	}
+	return slices.ContainsFunc(tabs[1:], func(other candidate) bool { return !s.areTwins(tabs[0].rect, other.rect, kind) })
 }
 
 // areTwins reports whether two tabs' captions have the same ink, and the same ground out to both edges of their row or column.

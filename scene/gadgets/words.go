@@ -2,7 +2,6 @@ package gadgets
 
 import (
 	"image"
-	"math"
 	"slices"
 
 	"github.com/lootrig/lootrig/internal/geom"
@@ -92,61 +91,6 @@ func (s *Screen) Rules(heading, room image.Rectangle) (left, right int, found bo
 	left, hasLeft := nearest(heading.Min.X, -1)
 	right, hasRight := nearest(heading.Max.X, 1)
 	return left, right, hasLeft && hasRight
-}
-
-// Strength is how far the ink of some words is from their ground: in levels, and in percent of the way to black or white.
-// Coloured ink has full strength.
-func (s *Screen) Strength(words image.Rectangle) (contrast, percent int) {
-	if known, ok := s.strengths.Load(words); ok {
-		return known.([2]int)[0], known.([2]int)[1]
-	}
-	defer func() { s.strengths.Store(words, [2]int{contrast, percent}) }()
-	ground := s.groundOf(words).y
-	var darker, lighter []int
-	for y := words.Min.Y; y < words.Max.Y; y++ {
-		for x := words.Min.X; x < words.Max.X; x++ {
-			step := s.luma(x, y) - ground
-			darker, lighter = append(darker, -step), append(lighter, step)
-		}
-	}
-	// Compression overshoots, so the very strongest pixels are left out.
-	contrast, room := quantile(darker, 96), ground
-	if light := quantile(lighter, 96); light > contrast {
-		contrast, room = light, 255-ground
-	}
-	if s.inkOf(words).hueFrom(colour{}) >= 2*vivid && contrast >= 2*ink {
-		return contrast, 100
-	}
-	return contrast, 100 * contrast / max(room, 1)
-}
-
-// Faded reports whether a caption is much weaker than the usual ones around it, as a disabled gadget's is.
-func (s *Screen) Faded(caption image.Rectangle, others []image.Rectangle) bool {
-	const weakest, strong, share = 50, 62, 68
-	contrast, percent := s.Strength(caption)
-	ground := s.groundOf(caption)
-	if contrast < weakest {
-		return true
-	}
-	var usual []int
-	for _, other := range others {
-		otherContrast, otherPercent := s.Strength(other)
-		usual = append(usual, otherPercent)
-		// A coloured button fades as a whole, towards the page.
-		if contrast < 4*ink && 10*otherContrast > 14*contrast && ground.isPaler(s.groundOf(other)) {
-			return true
-		}
-	}
-	return percent < strong && 100*percent < share*quantile(usual, 85)
-}
-
-// isPaler reports whether a colour is a much weaker shade of another, or a middle grey beside a dark one.
-func (c colour) isPaler(than colour) bool {
-	if max(c.hueFrom(grey), than.hueFrom(grey)) < vivid/2 {
-		return geom.Abs(c.y-grey.y) < ink && than.y < c.y-ink
-	}
-	angle := func(c colour) float64 { return math.Atan2(float64(c.cb-grey.cb), float64(c.cr-grey.cr)) }
-	return c.hueFrom(grey) >= vivid/2 && 4*c.hueFrom(grey) < 3*than.hueFrom(grey) && math.Cos(angle(c)-angle(than)) > 0.98
 }
 
 // isRule reports whether an upright edge passes some words, and is taller than any letter.
