@@ -21,6 +21,8 @@ func (s *search) relateCaptions(n *node, area image.Rectangle) Answer {
 		return s.expected(n, area)
 	case button:
 		return s.buttons(s.find(n.of, area))
+	case marked:
+		return s.wholeCaptions(n.of, area)
 	case indicated:
 		return s.find(n.of, area)
 	case tab:
@@ -45,8 +47,6 @@ func (s *search) relateCaptions(n *node, area image.Rectangle) Answer {
 			return Place{Match: p.Match}, true
 		case label:
 			return s.asLabel(n.of.root(), p)
-		case marked:
-			return s.asCaption(n.of.tree.Value(), p)
 		case link:
 			return p, s.isLink(p.Rect)
 		case inFront:
@@ -110,66 +110,6 @@ func (s *search) around(place image.Rectangle) (before, own, after text.Line) {
 		}
 	}
 	return before, own, after
-}
-
-// asWhole judges a place by whether some words are a whole caption in an area.
-func (s *search) asWhole(words node, area image.Rectangle, p Place) (Place, bool) {
-	words.phrase.Whole, words.orGreyed = true, true
-	for _, whole := range s.find(words.locator(), area.Inset(-p.Rect.Dy()/2)).Places {
-		if whole.Rect.Overlaps(p.Rect) {
-			return p.given(whole), true
-		}
-	}
-	return p, false
-}
-
-func (s *search) asLabel(words node, p Place) (Place, bool) {
-	// A status line may hold several captions, each with its value.
-	before, own, _ := s.around(p.Rect)
-	starts := !isWordy(before.String()) || strings.Contains(before.String(), ":") && isCapital(own.String()) && !isCapital(before[len(before)-1].Text)
-	if starts && strings.HasSuffix(own.String(), ":") {
-		return p, true
-	}
-	return s.asWhole(words, p.Rect, p)
-}
-
-func (s *search) asCaption(words node, p Place) (Place, bool) {
-	whole, isWhole := s.asWhole(words, p.Rect, p)
-	if isWhole && whole.Verdict == There {
-		return whole, true
-	}
-	left, right, has := s.clearOfMarks(p.Rect)
-	if !has {
-		return whole, isWhole
-	}
-	words.phrase.Whole, words.orGreyed = true, true
-	alone, origin := s.Isolated(p.Rect, left, right)
-	answers, err := Find(s.ctx, alone, words.locator())
-	s.err = cmp.Or(s.err, err)
-	for _, again := range answers[0].Places {
-		if again.Rect.Add(origin).Overlaps(p.Rect) {
-			p.Verdict, p.Cause = again.Verdict, again.Cause
-			return p, true
-		}
-	}
-	return whole, isWhole
-}
-
-// clearOfMarks gives the columns between which a caption is clear of indicators, its icon and a focus ring, if it has any.
-func (s *search) clearOfMarks(caption image.Rectangle) (left, right int, has bool) {
-	left, right, has = s.Gadgets().Fenced(caption)
-	if next, follows := s.Gadgets().NextIndicator(caption); follows {
-		right, has = min(right, next.Min.X-1), true
-	}
-	if g, found := s.Gadgets().Indicator(caption); found && !g.Unsure && g.Rect.Max.X <= caption.Min.X+Slack && s.Gadgets().StandsAlone(g.Rect) {
-		return max(left, min(g.Rect.Max.X+1, caption.Min.X)), right, true
-	}
-	before, own, _ := s.around(caption)
-	// Beside an icon, a short caption may not have been read as a line at all.
-	if before == nil && (own == nil || own.Rect().Min.X >= caption.Min.X-Slack) && s.Gadgets().FollowsIcon(caption) {
-		return caption.Min.X - 1, right, true
-	}
-	return left, right, has
 }
 
 func isCapital(words string) bool { return strings.IndexFunc(words, unicode.IsUpper) == 0 }

@@ -18,13 +18,16 @@ training)
 	draw madeup "$out" 10000 ;;
 tuning)
 	count=1
-	gtk3="Numix Blackbird Orchis Menta BlackMATE TraditionalOk" gtk4="Orchis-Light Orchis-Dark libadwaita libadwaita:dark"
-	qt5="Oxygen $(printf 'kvantum:Kv%s ' Beige AdaptaDark Cyan DarkRed RoughGlass)" qt6="Adwaita Adwaita-Dark Adwaita-HighContrast Adwaita-HighContrastInverse"
-	web="$sheets/spectre/spectre.css $sheets/bootstrap4/css/bootstrap.css $(swatches paper darkly cyborg lumen)" ;;
+	gtk3="Numix Blackbird Orchis Menta BlackMATE TraditionalOk DarkCold Blue-Submarine GreenLaguna"
+	gtk4="Orchis-Light Orchis-Dark libadwaita libadwaita:dark Default-hc Greybird-dark"
+	qt5="Oxygen $(printf 'kvantum:Kv%s ' Beige AdaptaDark Cyan DarkRed RoughGlass GnomeAlt antumAlt FlatRed)"
+	qt6="Adwaita Adwaita-Dark Adwaita-HighContrast Adwaita-HighContrastInverse Fusion:dark Windows:dark"
+	web="$sheets/spectre/spectre.css $sheets/bootstrap4/css/bootstrap.css $sheets/milligram/milligram.css
+		$(swatches paper darkly cyborg lumen sandstone simplex)" ;;
 held-out)
 	count=1
-	gtk3="DarkCold Blue-Submarine GreenLaguna" gtk4="Default-hc Greybird-dark" qt5="kvantum:KvGnomeAlt kvantum:KvantumAlt kvantum:KvFlatRed" qt6="Fusion:dark Windows:dark"
-	web="$sheets/milligram/milligram.css $(swatches sandstone simplex)" ;;
+	gtk3="BlueMenta Green-Submarine YaruOk" gtk4="Default-hc-dark Breeze-Dark" qt5="kvantum:KvMojaveMixed kvantum:KvOxygen kvantum:KvSimplicityDark" qt6=""
+	web=$(swatches cosmo spacelab yeti) ;;
 esac
 XDG_CONFIG_HOME=$(mktemp -d)
 trap 'rm -r "$XDG_CONFIG_HOME"' EXIT

@@ -45,13 +45,23 @@ func TestChromiumsChosenRadioButtonIsReadOnLargeScreens(t *testing.T) {
 // Each of these pictures is named after what is hard about it.
 func TestHardGadgetsAreReadRightlyOrLeftInDoubt(t *testing.T) {
 	for name, want := range map[string]map[string]outcome{
-		"placeholders":  {"Full name": right, "Town": right, "Note for the driver": right},
-		"units":         {"Default geometry": right, "columns": notFound, "rows": right},
-		"value":         {"Default": right},
-		"ruled-rows":    {"Display Grid Pattern": undecided, "Highlight Current Line": undecided},
-		"round-corners": {"Group": right},
-		"ringed-radio":  {"Standard": right, "Express": right},
-		"faded-boxes":   {"Spacing": undecided, "Daily": undecided, "Landscape": right},
+		"placeholders":   {"Full name": right, "Town": right, "Note for the driver": right},
+		"units":          {"Default geometry": right, "columns": notFound, "rows": right},
+		"value":          {"Default": right},
+		"ruled-rows":     {"Display Grid Pattern": undecided, "Highlight Current Line": undecided},
+		"round-corners":  {"Group": right},
+		"ringed-radio":   {"Standard": right, "Express": right},
+		"faded-boxes":    {"Spacing": undecided, "Daily": undecided, "Landscape": right},
+		"sunken":         {"Open Edit Window": right, "Open Shell Window": right, "Cursor blink": right},
+		"tall-caret":     {"Width": right},
+		"focus-ring":     {"Auto select": right},
+		"icon-button":    {"OK": right},
+		"washed-out":     {"Apply": undecided, "Save As": right},
+		"grey-page":      {"Monthly": undecided, "Port": undecided},
+		"tabs-alike":     {"Advanced": undecided, "Network": undecided},
+		"framed-block":   {"Encrypt backups": undecided},
+		"chequered-tick": {"User name": undecided},
+		"narrow-tick":    {"Remember window size on closing": right},
 	} {
 		picture, truths, err := load("testdata/hard/" + name + ".png")
 		if err != nil || len(truths) != len(want) {

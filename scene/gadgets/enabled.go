@@ -126,7 +126,7 @@ func (s *Screen) SliderEnabled(track image.Rectangle) State {
 // may fade only the box, and a theme may grey out all of a window that lacks the focus.
 func (i Ink) weigh(disabled, bright float64) State {
 	switch {
-	case i.Faded && (i.Greyed || disabled > brightWithWords), !i.Greyed && disabled > surelyDisabled:
+	case i.Faded && !i.Usual && (i.Greyed || disabled > brightWithWords), !i.Greyed && disabled > surelyDisabled:
 		return Off
 	case disabled < bright && i.Enabled() == On:
 		return On

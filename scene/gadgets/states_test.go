@@ -48,6 +48,7 @@ func TestWordsAndLooksThatDisagreeLeaveADoubt(t *testing.T) {
 		{Ink{Faded: true}, 0.01, Unclear},
 		{Ink{Faded: true}, 0.5, Off},
 		{Ink{Greyed: true, Faded: true}, 0.01, Off},
+		{Ink{Faded: true, Usual: true}, 0.5, Unclear},
 	} {
 		if got := c.words.weigh(c.disabled, brightWithWords); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
