@@ -37,11 +37,11 @@ type action struct {
 
 // The delays. What opens windows comes first, as it finds the most.
 const (
-	soon    = 0
-	later   = 2
-	exiting = 3
-	minor   = 12
-	last    = 30
+	later    = 2
+	exiting  = 3
+	inDialog = 8
+	minor    = 12
+	last     = 30
 )
 
 func press(keys string) string { return "Keyboard.Press(" + format.Quote(keys) + ")" }
@@ -63,6 +63,10 @@ func (g *Graph) actions(s *State) []action {
 		a.from = s
 		if a.key == "" {
 			a.key = g.States.Window(s).View.Title + "/" + s.Menu + "/" + a.event
+		}
+		// A window's menus are all tried before what is in its dialogs.
+		if s.View.Kind == view.Window && s.Parent != view.None && !a.exit {
+			a.delay += inDialog
 		}
 		if a.harm != "" {
 			a.delay += later

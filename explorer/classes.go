@@ -48,7 +48,7 @@ func words(text string) string { return "Text(" + format.Quote(text) + ")" }
 
 // of returns the class of a view's window, which is added if need be.
 func (all *classes) of(v *view.View) *class {
-	names := model.Names{firmware: 1}
+	names := model.Names{firmware: 1, "earlierCounts": 1, "latestCounts": 1}
 	for _, c := range *all {
 		if c.Title == v.Title {
 			return c
@@ -98,7 +98,7 @@ procedure ExpectText(window: Window, words: String) { Screen.Wait(Text(words).Or
 procedure ExpectEnabled(part: Part) { Screen.Wait(part.AsPattern().Enabled()) }
 procedure ExpectDisabled(part: Part) {
 Screen.Wait(part)
-Screen.WaitGone(part.AsPattern().Enabled())
+Eventually(not Screen.Has(part.AsPattern().Enabled()))
 }
 
 // The first row of a list, whatever it holds.
@@ -132,6 +132,6 @@ func (all classes) source() string {
 		fmt.Fprintf(&text, "Operations:\n%s() { SetId(%s) }\nend\n\n", c.name(), words(c.Title))
 		fmt.Fprintf(&objects, "%s: %s\n", c.Object, c.name())
 	}
-	return fmt.Sprintf("%s%s\n// Forgets the menus that an earlier test left open.\nprocedure ForgetMenus() {\n%s}\n\ninstantiation\n%s: ScreenTextual\n%s",
-		&text, helpers, &renewals, firmware, &objects)
+	return fmt.Sprintf("%s%s\n%s\n// Forgets the menus that an earlier test left open.\nprocedure ForgetMenus() {\n%s}\n\ninstantiation\n%s: ScreenTextual\n%s%s",
+		&text, helpers, countHelpers, &renewals, firmware, countVariables, &objects)
 }

@@ -57,7 +57,7 @@ func (e *explorer) plan() (best *action, route []*Step, restart bool) {
 			distance += 2 * restartCost
 		}
 		for _, a := range e.actions(s) {
-			if cost := distance + a.delay; !e.Tried[a.key] && e.permits(a) && len(lineage) <= deepest && (best == nil || cost < least) {
+			if cost := distance + a.delay; !e.tried(a) && e.permits(a) && len(lineage) <= deepest && (best == nil || cost < least) {
 				best, route, restart, least = &a, way, !near, cost
 			}
 		}
@@ -76,6 +76,8 @@ func (e *explorer) plan() (best *action, route []*Step, restart bool) {
 
 // ownKey is the key of an action in its own state alone.
 func (a action) ownKey() string { return a.from.Name + "//" + a.event }
+
+func (g *Graph) tried(a action) bool { return g.Tried[a.key] || g.Tried[a.ownKey()] }
 
 // place is where a control is now. It reports false if that is missing or disabled.
 func (e *explorer) place(caption string) (_ image.Rectangle, usable bool) {
@@ -154,7 +156,7 @@ func (e *explorer) try(ctx context.Context, a action) error {
 		found, err := e.examine(ctx, true)
 		if found && e.attempts[a.key] == 1 {
 			// It was not this action's fault.
-			e.Tried[a.key], e.Failed = false, e.Failed[:len(e.Failed)-1]
+			e.Tried[a.key], e.Tried[a.ownKey()], e.Failed = false, false, e.Failed[:len(e.Failed)-1]
 		}
 		return err
 	}

@@ -113,7 +113,7 @@ func (e *explorer) listUntried() {
 	for _, s := range e.States {
 		for _, a := range e.actions(s) {
 			switch {
-			case e.Tried[a.key] || listed[a.key]:
+			case e.tried(a) || listed[a.key]:
 			case e.permits(a):
 				e.Untried++
 			default:
@@ -174,7 +174,7 @@ func (e *explorer) restart(ctx context.Context) error {
 	if len(e.States) == 0 {
 		return e.findStart(ctx)
 	}
-	if e.first, err = e.machine.Look(ctx, shortRest, nil, image.Rectangle{}); err != nil {
+	if e.first, err = e.machine.Look(ctx, shortRest, e.first, image.Rectangle{}); err != nil {
 		return err
 	}
 	e.arrive(e.States[0], e.first)

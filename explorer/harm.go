@@ -29,7 +29,7 @@ var (
 	// declines never do anything but leave.
 	declines = regexp.MustCompile(`(?i)^(cancel|close|no|back|dismiss|not now|abbrechen|schließen|nein|annuler|fermer|non|cancelar|cerrar|annulla|chiudi)$`)
 	submits  = regexp.MustCompile(`(?i)^(ok|apply|save|open|add|create|find|search|look up|go|jump( to)?|submit|send|next|finish|connect|select|choose|(sign|log) ?in)$`)
-	quits    = anyOf(`quit exit beenden quitter salir esci sair`)
+	quits    = regexp.MustCompile(`(?i)(^|\band |& )(quit|exit|beenden|quitter|salir|esci|sair)\b`)
 	leaves   = anyOf(`contents manual handbook documentation website web_site homepage online wiki forum bug bugs feedback donate patreon translate terminal
 		browser external file_manager containing_folder as_root faq feature_request`)
 	// vanishes are the actions after which no title need show.

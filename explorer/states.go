@@ -55,7 +55,7 @@ func (g *Graph) checks(s *State) (all []string) {
 			all = append(all, "ExpectEnabled("+g.Classes.of(v).gadget(v, c)+")")
 		}
 	}
-	all = slices.Compact(all)
+	all = append(g.noteCount(v), slices.Compact(all)...)
 	return all[:min(most, len(all))]
 }
 
@@ -63,15 +63,15 @@ var digits = regexp.MustCompile(`\d+`)
 
 // effects wait for the words that an action has brought into a window. before is how that looked last, or nil if it has just opened.
 func (g *Graph) effects(a action, before, after *view.View) (all []Check) {
-	const most, shortest = 4, 3
+	const most, shortest = 5, 3
 	if after.Kind != view.Window || after.Twin || choosesFiles(after) {
 		return nil
 	}
 	var old []string
 	if before != nil {
-		old = before.Words()
+		old, all = before.Words(), g.expectCount(before, after)
 	}
-	// A count that has gone up depends on all that came before.
+	// A line whose numbers alone have changed depends on all that came before.
 	news := slices.DeleteFunc(slices.Clone(after.Lines), func(line string) bool {
 		return len(line) < shortest || slices.ContainsFunc(old, func(was string) bool {
 			return was == line || strings.Contains(line, " ") && digits.ReplaceAllString(was, "") == digits.ReplaceAllString(line, "")

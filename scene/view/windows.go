@@ -38,6 +38,10 @@ func (r reader) titled(known []window) (all []window) {
 			continue
 		}
 		id := lastingTitle(line, known)
+		// A window keeps its name while the rest of its title changes, or is read in another way.
+		if i := slices.IndexFunc(known, func(w window) bool { return w.id != "" && shapes.Alike(w.rect, rect) && strings.Contains(line.String(), w.id) }); i >= 0 && !slices.ContainsFunc(known, func(w window) bool { return w.id == id }) {
+			id = known[i].id
+		}
 		if id != "" && !slices.ContainsFunc(all, func(w window) bool { return shapes.Alike(w.rect, rect) }) {
 			all = append(all, window{id: id, line: place, rect: rect})
 		}
@@ -50,7 +54,7 @@ func (r reader) titled(known []window) (all []window) {
 func (r reader) standsOut(line, rect image.Rectangle) bool {
 	const tint = 8
 	centred := geom.Abs(geom.Centre(line).X-geom.Centre(rect).X) < 3*line.Dy() && line.Min.X-rect.Min.X > 4*line.Dy()
-	bar, body := frame.Median(r.on.Picture, line), frame.Median(r.on.Picture, rect)
+	bar, body := frame.Median(r.on.Picture, line.Inset(-line.Dy()/2).Intersect(rect)), frame.Median(r.on.Picture, rect)
 	return centred || geom.Apart(bar.Y, body.Y) >= tint || geom.Apart(bar.Cb, body.Cb) >= tint/2
 }
 
@@ -78,7 +82,7 @@ func plainRun(line text.Line) (longest string) {
 	for i, w := range line {
 		if strings.ContainsFunc(w.Text, unicode.IsDigit) || !hasLetters(w.Text) && (i == from || i == len(line)-1) {
 			from = i + 1
-		} else if run := line[from : i+1].String(); len(run) > len(longest) && hasLetters(w.Text) {
+		} else if run := line[from : i+1].String(); len(run) >= len(longest) && hasLetters(w.Text) {
 			longest = run
 		}
 	}
