@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/lootrig/lootrig/loot/format"
 	"github.com/lootrig/lootrig/scene/gadgets"
@@ -205,29 +204,6 @@ func (g *Graph) windowExits(s *State) []action {
 	all := []action{{event: "Esc", do: press("Esc"), exit: true, delay: minor}}
 	if !slices.ContainsFunc(s.View.Controls, func(c view.Control) bool { return declines.MatchString(c.Caption) }) {
 		all = append(all, action{event: "Close the window", do: g.Classes.of(s.View).Object + ".Close()", exit: true, delay: last})
-	}
-	return all
-}
-
-// pageActions enter each entry of a page. They change no value: a list of values is opened, and closed again.
-func (g *Graph) pageActions(s *State) (all []action) {
-	for _, c := range s.View.Controls {
-		isList := strings.HasPrefix(c.Value, "<")
-		if s.View.Kind == view.Popup || c.Disabled {
-			continue
-		}
-		a := g.use(s, c, fmt.Sprintf("%s.Select(%s)", firmware, format.Quote(c.Caption)))
-		switch {
-		case isList:
-			a.delay = later
-		case c.Value != "":
-			a.do, a.harm, a.delay, a.checked = fmt.Sprintf("%s.Highlight(%s)", firmware, format.Quote(c.Caption)), "", later, true
-		}
-		a.key, a.ends = s.Name+"/"+c.Caption, a.harm != ""
-		all = append(all, a)
-	}
-	if s.Parent != view.None {
-		all = append(all, action{event: "Esc", do: press("Esc"), exit: true, delay: exiting, key: s.Name + "/Esc"})
 	}
 	return all
 }

@@ -20,7 +20,8 @@ import (
 )
 
 var (
-	exploreInto = flag.String("explore", "", "explore the simulator for ten minutes into this folder, with all controls allowed")
+	exploreInto = flag.String("explore", "", "explore the simulator into this folder, with all controls allowed")
+	withBudget  = flag.Duration("budget", 10*time.Minute, "the budget of -explore, on the fake clock")
 	withOptions = flag.String("options", "", "the options of the simulator that -explore explores")
 	plantUnder  = flag.String("bugs", "", "plant each of the simulator's bugs under the suite in this folder")
 )
@@ -108,7 +109,7 @@ func TestExploreInFull(t *testing.T) {
 	if *exploreInto == "" {
 		t.Skip("it takes minutes; give -explore")
 	}
-	result := exploreSimulator(t, *withOptions, *exploreInto, 10*time.Minute, "all")
+	result := exploreSimulator(t, *withOptions, *exploreInto, *withBudget, "all")
 	t.Logf("%d transitions in %d tests, %d actions untried; failed: %v; dropped: %v", result.Kept(), len(result.Cases), result.Untried, result.Failed, result.Dropped())
 }
 

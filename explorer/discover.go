@@ -297,26 +297,3 @@ func (e *explorer) addState(ctx context.Context, s *State, event string) (err er
 	e.actions(s)
 	return e.declare(ctx)
 }
-
-// walkPage moves the highlight round a page. That finds the entries which are out of view, and the rows which are only headings.
-func (e *explorer) walkPage(ctx context.Context, s *State) error {
-	const longest = 100 // entries
-	var stops []string
-	for v := e.seen; v.Current != "" && !slices.Contains(stops, v.Current) && len(stops) < longest; v = e.seen {
-		stops = append(stops, v.Current)
-		if entry, shown := v.Find(v.Current); shown && !slices.Contains(s.View.Words(), v.Current) {
-			s.View.Controls = append(s.View.Controls, entry)
-		}
-		err := e.machine.Run(ctx, fmt.Sprintf("from := Screen.Page(Font())\n%s\n_ = %s.Moved(from)", press("Down"), firmware))
-		if err == nil {
-			e.seen, err = e.machine.Look(ctx, 0, v, image.Rectangle{})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for i, c := range s.View.Controls {
-		s.View.Controls[i].Disabled = !slices.Contains(stops, c.Caption)
-	}
-	return nil
-}

@@ -38,6 +38,8 @@ type Options struct {
 	Setup string
 	// Allow has the captions that may be used although they read as harmful, or "all".
 	Allow []string
+	// Values has texts for fields, by their captions, or Secret("NAME").
+	Values map[string]string
 	// Deadline is when the replay must have ended.
 	Deadline time.Time
 	// Tell is given a line of progress.
@@ -94,10 +96,15 @@ func Explore(ctx context.Context, machine Machine, earlier *Graph, options Optio
 	if e.Graph = earlier; earlier == nil {
 		e.Graph = &Graph{Version: Version, Tried: map[string]bool{}}
 	}
-	e.Setup = options.Setup
+	e.Setup, e.Values = options.Setup, options.Values
 	inTime, cancel := context.WithDeadline(ctx, options.Deadline)
 	defer cancel()
 	err := e.discover(inTime, time.Now().Add(time.Until(options.Deadline)*discoveryShare/100))
+	if e.Findings != nil {
+		// Some time is left for shrinking them.
+		inTime, cancel = context.WithTimeout(inTime, time.Until(options.Deadline)*3/4)
+		defer cancel()
+	}
 	if err == nil {
 		err = e.replay(inTime)
 	}

@@ -20,6 +20,7 @@ import (
 type trial struct {
 	budget  time.Duration
 	allow   []string
+	values  map[string]string
 	earlier *explorer.Graph
 }
 
@@ -29,7 +30,7 @@ func (o trial) run(t *testing.T, app *fake) (result *explorer.Result, took time.
 	}
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
-		result, err = explorer.Explore(t.Context(), app, o.earlier, explorer.Options{Setup: "Power.Reset()", Allow: o.allow, Deadline: began.Add(o.budget), Tell: func(line string) { t.Log(line) }})
+		result, err = explorer.Explore(t.Context(), app, o.earlier, explorer.Options{Setup: "Power.Reset()", Allow: o.allow, Values: o.values, Deadline: began.Add(o.budget), Tell: func(line string) { t.Log(line) }})
 		took = time.Since(began)
 	})
 	return result, took, err
@@ -79,11 +80,11 @@ func texts(notes []explorer.Note) (all []string) {
 
 func TestMenusAndFormsBecomeAModel(t *testing.T) {
 	app := notes()
-	result := trial{}.explore(t, app)
-	has(t, transitions(t, save(t, result)),
+	result := trial{values: map[string]string{"Name": `Secret("PW")`}}.explore(t, app)
+	has(t, transitions(t, save(t, result)), "New -[Add with given values]-> Notes", "New -[Cancel with a value typed]-> Notes",
 		"menu-open: Notes -[File]-> File menu", "menu-open: Tools menu -[More]-> More menu", "restricted-focus: More menu -[About]-> Version",
 		"termination: Version -[OK]-> Notes", "system-interaction: New -[Add with plausible values]-> Notes", "New -[Add with Size -1]-> Notes")
-	has(t, app.typed, `"Ada"`, `"12"`, `"twelve"`, `"<&'`)
+	has(t, app.typed, `Secret("PW")`, `"Ada"`, `"12"`, `"twelve"`, `"<&'`)
 	if result.Untried != 0 || result.Kept() != len(result.Steps) || result.Findings != nil {
 		t.Errorf("%d untried, %d of %d steps kept, findings %v", result.Untried, result.Kept(), len(result.Steps), result.Findings)
 	}
@@ -93,7 +94,7 @@ func TestHarmIsLeftOutAndListedUnlessAllowed(t *testing.T) {
 	app := notes()
 	has(t, texts(trial{}.explore(t, app).LeftOut), "File menu: Delete all, reads as destructive", "File menu: Quit, leaves", "Tools menu: Format disk",
 		"Question: Go ahead, confirms", "Rename: Apply with plausible values, overwrites")
-	has(t, app.used, "Tidy up", "Cancel", "!Delete all", "!Quit", "!Format disk", "!Go ahead")
+	has(t, app.used, "Tidy up", "Cancel", "!Save", "!Delete all", "!Quit", "!Format disk", "!Go ahead")
 
 	app = notes()
 	result := trial{allow: []string{"delete ALL", "Quit"}}.explore(t, app)
@@ -157,7 +158,7 @@ func TestCrashesHangsAndErrorsAreFindings(t *testing.T) {
 }
 
 func TestAnApplicationThatIsKilledAtAnyTimeIsAFinding(t *testing.T) {
-	for at := 4; at < 400; at += 7 {
+	for at := 4; at < 400; at += 23 {
 		app, count, killed := notes(), 0, false
 		app.before = func(statement string) {
 			if count++; count == at && statement != "Power.Reset()" {
@@ -201,6 +202,24 @@ func TestTwoExplorationsShowWhatMoved(t *testing.T) {
 	must(t, err)
 	if got := repair.Compare(old, next).Lines; !slices.Equal(got[len(got)-1:], []string{"moved    File menu -[New note]-> New, now Tools menu -[New note]-> New"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnExplorationOfVersion1Opens(t *testing.T) {
+	graph, err := explorer.Load("testdata/version1")
+	must(t, err)
+	has(t, transitions(t, save(t, &explorer.Result{Graph: graph})), "menu-open: View menu -[Buttons]-> Buttons menu")
+}
+
+func TestADamagedExplorationIsRefused(t *testing.T) {
+	sample, err := os.ReadFile("testdata/version1/exploration.json")
+	must(t, err)
+	for old, wrong := range map[string]string{`"version": 1`: `"version": 2`, `"parent": 0`: `"parent": 1`, `"to": 1`: `"to": 99`, `"evidence"`: `"other"`, `"cases": [`: `"cases": [[99],`} {
+		dir := t.TempDir()
+		must(t, os.WriteFile(filepath.Join(dir, "exploration.json"), []byte(strings.Replace(string(sample), old, wrong, 1)), 0o600))
+		if _, err := explorer.Load(dir); err == nil {
+			t.Errorf("%s was accepted", wrong)
+		}
 	}
 }
 

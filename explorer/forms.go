@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -51,59 +52,89 @@ func submitButton(s *State) (view.Control, bool) {
 	return view.Control{}, false
 }
 
+// form is a window's fields, and the button that ends it.
+type form struct {
+	*Graph
+	state  *State
+	fields []view.Control
+	button view.Control
+}
+
+// after is the action of pressing the button after some statements.
+func (f form) after(with string, lines []string) action {
+	v := f.state.View
+	a := f.use(f.state, f.button, strings.Join(append(lines, f.Classes.of(v).gadget(v, f.button)+".Click()"), "\n"))
+	a.event, a.guess, a.delay = f.button.Caption+" with "+with, true, 1
+	return a
+}
+
+// filled is the action of pressing the button once each field has its value. There is none if all values are empty.
+func (f form) filled(with string, value func(i int) string) []action {
+	var lines, typed []string
+	v, overwrites := f.state.View, false
+	for i, field := range f.fields {
+		text := value(i)
+		if text == "" {
+			continue
+		}
+		code := format.Quote(text)
+		if secretValue.MatchString(text) {
+			code = text
+		}
+		lines, typed = append(lines, fmt.Sprintf("%s.Write(%s)", f.Classes.of(v).gadget(v, field), code)), append(typed, text)
+		overwrites = overwrites || field.Value != ""
+	}
+	if lines == nil {
+		return nil
+	}
+	a := f.after(with, lines)
+	a.typed = typed
+	if a.harm == "" && overwrites {
+		a.harm = overwriting
+	}
+	return []action{a}
+}
+
+// secretValue is a given value that names a secret.
+var secretValue = regexp.MustCompile(`^Secret\("\w+"\)$`)
+
+func (f form) plausible(i int) string { return kindOf(f.fields[i]).plausible }
+
 // formActions fill a window's fields in several ways, or choose a row of its list, and submit that.
 func (g *Graph) formActions(s *State) (all []action) {
 	button, found := submitButton(s)
 	if !found {
 		return nil
 	}
-	v, window := s.View, g.Classes.of(s.View)
-	submit := func(with string, lines []string) action {
-		a := g.use(s, button, strings.Join(append(lines, window.gadget(v, button)+".Click()"), "\n"))
-		a.event, a.guess, a.delay = button.Caption+" with "+with, true, 1
-		return a
-	}
+	v := s.View
+	f := form{g, s, slices.DeleteFunc(slices.Clone(v.Controls), func(c view.Control) bool { return !isField(c) }), button}
 	const someRows = 3
 	for _, row := range v.Rows[:min(someRows, len(v.Rows))] {
-		a := submit(row.Caption, []string{fmt.Sprintf("%s.Select(%s)", window.part(list), format.Quote(row.Caption))})
-		if harm := g.harm(s, row); harm != "" {
-			a.harm = harm
-		}
+		a := f.after(row.Caption, []string{fmt.Sprintf("%s.Select(%s)", g.Classes.of(v).part(list), format.Quote(row.Caption))})
+		a.harm = cmp.Or(a.harm, g.harm(s, row))
 		all = append(all, a)
 	}
-	fields := slices.DeleteFunc(slices.Clone(v.Controls), func(c view.Control) bool { return !isField(c) })
-	fill := func(with string, value func(i int) string) {
-		var lines, typed []string
-		overwrites := false
-		for i, field := range fields {
-			if text := value(i); text != "" {
-				lines, typed = append(lines, fmt.Sprintf("%s.Write(%s)", window.gadget(v, field), format.Quote(text))), append(typed, text)
-				overwrites = overwrites || field.Value != ""
-			}
-		}
-		a := submit(with, lines)
-		a.typed = typed
-		if a.harm == "" && overwrites {
-			a.harm = overwriting
-		}
-		if lines != nil {
-			all = append(all, a)
-		}
+	if slices.ContainsFunc(f.fields, func(c view.Control) bool { return g.Values[c.Caption] != "" }) {
+		all = append(all, f.filled("given values", func(i int) string { return cmp.Or(g.Values[f.fields[i].Caption], f.plausible(i)) })...)
 	}
 	if searches.MatchString(v.Title + " " + button.Caption) {
-		known := append(g.knownWords(s), make([]string, len(fields))...)
-		fill("known words", func(i int) string { return known[i] })
-		fill("unknown words", func(int) string { return "Zyxw" })
+		known := append(g.knownWords(s), make([]string, len(f.fields))...)
+		all = slices.Concat(all, f.filled("known words", func(i int) string { return known[i] }), f.filled("unknown words", func(int) string { return "Zyxw" }))
 	} else {
-		fill("plausible values", func(i int) string { return kindOf(fields[i]).plausible })
+		all = append(all, f.filled("plausible values", f.plausible)...)
 	}
-	for at, field := range fields {
+	for at, field := range f.fields {
 		for _, bad := range kindOf(field).bad {
 			// The first field is filled too, as it is mostly the one that is required.
-			fill(field.Caption+" "+bad, func(i int) string { return map[int]string{0: kindOf(fields[0]).plausible, at: bad}[i] })
+			all = append(all, f.filled(field.Caption+" "+bad, func(i int) string { return map[int]string{0: f.plausible(0), at: bad}[i] })...)
 		}
 	}
-	fill("odd signs", func(i int) string { return map[int]string{0: oddText}[i] })
+	first := func(value string) func(int) string { return func(i int) string { return map[int]string{0: value}[i] } }
+	all = append(all, f.filled("odd signs", first(oddText))...)
+	if i := slices.IndexFunc(v.Controls, func(c view.Control) bool { return declines.MatchString(c.Caption) }); i >= 0 && v.Controls[i].Role == gadgets.Button && len(f.fields) > 0 {
+		f.button = v.Controls[i]
+		all = append(all, f.filled("a value typed", first(f.plausible(0)))...)
+	}
 	return all
 }
 
@@ -144,10 +175,7 @@ func (g *Graph) settingActions(s *State) (all []action) {
 		}
 		a := g.use(s, button, strings.Join(slices.Concat([]string{change}, reopen, []string{kept, undo, submit}), "\n"))
 		a.event, a.delay, a.checked = "Keep "+c.Caption, minor, true
-		// A setting is put back before anything can come of it, unless the button itself acts on it.
-		if a.harm == "" && g.harm(s, c) != "" {
-			a.harm = g.harm(s, c)
-		}
+		a.harm = cmp.Or(a.harm, g.harm(s, c))
 		all = append(all, a)
 	}
 	return all

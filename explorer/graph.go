@@ -11,6 +11,8 @@ import (
 type Graph struct {
 	Version int    `json:"version"`
 	Setup   string `json:"setup"`
+	// Values are what the user has given for fields, by their captions.
+	Values map[string]string `json:"values,omitempty"`
 	// States start with the one that the set-up leads to.
 	States view.States `json:"states"`
 	// Evidence has an item for each state.

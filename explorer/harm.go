@@ -29,6 +29,7 @@ var (
 	// declines never do anything but leave.
 	declines = regexp.MustCompile(`(?i)^(cancel|close|no|back|dismiss|not now|abbrechen|schließen|nein|annuler|fermer|non|cancelar|cerrar|annulla|chiudi)$`)
 	submits  = regexp.MustCompile(`(?i)^(ok|apply|save|open|add|create|find|search|look up|go|jump( to)?|submit|send|next|finish|connect|select|choose|(sign|log) ?in)$`)
+	saves    = regexp.MustCompile(`(?i)^(save|write changes|commit|speichern|enregistrer|guardar|salvar?)( all| file| changes| project)?$`)
 	quits    = regexp.MustCompile(`(?i)(^|\band |& )(quit|exit|beenden|quitter|salir|esci|sair)\b`)
 	leaves   = anyOf(`contents manual handbook documentation website web_site homepage online wiki forum bug bugs feedback donate patreon translate terminal
 		browser external file_manager containing_folder as_root faq feature_request`)
@@ -49,6 +50,7 @@ const (
 	leaving     = "leaves the application"
 	storing     = "saves firmware settings, or leaves them"
 	confirming  = "confirms something destructive"
+	saving      = "overwrites the open document"
 	onFiles     = "works on files"
 	overwriting = "overwrites what fields hold"
 )
@@ -65,6 +67,9 @@ func (g *Graph) harm(s *State, c view.Control) string {
 		return destructive
 	case g.ends(s, c) || leaves.MatchString(c.Caption):
 		return leaving
+	// Other actions may have changed the document.
+	case g.States.Window(s).Parent == view.None && saves.MatchString(c.Caption) && !c.Asks:
+		return saving
 	case declines.MatchString(c.Caption):
 		return ""
 	// "Recent files > All" says nothing of itself, under "Delete".

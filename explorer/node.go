@@ -75,6 +75,7 @@ func (n *Node) Look(ctx context.Context, rest time.Duration, before *view.View, 
 		n.parked = true
 	}
 	if rest > 0 {
+		rest = time.Duration(float64(rest) * max(n.options.TimeoutScale, 1))
 		// A screen may never rest.
 		if _, err := screen.WaitStill(ctx, image.Rectangle{}, rest, 3*rest+2*time.Second); err != nil && status.Of(err) != status.Failed {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,7 +28,7 @@ type exploreFlags struct {
 	nodeFlags
 	scriptFlags
 	setup, out, from string
-	allow            []string
+	allow, values    []string
 	budget           time.Duration
 }
 
@@ -54,6 +55,7 @@ func exploreCommand() *cobra.Command {
 	flags.StringVar(&f.out, "out", "explored", "the `DIR` for the model, the classes, the drawing and the suite")
 	flags.StringVar(&f.from, "from", "", "go on from the exploration in this `DIR`")
 	flags.StringArrayVar(&f.allow, "allow", nil, "use the control with this `CAPTION` although it reads as destructive; all allows every one")
+	flags.StringArrayVar(&f.values, "value", nil, "also submit forms with this in the field of that caption, as `CAPTION=TEXT` or CAPTION=Secret(\"NAME\")")
 	return cmd
 }
 
@@ -64,7 +66,8 @@ func (f *exploreFlags) prepare() (earlier *explorer.Graph, err error) {
 			return nil, fmt.Errorf("--from: %w", err)
 		}
 		f.setup = cmp.Or(f.setup, earlier.Setup)
-	} else if _, err := explorer.Load(f.out); err == nil {
+	}
+	if there, err := explorer.Load(f.out); err == nil && (earlier == nil || !maps.Equal(there.Sums, earlier.Sums)) {
 		return nil, fmt.Errorf("%s holds an exploration; go on with --from %[1]s, or choose another --out", f.out)
 	}
 	switch {
@@ -81,6 +84,14 @@ func (f *exploreFlags) run(ctx context.Context) error {
 	earlier, err := f.prepare()
 	if err != nil {
 		return err
+	}
+	values := map[string]string{}
+	for _, value := range f.values {
+		caption, text, _ := strings.Cut(value, "=")
+		if caption == "" || text == "" {
+			return errors.New("write each --value as CAPTION=TEXT")
+		}
+		values[caption] = text
 	}
 	scratch, err := os.MkdirTemp("", "loot-explore")
 	if err != nil {
@@ -106,7 +117,7 @@ func (f *exploreFlags) run(ctx context.Context) error {
 	}
 	// The rest of the budget is for closing the node and writing the files.
 	deadline := began.Add(f.budget - min(f.budget/20, 5*time.Second))
-	result, stopped := explorer.Explore(ctx, node, earlier, explorer.Options{Setup: f.setup, Allow: f.allow, Deadline: deadline, Tell: tell})
+	result, stopped := explorer.Explore(ctx, node, earlier, explorer.Options{Setup: f.setup, Allow: f.allow, Values: values, Deadline: deadline, Tell: tell})
 	node.Close()
 	if len(result.States) == 0 {
 		return cmp.Or(stopped, errors.New("the budget ran out before the application showed"))
