@@ -19,6 +19,8 @@ const (
 	longGap = 300 * time.Millisecond
 	// refineTime is how long the encoder takes to fill in the detail of a large change. docs/drivers/jetkvm.md has the figures.
 	refineTime = 500 * time.Millisecond
+	// redrawTime is how long it takes after a key frame.
+	redrawTime = 40 * time.Millisecond
 )
 
 // screen is a frame.Source that lasts through all sessions.
@@ -33,6 +35,8 @@ type screen struct {
 	trouble error
 	// sharp is when the last picture with all its detail was captured, and refined when the next will be.
 	sharp, refined time.Time
+	// keyed is when the last key frame was.
+	keyed time.Time
 }
 
 // show passes on a picture, or no signal for nil, unless a later frame is out already.
@@ -43,7 +47,12 @@ func (s *screen) show(n news, picture *image.YCbCr, change h264.Change) {
 	if change == h264.Large {
 		s.refined = n.captured.Add(refineTime)
 	}
-	if n.captured.Before(s.last.captured) {
+	if h264.IsKey(n.unit) {
+		s.keyed = n.captured
+	}
+	// A key frame draws a still screen coarsely again. It is left out, unless that would leave a long gap.
+	redrawn := picture != nil && n.captured.Sub(s.keyed) < redrawTime
+	if n.captured.Before(s.last.captured) || redrawn && change != h264.Large && n.arrived.Sub(s.last.arrived) < longGap/2 {
 		return
 	}
 	f := &frame.Frame{Captured: n.captured}
@@ -54,7 +63,7 @@ func (s *screen) show(n news, picture *image.YCbCr, change h264.Change) {
 		}
 	}
 	// A coarse picture may lack a pattern that the screen has, so it counts as no newer than the last sharp one.
-	if picture != nil && (n.captured.Before(s.refined) || h264.IsKey(n.unit)) {
+	if picture != nil && (n.captured.Before(s.refined) || redrawn) {
 		f.Doubt = min(n.captured.Sub(s.sharp), refineTime)
 	} else {
 		s.sharp = n.captured

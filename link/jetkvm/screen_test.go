@@ -26,7 +26,9 @@ func TestACoarsePictureIsNoNewerThanTheLastSharpOne(t *testing.T) {
 		{800 * ms, other, h264.Small, 300 * ms},
 		{900 * ms, other, h264.Same, 900 * ms},
 		{920 * ms, key, h264.Small, 900 * ms},
-		{940 * ms, other, h264.Small, 940 * ms},
+		{940 * ms, other, h264.Small, 900 * ms},
+		{960 * ms, other, h264.Small, 960 * ms},
+		{1200 * ms, key, h264.Small, 960 * ms},
 	} {
 		at := began.Add(step.at)
 		s.show(news{unit: []byte(step.unit), captured: at, arrived: at}, picture, step.change)
