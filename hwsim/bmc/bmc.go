@@ -27,7 +27,7 @@ type Options struct {
 	// Awkward is a controller with vendors' habits: a reset is a task that names
 	// itself in place of a monitor and runs when it is first read, PowerState
 	// passes through PoweringOn and PoweringOff, and an image needs its TransferProtocolType.
-	// Its first drive takes no images, and it is not ready for the first read or the first change after a change.
+	// Its first drive has no actions, its second refuses every image, and it is not ready for the first read or the first change after a change.
 	Awkward bool
 }
 
@@ -251,8 +251,11 @@ func (c *controller) resources() map[string]fields {
 	if c.media != nil {
 		owner["VirtualMedia"], all[c.drives], all[c.drive()] = link(c.drives), collection(c.drive()), drive
 	}
-	if first := c.drives + "/Slot_0"; c.media != nil && c.Awkward {
-		all[c.drives], all[first] = collection(first, c.drive()), fields{"Id": "Slot_0", "MediaTypes": drive["MediaTypes"]}
+	if first, second := c.drives+"/Slot_0", c.drives+"/Slot_1"; c.media != nil && c.Awkward {
+		all[c.drives], all[first] = collection(first, second, c.drive()), fields{"Id": "Slot_0", "MediaTypes": drive["MediaTypes"]}
+		all[second] = fields{"Id": "Slot_1", "MediaTypes": drive["MediaTypes"], "Actions": fields{
+			"#VirtualMedia.InsertMedia": fields{"target": second + "/Actions/VirtualMedia.InsertMedia"},
+		}}
 	}
 	return all
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -37,18 +38,31 @@ func (r *System) Insert(ctx context.Context, image string) error {
 		kinds = discs
 	}
 	return r.do(ctx, func(s *service) {
-		drive := r.findDrive(s, r.drive, kinds)
-		if eject(s, drive) {
-			drive = s.get(drive.path) // its ETag has changed
+		// Some controllers list drives that take no image from a URL, and say so only when they are given one.
+		var first error
+		for _, drive := range r.findDrives(s, r.drive, kinds) {
+			s.err = nil
+			fill(s, drive, maps.Clone(request), address.Scheme)
+			if !s.declined() {
+				r.filled = drive.Name
+				return
+			}
+			first = cmp.Or(first, s.err)
 		}
-		if target := drive.Actions.Insert.Target; target != "" {
-			insert(s, target, request, address.Scheme)
-		} else {
-			request["Inserted"] = true
-			s.change(http.MethodPatch, drive.path, drive.etag, request)
-		}
-		r.filled = drive.Name
+		s.err = cmp.Or(first, s.err)
 	})
+}
+
+func fill(s *service, drive resource, request fields, scheme string) {
+	if eject(s, drive) {
+		drive = s.get(drive.path) // its ETag has changed
+	}
+	if target := drive.Actions.Insert.Target; target != "" {
+		insert(s, target, request, scheme)
+		return
+	}
+	request["Inserted"] = true
+	s.change(http.MethodPatch, drive.path, drive.etag, request)
 }
 
 // insert adds an optional parameter only when it is missed, as other controllers refuse each.
@@ -65,9 +79,15 @@ func insert(s *service, target string, request fields, scheme string) {
 	}
 }
 
-// Eject implements power.Media, for the drive last filled or else the first for discs.
+// Eject implements power.Media, for the drive last filled or else the first for discs that has an image.
 func (r *System) Eject(ctx context.Context) error {
-	return r.do(ctx, func(s *service) { eject(s, r.findDrive(s, cmp.Or(r.drive, r.filled), discs)) })
+	return r.do(ctx, func(s *service) {
+		for _, drive := range r.findDrives(s, cmp.Or(r.drive, r.filled), discs) {
+			if eject(s, drive) {
+				return
+			}
+		}
+	})
 }
 
 func eject(s *service, drive resource) (wasFull bool) {
@@ -82,27 +102,33 @@ func eject(s *service, drive resource) (wasFull bool) {
 	return true
 }
 
-// findDrive returns the drive of that name or, without one, the first that takes a kind of medium.
-func (r *System) findDrive(s *service, name string, kinds []string) resource {
+// findDrives returns the drive of that name or, without one, those that take a kind of medium. After a failure it returns none.
+func (r *System) findDrives(s *service, name string, kinds []string) []resource {
 	var seen []string
-	var passive []resource
+	var active, passive []resource
 	for _, member := range r.drives(s) {
 		drive := s.get(member.ID)
 		takes := slices.ContainsFunc(kinds, func(kind string) bool { return slices.Contains(drive.MediaTypes, kind) })
 		switch {
-		case name == "" && takes && drive.Actions.Insert.Target != "", name != "" && drive.Name == name:
-			return drive
+		case s.err != nil:
+			return nil
+		case name != "" && drive.Name == name:
+			return []resource{drive}
+		case name == "" && takes && drive.Actions.Insert.Target != "":
+			active = append(active, drive)
 		case name == "" && takes:
 			passive = append(passive, drive)
 		}
 		seen = append(seen, drive.Name)
 	}
-	// On an older controller no drive has actions. On OpenBMC those without are for its web page.
-	if passive != nil {
-		return passive[0]
+	if active != nil {
+		return active
 	}
-	s.fail(fmt.Errorf("%w: it has no virtual drive for %s; ?drive= takes one of %q", power.ErrUnsupported, cmp.Or(name, kinds[0]), seen))
-	return resource{}
+	// On an older controller no drive has actions. On OpenBMC those without are for its web page.
+	if passive == nil {
+		s.fail(fmt.Errorf("%w: it has no virtual drive for %s; ?drive= takes one of %q", power.ErrUnsupported, cmp.Or(name, kinds[0]), seen))
+	}
+	return passive
 }
 
 // drives are under the system or, on older controllers, under its manager.

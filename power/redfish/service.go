@@ -185,6 +185,12 @@ func (s *service) missed(parameter string) bool {
 	return ok
 }
 
+// declined reports whether the last request was refused as one that its resource does not take.
+func (s *service) declined() bool {
+	refused, ok := errors.AsType[*refusal](s.err)
+	return ok && (refused.code == http.StatusBadRequest || refused.code == http.StatusMethodNotAllowed)
+}
+
 // complaint is the most exact message of an error reply.
 func complaint(body []byte) string {
 	var reply struct {
