@@ -234,6 +234,17 @@ func flat(picture *image.YCbCr) bool {
 	return true
 }
 
+func TestNoPressComesWhileAToolkitFinishesADrop(t *testing.T) {
+	onRig(t, func(r *rig) {
+		dropped, err := r.Mouse.Drag(r.ctx, kernel.Point{X: 200, Y: 50}, kernel.Point{X: 10, Y: 10}, kernel.Default)
+		r.ok(err)
+		r.ok(r.click(kernel.Point{X: 100, Y: 100}))
+		if gap := time.Since(dropped.Time); gap < 500*ms {
+			t.Errorf("the click came after %v", gap)
+		}
+	})
+}
+
 func TestSeparateClicksOnOneSpotMakeNoDoubleClick(t *testing.T) {
 	onRig(t, func(r *rig) {
 		var presses []time.Time

@@ -38,7 +38,12 @@ type Mouse struct {
 		point   image.Point
 		time    time.Time
 	}
+	// dropped is when the last drag ended.
+	dropped time.Time
 }
+
+// dropTime is how long a toolkit gets to finish a drop. GTK swallows any press until it has.
+const dropTime = 500 * time.Millisecond
 
 // Two presses this close may count as a double click. Windows and macOS allow 500 ms, and Qt 5 pixels, doubled on a dense screen.
 const (
@@ -129,6 +134,7 @@ func (m *Mouse) Drag(ctx context.Context, from, to Aim, timeout time.Duration) (
 	m.arrive(end, true)
 	g.addPress(m.report(0), m.pace().Gap)
 	at, err := n.play(g)
+	m.dropped = at.Time
 	return n.ended(at, err, Event{Kind: EventDrag, Text: text, Point: end})
 }
 
@@ -171,8 +177,11 @@ func (m *Mouse) goTo(ctx context.Context, aim Aim, buttons hid.Buttons, timeout 
 			return point, err
 		}
 		near := image.Rectangle{m.clicked.point, m.clicked.point}.Inset(-doubleClickReach)
-		early := doubleClickTime - time.Since(m.clicked.time)
-		if buttons&m.clicked.buttons == 0 || !point.In(near) || early <= 0 {
+		early := dropTime - time.Since(m.dropped)
+		if buttons&m.clicked.buttons != 0 && point.In(near) {
+			early = max(early, doubleClickTime-time.Since(m.clicked.time))
+		}
+		if buttons == 0 || early <= 0 {
 			return point, m.place(ctx, point, area, true)
 		}
 		// The screen may change meanwhile, so the aim is found again.
