@@ -6,15 +6,22 @@ import (
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/patterns"
 )
 
-// historyBytes bounds the changes that a history holds.
-const historyBytes = 32 << 20
+const (
+	// historyBytes bounds the changes that a history holds.
+	historyBytes = 32 << 20
+	// shortestHistory is how far back those must reach to be of use. On a noisy source or a film they do not.
+	shortestHistory = 10 * time.Second
+)
 
 // history has the latest frames of one video mode, for a test that could ask about more patterns than are worth following.
 // A pattern is searched for in them when it is first asked about. Its methods need the node locked.
 type history struct {
+	// named are the patterns that it stands in for.
+	named []*patterns.Pattern
 	// oldest is the first picture, or nil. Its Doubt reaches back over the frames that have been dropped.
 	oldest  *frame.Frame
 	patches []patch
@@ -43,21 +50,41 @@ func (p patch) paint(f *frame.Frame) {
 	f.Captured, f.Doubt, f.Changed = p.at.Time, p.at.Doubt, p.areas
 }
 
-// add takes the screen's next frame.
-func (h *history) add(f *frame.Frame) {
+// remember adds the current frame to the history, if there is one.
+func (s *Screen) remember() {
+	h, f := s.history, s.current
 	switch {
 	case h == nil:
 	case f.Picture == nil:
-		*h = history{}
+		*h = history{named: h.named}
 	case h.oldest == nil || h.oldest.Size != f.Size || h.oldest.Picture.SubsampleRatio != f.Picture.SubsampleRatio:
-		*h = history{oldest: f.Clone()}
+		*h = history{named: h.named, oldest: f.Clone()}
 	case len(f.Changed) > 0:
 		latest := patch{Instant{f.Captured, f.Doubt}, f.Captured, slices.Clone(f.Changed), frame.AppendPixels(nil, f.Picture, f.Changed...)}
 		h.patches, h.bytes = append(h.patches, latest), h.bytes+latest.size()
 		for h.bytes > historyBytes {
+			if f.Captured.Sub(h.patches[0].at.Time) < shortestHistory {
+				s.abandonHistory()
+				return
+			}
 			h.dropOldest()
 		}
 	}
+}
+
+// abandonHistory follows all the patterns after all, in this test and in later ones.
+func (s *Screen) abandonHistory() {
+	var added []*track
+	for _, p := range s.history.named {
+		known := s.tracks[locate.Picture(p)] != nil
+		t := s.track(locate.Picture(p))
+		t.followed = true
+		if !known {
+			added = append(added, t)
+		}
+	}
+	s.replay(added...)
+	s.history, s.tooBusy = nil, true
 }
 
 func (h *history) dropOldest() {
@@ -103,31 +130,38 @@ func (s *Screen) catchUpWithHistory(t *track, forHandler bool) {
 			return
 		}
 	}
+	s.replay(t)
+}
+
+// replay shows new tracks of pictures every frame of the history.
+func (s *Screen) replay(tracks ...*track) {
+	h := s.history
 	if h.watcher == nil {
 		h.watcher = patterns.NewWatcher()
 	}
-	watcher, f := h.watcher, h.rewind()
-	watcher.Watch(t.picture)
-	defer watcher.Unwatch(t.picture)
-	var places []patterns.Match
-	var recheck time.Time
-	show := func(began func(patterns.Match) time.Time) {
-		watcher.Update(f)
-		places, _ = watcher.Matches(t.picture)
-		s.noteExact(t.picture, places)
-		recheck = t.observe(places, Instant{f.Captured, f.Doubt}, began)
+	for _, t := range tracks {
+		h.watcher.Watch(t.picture)
+		defer h.watcher.Unwatch(t.picture)
 	}
-	// The history has no frame that changed nothing, though one of those may have shown that a place had gone.
-	passUntil := func(next time.Time) {
-		for !recheck.IsZero() && recheck.Before(next) {
-			recheck = t.observe(places, Instant{Time: recheck}, nil)
+	f := h.rewind()
+	// show takes f, which stayed on the screen until a moment.
+	show := func(until time.Time, began func(*track, patterns.Match) time.Time) {
+		h.watcher.Update(f)
+		for _, t := range tracks {
+			places, _ := h.watcher.Matches(t.picture)
+			s.noteExact(t.picture, places)
+			recheck := t.observe(places, Instant{f.Captured, f.Doubt}, func(place patterns.Match) time.Time { return began(t, place) })
+			// The history has no frame that changed nothing, though one of those may have shown that a place had gone.
+			for !recheck.IsZero() && recheck.Before(until) {
+				recheck = t.observe(places, Instant{Time: recheck}, nil)
+			}
 		}
 	}
-	show(func(place patterns.Match) time.Time { return s.dateNew(t.picture, place, false, f.Captured) })
-	for _, p := range s.history.patches {
-		passUntil(p.at.Time)
+	began := func(t *track, place patterns.Match) time.Time { return s.dateNew(t.picture, place, false, f.Captured) }
+	for _, p := range h.patches {
+		show(p.at.Time, began)
 		p.paint(f)
-		show(func(patterns.Match) time.Time { return p.began })
+		began = func(*track, patterns.Match) time.Time { return p.began }
 	}
-	passUntil(s.current.Captured)
+	show(s.current.Captured, began)
 }

@@ -65,19 +65,33 @@ func TestAPatternThatWasNotFollowedKeepsTheFrameInWhichItCameOrWent(t *testing.T
 	}
 }
 
+// dateAfterAFilm shows the pop-up, and asks for it after more frames than a history holds.
+func dateAfterAFilm(r *rig, period time.Duration) (came time.Time, dated kernel.Instant) {
+	r.Screen.FollowOnly(tooMany...)
+	time.Sleep(time.Second)
+	came = time.Now()
+	r.show(popup, here)
+	for i := range 250 {
+		time.Sleep(period)
+		r.paint(func() { fill(r.canvas, image.Rect(0, 64, 320, 240), uint8(i%2*200)) })
+	}
+	match, err := r.Screen.Wait(r.ctx, popup.Locator, time.Second)
+	r.ok(err)
+	return came, match.At
+}
+
+func TestAScreenTooBusyForAHistoryFollowsEveryPattern(t *testing.T) {
+	onRig(t, func(r *rig) {
+		if came, dated := dateAfterAFilm(r, 10*ms); dated != (kernel.Instant{Time: came}) {
+			t.Errorf("it came at %v, and was dated %+v", came, dated)
+		}
+	})
+}
+
 func TestAnAppearanceOlderThanTheHistoryHasTheDoubtOfIt(t *testing.T) {
 	onRig(t, func(r *rig) {
-		r.Screen.FollowOnly(tooMany...)
-		time.Sleep(time.Second)
-		came := time.Now()
-		r.show(popup, here)
-		for i := range 250 {
-			time.Sleep(10 * ms)
-			r.paint(func() { fill(r.canvas, image.Rect(0, 64, 320, 240), uint8(i%2*200)) })
-		}
-		match, err := r.Screen.Wait(r.ctx, popup.Locator, time.Second)
-		if err != nil || !match.At.Time.After(came) || match.At.Time.Add(-match.At.Doubt).After(came) {
-			t.Errorf("it came at %v, and was dated %+v (%v)", came, match.At, err)
+		if came, dated := dateAfterAFilm(r, time.Second); !dated.Time.After(came) || dated.Time.Add(-dated.Doubt).After(came) {
+			t.Errorf("it came at %v, and was dated %+v", came, dated)
 		}
 	})
 }

@@ -35,8 +35,9 @@ type Screen struct {
 	tracks map[locate.Locator]*track
 	// exact has the patterns with a likeness that need none, as they have matched exactly.
 	exact map[*patterns.Pattern]bool
-	// history is nil unless FollowOnly was given too many patterns.
+	// history is nil unless FollowOnly was given too many patterns. tooBusy means that the screen changes too much to keep one.
 	history  *history
+	tooBusy  bool
 	reader   reader
 	watchdog watchdog
 	prompts  prompter
@@ -103,7 +104,6 @@ func (s *Screen) advance(f *frame.Frame) (newMode bool) {
 	s.reader.keep(f)
 	s.current = s.mirror.Apply(f)
 	s.frames, s.decisive = s.frames+1, false
-	s.history.add(s.current)
 	if f.Signal {
 		s.lastSize = f.Size
 	}
@@ -113,6 +113,7 @@ func (s *Screen) advance(f *frame.Frame) (newMode bool) {
 	}
 	s.beforePress.note(s.current)
 	s.beforePower.note(s.current)
+	s.remember()
 	s.watchdog.arrived(before.Captured)
 	if before.Picture == nil && f.Picture != nil && !newMode {
 		s.movement.resume(f)

@@ -36,9 +36,9 @@ func (s *Screen) FollowOnly(all ...*patterns.Pattern) {
 	s.node.locked(func() {
 		s.history = nil
 		// A device that does the matching may send no pixels to keep.
-		if len(all) > MostFollowed && s.node.devices.Watcher == nil {
-			all, s.history = nil, &history{}
-			s.history.add(s.current)
+		if len(all) > MostFollowed && s.node.devices.Watcher == nil && !s.tooBusy {
+			all, s.history = nil, &history{named: all}
+			s.remember()
 		}
 		wanted := map[*patterns.Pattern]bool{}
 		for _, p := range all {

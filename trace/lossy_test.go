@@ -2,22 +2,19 @@ package trace
 
 import (
 	"bytes"
-	"flag"
 	"image"
 	"image/png"
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/kernel"
 	"github.com/lootrig/lootrig/patterns/screentest"
 )
-
-var writeSample = flag.String("sample", "", "where to save the trace of the playing film")
 
 // player is a desktop with a window in which a grainy picture pans.
 type player struct {
@@ -50,8 +47,8 @@ func meanError(a, b *image.YCbCr, area image.Rectangle) (mean float64) {
 }
 
 const (
-	playedFrames, decisiveFrame = 50, 21
-	framePeriod                 = 40 * time.Millisecond
+	playedFrames, decisiveFrame, lookedFrame = 50, 21, 33
+	framePeriod                              = 40 * time.Millisecond
 )
 
 var playerSize, playerWindow = image.Pt(330, 250), image.Rect(32, 64, 272, 224)
@@ -74,7 +71,7 @@ func checkPlayed(t *testing.T, path string) {
 	if lossy < 10 || film.Err() != nil {
 		t.Errorf("%d frames were lossy (%v)", lossy, film.Err())
 	}
-	for _, i := range []int{0, decisiveFrame, playedFrames - 1} {
+	for _, i := range []int{0, decisiveFrame, lookedFrame, playedFrames - 1} {
 		if !samePixels(film.At(time.Duration(i)*framePeriod).Picture, p.frame(i).Picture, whole) {
 			t.Errorf("frame %d is not exact", i)
 		}
@@ -90,6 +87,9 @@ func TestAPlayingFilmIsLossyButForItsDecisiveAndLastPictures(t *testing.T) {
 			f := mirror.Apply(p.frame(i))
 			f.Decisive = i == decisiveFrame
 			camera.Frame(f)
+			if i == lookedFrame {
+				camera.Event(kernel.Event{Kind: kernel.EventLook})
+			}
 			time.Sleep(framePeriod)
 		}
 		time.Sleep(time.Second)
@@ -102,11 +102,6 @@ func TestAPlayingFilmIsLossyButForItsDecisiveAndLastPictures(t *testing.T) {
 		written, _ := os.ReadFile(path)
 		if err := Merge(&merged, []Part{{Path: path}}); err != nil || merged.Len() > len(written)*11/10 {
 			t.Errorf("merging made %d bytes of %d (%v)", merged.Len(), len(written), err)
-		}
-		if *writeSample != "" {
-			if err := os.WriteFile(filepath.Clean(*writeSample), written, 0o644); err != nil {
-				t.Fatal(err)
-			}
 		}
 	})
 }

@@ -2,8 +2,8 @@ package vector
 
 import "encoding/binary"
 
-// A stacked plane has a byte for each pixel, whose bits say whether it and the seven pixels below it pass a test.
-// So one load, at any position and with no shift, gives a cell: WordBits positions across and CellRows down.
+// CellRows is the height of a cell, which is WordBits positions across. A stacked plane has a byte for each pixel, whose bits say
+// whether it and the seven pixels below it pass a test. So one load, at any position and with no shift, gives a cell.
 const CellRows = 8
 
 // Cell has a byte for each column, and in it a bit for each row.
