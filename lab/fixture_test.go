@@ -55,6 +55,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// skipIfShort is for a test of what is stored or refused, in which the race detector would meet nothing that the others lack.
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts many processes")
+	}
+}
+
 func newLab(t *testing.T, labFile string) *testLab {
 	t.Parallel()
 	l := &testLab{t: t, dir: t.TempDir(), machines: map[string]*agenda.Machine{}}

@@ -93,6 +93,7 @@ type zeros struct{}
 func (zeros) Read(p []byte) (int, error) { clear(p); return len(p), nil }
 
 func TestBadSubmissionsAreRefusedAndLeaveNothing(t *testing.T) {
+	skipIfShort(t)
 	l := newLab(t, twoNodes).start()
 	l.write("outside.loot", `procedure Outside() { }`)
 	outside := filepath.Join(l.dir, "outside.loot")

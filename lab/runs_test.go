@@ -277,6 +277,7 @@ func TestTheHistoryIsRebuiltFromTheQueueButNeverMixedWithAnother(t *testing.T) {
 }
 
 func TestABudgetKeepsTheScriptThatFailedLastTime(t *testing.T) {
+	skipIfShort(t)
 	l := newLab(t, twoNodes).start()
 	l.write("project/a.loot", `program Keyboard.Type("x"); Time.Sleep(50ms)`)
 	const failing = `program Keyboard.Type("x"); Time.Sleep(50ms); Fail("no")`

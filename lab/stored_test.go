@@ -26,6 +26,7 @@ func storedLab(t *testing.T, sample string, rebuilt bool) *testLab {
 
 // The sample holds the queue and the history of a lab that has run one script twice.
 func TestADataFolderOfVersion1OpensWhole(t *testing.T) {
+	skipIfShort(t)
 	for name, rebuilt := range map[string]bool{"with its history": false, "from its events alone": true} {
 		t.Run(name, func(t *testing.T) {
 			l := storedLab(t, "testdata/data-v1.tar.gz", rebuilt)
@@ -44,6 +45,7 @@ func TestADataFolderOfVersion1OpensWhole(t *testing.T) {
 
 // The sample has a schedule, and a run with a flaky test, a known failure and a row.
 func TestADataFolderOfVersion2OpensWhole(t *testing.T) {
+	skipIfShort(t)
 	for name, rebuilt := range map[string]bool{"with its history": false, "from its events alone": true} {
 		t.Run(name, func(t *testing.T) {
 			l := storedLab(t, "testdata/data-v2.tar.gz", rebuilt)

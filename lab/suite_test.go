@@ -20,6 +20,7 @@ func (l *testLab) standings() (all []string) {
 }
 
 func TestARetryDoesNotHideASureFailure(t *testing.T) {
+	skipIfShort(t)
 	l := newLab(t, twoNodes).start()
 	results, _ := l.expect(l.submit(queue.Spec{Retries: 1}, `instantiation
     flashed := false
@@ -47,6 +48,7 @@ Test "boot" after "flash" do Print(2) endtest`)
 }
 
 func TestTagsKnownFailuresAndAttachmentsReachTheHistory(t *testing.T) {
+	skipIfShort(t)
 	l := newLab(t, twoNodes).start()
 	l.write("project/other.loot", `Test "quick" tags "quick" do Print(1) endtest`)
 	results, _ := l.expect(l.submit(queue.Spec{Tags: []string{"smoke", "quick"}}, `Test "slow" do Fail() endtest
@@ -73,6 +75,7 @@ Test "good" do Print(1) endtest`)
 const rows = `Test "row" with row from "t.csv" do Expect(row["Name"] != "Mark") endtest`
 
 func TestARowKeepsItsHistoryAndARemovedOneStopsFailing(t *testing.T) {
+	skipIfShort(t)
 	l := newLab(t, twoNodes).start()
 	for _, step := range [][3]string{
 		{"Mark", "1 failed", "[row (Mark): new-failure]"},

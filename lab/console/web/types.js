@@ -23,7 +23,7 @@
  * @typedef {{id: number, run: number, attempt: number, test_id: number, file: string, name: string, try: number,
  *   nodes: string[] | null, started: string, verdict: string, seconds: number, message?: string, stack?: Place[],
  *   miss?: {pattern: string, cause: string}, metrics?: Metric[], pictures?: string[], attachments?: string[], tags?: string[], row?: string,
- *   standing?: string, try: number, superseded?: boolean}} Result
+ *   standing?: string, superseded?: boolean}} Result
  * @typedef {{id: number, suite: string, file: string, each?: string, name: string, tags?: string[], standing?: string, flaky: boolean,
  *   recent: string[], seconds: number, run: number, result: number}} Test
  * @typedef {{seq: number, run: Run, items: {id: number, line?: string, result?: Result}[], running: Result[], waiting?: string}} Feed
