@@ -75,7 +75,7 @@ func (r rig) run(options string, tests *runner.Script, cases ...runner.Case) (re
 		}}
 		cast := runner.Cast{"pc": {Name: "pc", Link: configs.Address{URL: "sim://agenda"}}}
 		run := runner.Start(runner.Options{
-			World: runner.World{Lab: &configs.Lab{}, Redactor: new(redact.Redactor)}, Timeout: 3 * time.Second, Dir: r.out(),
+			World: runner.World{Lab: &configs.Lab{}, Redactor: new(redact.Redactor)}, Timeout: 3 * time.Second, Dir: r.out(), NoReport: true,
 			Step: func(_ string, _ trace.Place, text string) { notes += strings.Count(text, "Note(") },
 		})
 		modeltest.Must(t, run.Execute(t.Context(), runner.Plan{{{Script: tests, Cases: cases, Cast: cast}}}, drivers))

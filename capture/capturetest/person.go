@@ -225,7 +225,7 @@ func Run(t testing.TB, path string, devices rig.Devices, change func(*runner.Opt
 	t.Helper()
 	scripts, err := runner.Load("", path)
 	Must(t, err)
-	options := runner.Options{Timeout: 10 * time.Second, TimeoutScale: 1, Dir: t.TempDir()}
+	options := runner.Options{Timeout: 10 * time.Second, TimeoutScale: 1, Dir: t.TempDir(), NoReport: true}
 	options.World = runner.World{Lab: &configs.Lab{}, Local: true, Redactor: &redact.Redactor{}}
 	if change != nil {
 		change(&options)

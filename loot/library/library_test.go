@@ -69,7 +69,7 @@ func run(t *testing.T, options, more, program string) (o outcome) {
 		must(t, err)
 		defer m.Close()
 		run := runner.Start(runner.Options{
-			World: runner.World{Lab: &configs.Lab{}, Redactor: new(redact.Redactor)}, Dir: t.TempDir(), Timeout: 5 * time.Second,
+			World: runner.World{Lab: &configs.Lab{}, Redactor: new(redact.Redactor)}, Dir: t.TempDir(), Timeout: 5 * time.Second, NoReport: true,
 			Print: func(line string) { o.printed += line + "\n" },
 		})
 		rig := m.Devices()
