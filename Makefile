@@ -4,8 +4,6 @@ PYTHON_LINT := python=3.12 ruff=0.16.9 mypy=1.20.0 numpy=2.5.4 pillow=12.3.0
 GO_TEST ?= go test
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 export CGO_ENABLED := 0
-# So that all clones share what has been compiled.
-export GOFLAGS += -trimpath
 
 .PHONY: build demo test test-arm64 race lint opencv e2e desktops test-guest fpga bench soak overnight reader gadgets dist clean
 

@@ -112,7 +112,6 @@ def main() -> None:
         detector.load_state_dict(saved["detector"])
         recogniser.load_state_dict(saved["recogniser"])
         begun, step = saved["progress"], saved["step"]
-    start = report = time.time()
     random.seed(-1)
     validation = Stream(sources.VALIDATION)
     validation.make(120)
@@ -123,6 +122,7 @@ def main() -> None:
     # The result is a running mean of the weights, which is steadier than they are.
     means = copy.deepcopy(detector).eval(), copy.deepcopy(recogniser).eval()
     progress, first, spent = begun, step, np.zeros(3)
+    start = report = time.time()
     while progress < 1:
         progress = begun + (1 - begun) * (time.time() - start) / (args.minutes * 60)
         rate, step = min((step - first + 1) / 50, 1, max(.01, (1 - progress) / .8)), step + 1
