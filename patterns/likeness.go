@@ -32,9 +32,13 @@ type Element struct {
 	Ground, Around, Beside color.RGBA
 	// Clear is the free space around an icon, in pixels.
 	Clear int
+	// Lettering marks an icon that is words in a script that cannot be read.
+	Lettering bool
+	// Relief is how much lighter the upper edge of a button was than the lower one, in levels.
+	Relief int
 	// Roles are the kinds of gadget that it may have been part of. With none, any will do.
 	Roles []string
-	// State is on, off or mixed for a tab's caption, and for an icon that is a tick box, a radio button or a switch.
+	// State is on, off or mixed for the caption of a tab or of a selected row, and for an icon that is a tick box, a radio button or a switch.
 	State string
 }
 

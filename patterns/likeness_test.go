@@ -32,7 +32,8 @@ func TestTheSampleOfALikenessOpensAndIsWrittenAgainAsItWas(t *testing.T) {
 
 func TestRolesAndStatesAreKeptAndMisspeltOnesRefused(t *testing.T) {
 	l, path := *sampleLikeness, filepath.Join(t.TempDir(), "p.png")
-	l.Captions = slices.Clone(l.Captions)
+	l.Captions, l.Icons = slices.Clone(l.Captions), slices.Clone(l.Icons)
+	l.Captions[0].Relief, l.Icons[0].Lettering = -20, true
 	l.Captions[0].Roles, l.Captions[0].State, l.Captions[0].Disabled = []string{"plain", "tab"}, "on", new(false)
 	if err := Save(path, load(t, "testdata/v2/save.png").Image(), Options{Likeness: &l}); err != nil {
 		t.Fatal(err)

@@ -26,8 +26,9 @@ func (r *sideReader) likeness(node ast.Node) *Likeness {
 			for _, item := range r.Items(e.Value) {
 				var icon Element
 				r.element(item, "an icon", &icon, fields{
-					"beside": func(e yamltree.Entry) { icon.Beside = r.colour(e) },
-					"clear":  func(e yamltree.Entry) { icon.Clear = r.number(e) },
+					"beside":    func(e yamltree.Entry) { icon.Beside = r.colour(e) },
+					"clear":     func(e yamltree.Entry) { icon.Clear = r.number(e) },
+					"lettering": func(e yamltree.Entry) { icon.Lettering = r.flag(e) },
 				})
 				l.Icons = append(l.Icons, icon)
 			}
@@ -41,6 +42,7 @@ func (r *sideReader) likeness(node ast.Node) *Likeness {
 					"follows":  func(e yamltree.Entry) { c.Follows = r.flag(e) },
 					"precedes": func(e yamltree.Entry) { c.Precedes = r.flag(e) },
 					"greyed":   func(e yamltree.Entry) { c.Greyed = r.flag(e) },
+					"relief":   func(e yamltree.Entry) { c.Relief = r.number(e) },
 					"disabled": func(e yamltree.Entry) { c.Disabled = new(r.flag(e)) },
 				})
 				l.Captions = append(l.Captions, c)
@@ -103,6 +105,12 @@ func (e Element) format() string {
 	}
 	if e.Clear > 0 {
 		text += fmt.Sprint(", clear: ", e.Clear)
+	}
+	if e.Lettering {
+		text += ", lettering: true"
+	}
+	if e.Relief != 0 {
+		text += fmt.Sprint(", relief: ", e.Relief)
 	}
 	if e.Roles != nil {
 		text += ", roles: [" + strings.Join(e.Roles, ", ") + "]"

@@ -96,3 +96,41 @@ func TestAnIconIsFoundOnABarThatOnlyOneThemeSetsOff(t *testing.T) {
 		states["plus"](c, th, at)
 	}})
 }
+
+func TestADarkIconIsFoundWhereADarkThemeAllButHidesIt(t *testing.T) {
+	// Both themes have the same pixels.
+	lines := func(starts ...int) drawing {
+		return func(c *screentest.Canvas, _ theme, at image.Point) {
+			for i, start := range starts {
+				c.Fill(image.Rect(start, 5*i, start+12, 5*i+1).Add(at), grey(120))
+				c.Fill(image.Rect(start, 5*i+1, start+12, 5*i+3).Add(at), grey(52))
+			}
+		}
+	}
+	findsOnlyItself(t, image.Rect(-2, -2, 20, 20), map[string]drawing{"left": lines(0, 6, 0, 0), "right": lines(6, 0, 6, 6), "mixed": lines(0, 6, 0, 6)})
+}
+
+func TestAButtonThatIsHeldDownIsToldByItsFrame(t *testing.T) {
+	button := func(top, bottom uint8) drawing {
+		return func(c *screentest.Canvas, th theme, at image.Point) {
+			frame := image.Rect(-16, -7, 66, 23).Add(at)
+			c.Box(frame, th.faded, th.paper)
+			c.Fill(image.Rect(frame.Min.X, frame.Min.Y, frame.Max.X, frame.Min.Y+1), grey(top))
+			c.Fill(image.Rect(frame.Min.X, frame.Max.Y-1, frame.Max.X, frame.Max.Y), grey(bottom))
+			c.Text(at, "Encrypt", th.ink)
+		}
+	}
+	findsOnlyItself(t, image.Rect(-3, -1, 54, 19), map[string]drawing{"raised": button(190, 90), "held": button(90, 190)})
+}
+
+func TestAnIconIsFoundOnItsButtonWhateverLiesFurtherOff(t *testing.T) {
+	findsOnlyItself(t, image.Rect(-2, -2, 18, 18), map[string]drawing{"plus": func(c *screentest.Canvas, th theme, at image.Point) {
+		panel, face := grey(225), th.paper
+		if th == dark {
+			panel, face = grey(56), grey(76)
+		}
+		c.Fill(image.Rect(0, at.Y-14, c.Rect.Dx(), at.Y+30), panel)
+		c.Fill(image.Rect(0, at.Y-9, c.Rect.Dx(), at.Y+25), face)
+		states["plus"](c, th, at)
+	}})
+}

@@ -40,6 +40,11 @@ func (t tone) stepFrom(ground tone) float64 {
 	return math.Copysign(max(math.Abs(t.y-ground.y), t.hueDistance(ground)/2), t.y-ground.y)
 }
 
+// onto is a pixel on another ground, if some share of the ground shows through it.
+func (t tone) onto(from, to tone, share float64) tone {
+	return tone{t.y + share*(to.y-from.y), t.cb + share*(to.cb-from.cb), t.cr + share*(to.cr-from.cr)}
+}
+
 func (t tone) dark() bool { return t.y < 128 }
 
 // coloured is the chroma from which a colour is no grey, and may be a signal.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lootrig/lootrig/internal/geom"
+	"github.com/lootrig/lootrig/scene/gadgets"
 	"github.com/lootrig/lootrig/scene/text"
 )
 
@@ -27,6 +28,9 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 		if !found {
 			return false
 		}
+		if i := len(c.found) - len(m.Captions); m.Icons[i].Roles != nil && m.fills[i].mayDiffer(fillingOf(s.picture, place), gadgets.State(m.Icons[i].State)) {
+			c.Doubt = cmp.Or(c.Doubt, unclearState)
+		}
 		c.found = append(c.found, place)
 	}
 	c.Rect = c.extent(m)
@@ -34,6 +38,9 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 	for i, element := range m.Elements() {
 		was, is := settingOf(element), s.setting(c.found[i], i < len(m.Captions))
 		if was.ground.distance(is.ground) > groundNoise && (element.Around.A == 0 || !was.sameState(is)) {
+			return false
+		}
+		if was.ofButton && isPressedOtherwise(was, is) {
 			return false
 		}
 		grounds = append(grounds, is.ground)
@@ -58,7 +65,7 @@ func (s *Screen) nextIcon(m *meaning, c *candidate, near vicinity, clusters []cl
 	wanted, was := m.shapes[i], m.Icons[i]
 	box, same, differs := s.sameTickBox(m, c)
 	// The network may misread a lamp, whose shape and colour are sure.
-	if differs && m.fills[i].chroma() < coloured {
+	if differs && m.fills[i].colour.chroma() < coloured {
 		return place, false
 	}
 	// Faint strokes are traced differently each time, so the place where it should be is tried too.

@@ -34,18 +34,26 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	cut := p.Image().Rect.Add(corner)
 	shown := func(at image.Point) bool { return counts(p.Image(), p.Options(), at.Sub(corner)) }
 	l := &patterns.Likeness{TextHeight: s.textHeight}
-	var err error
-	if l.Captions, err = s.captionsIn(ctx, cut, shown); err != nil {
+	captions, foreign, err := s.captionsIn(ctx, cut, shown)
+	if err != nil {
 		return nil, err
 	}
-	var body image.Rectangle
 	near := s.vicinity(cut)
-	if l.Icons, body, err = near.iconsIn(cut, shown); err != nil {
+	icons, body, err := near.iconsIn(cut, shown)
+	if err != nil {
 		return nil, err
 	}
+	for _, words := range foreign {
+		strokes := s.letteringAt(words)
+		if strokes.Empty() || side(strokes) > largestIcon || 5*area(strokes.Intersect(cut)) < 3*area(strokes) {
+			return nil, Unsuited("the words at %v cannot be read, and are too long or cut through", words.Min)
+		}
+		icons = append(icons, near.lettering(strokes))
+	}
+	l.Captions, l.Icons = captions, icons
 	if len(l.Captions) > 0 {
 		s.noteRole(&l.Captions[0], l.Icons)
-	} else if whole := union(thingsOf(l)); len(l.Icons) > 1 && side(whole) <= 3*s.unit() && stretch(whole.Size(), image.Pt(1, 1)) <= widestStretch {
+	} else if whole := union(thingsOf(l)); len(l.Icons) > 1 && foreign == nil && side(whole) <= 3*s.unit() && stretch(whole.Size(), image.Pt(1, 1)) <= widestStretch {
 		// A pale icon is traced in pieces, and in other ones each time.
 		l.Icons = []patterns.Element{{Rect: whole, Clear: near.clearance(blot{rect: whole, peak: faintestEdge})}}
 	}
@@ -88,8 +96,8 @@ func thingsOf(l *patterns.Likeness) (things []image.Rectangle) {
 // interior leaves out the rim of a cut, which often has a little of the next row or of a border.
 func interior(r image.Rectangle) image.Rectangle { return r.Inset(min(r.Dx(), r.Dy()) / 5) }
 
-// captionsIn takes whole each word of which a cut has a letter, the longest caption first.
-func (s *Screen) captionsIn(ctx context.Context, cut image.Rectangle, shown func(image.Point) bool) (captions []patterns.Caption, err error) {
+// captionsIn takes whole each word of which a cut has a letter, the longest caption first. foreign has the places of those in a script that cannot be read.
+func (s *Screen) captionsIn(ctx context.Context, cut image.Rectangle, shown func(image.Point) bool) (captions []patterns.Caption, foreign []image.Rectangle, err error) {
 	for _, line := range s.captions {
 		// Whole lines are judged by their height, as one that is half in a cut was not meant.
 		if in := line.Rect().Intersect(cut); 5*in.Dy() < 3*line.Rect().Dy() {
@@ -109,13 +117,17 @@ func (s *Screen) captionsIn(ctx context.Context, cut image.Rectangle, shown func
 			}
 		}
 		for _, run := range runs {
+			if isForeign(run) {
+				foreign = append(foreign, run.Rect())
+				continue
+			}
 			places, err := s.page.Find(ctx, text.Phrase{Words: run.String()}, run.Rect())
 			if err != nil {
-				return nil, Unsuited("%v", err)
+				return nil, nil, Unsuited("%v", err)
 			}
 			at := slices.IndexFunc(places, func(p text.Place) bool { return p.Doubt == "" && geom.Centre(run.Rect()).In(p.Rect) })
 			if at < 0 {
-				return nil, Unsuited("the words at %v cannot be read for sure", run.Rect().Min)
+				return nil, nil, Unsuited("the words at %v cannot be read for sure", run.Rect().Min)
 			}
 			c := patterns.Caption{Element: patterns.Element{Rect: places[at].Rect}, Text: run.String(), Greyed: places[at].Greyed}
 			c.Follows, c.Precedes = s.neighbours(c.Rect)
@@ -124,7 +136,7 @@ func (s *Screen) captionsIn(ctx context.Context, cut image.Rectangle, shown func
 		}
 	}
 	slices.SortStableFunc(captions, func(a, b patterns.Caption) int { return len(b.Text) - len(a.Text) })
-	return captions, nil
+	return captions, foreign, nil
 }
 
 // iconsIn lists the outermost icons of a cut, the largest first. body is the part of it within a frame, if it has one.
@@ -145,8 +157,10 @@ func (v vicinity) iconsIn(cut image.Rectangle, shown func(image.Point) bool) (ic
 		case slices.ContainsFunc(icons, func(outer patterns.Element) bool { return i.rect.In(outer.Rect) }):
 		case meant && side(i.rect) <= largestIcon && !i.likeWords():
 			icons = append(icons, patterns.Element{Rect: i.rect, Clear: v.clearance(i.blot)})
+		case i.rect.In(cut.Inset(-1)) && side(i.rect) <= largestIcon:
+			icons = append(icons, v.lettering(i.rect))
 		case i.rect.In(cut.Inset(-1)):
-			return nil, body, Unsuited("the drawing at %v is too large for an icon, or is words that cannot be read", i.rect.Min)
+			return nil, body, Unsuited("the drawing at %v is too large for an icon", i.rect.Min)
 		case slices.ContainsFunc(i.parts, func(part image.Rectangle) bool { return side(part) > 3 && part.In(cut) }),
 			2*area(in) > area(i.rect) && min(i.rect.Dx(), i.rect.Dy()) > 3 && !slices.ContainsFunc(near, func(inner icon) bool { return encloses(i.rect, inner.rect) }):
 			return nil, body, Unsuited("it cuts through the drawing at %v", i.rect.Min)

@@ -106,7 +106,7 @@ func (s *Screen) candidates(ctx context.Context, m *meaning, area image.Rectangl
 		if !c.rect.Overlaps(area) || scale < smallestScale || scale > largestScale {
 			continue
 		}
-		if place, score, alike := m.shapes[0].resembles(c); alike && !s.isWords(c.rect) && s.vicinity(place).isWhole(c.over(place), m.Icons[0]) {
+		if place, score, alike := m.shapes[0].resembles(c); alike && (m.Icons[0].Lettering || !s.isWords(c.rect)) && s.vicinity(place).isWhole(c.over(place), m.Icons[0]) {
 			add(place, score, "")
 		}
 	}

@@ -14,8 +14,7 @@ type meaning struct {
 	patterns.Alike
 	things []image.Rectangle
 	shapes []*shape
-	// fills are the median colours of the icons.
-	fills []tone
+	fills  []filling
 	// words has the places of each caption on the screen.
 	words [][]text.Place
 }
@@ -29,12 +28,13 @@ func newMeaning(alike patterns.Alike) *meaning {
 		draw.Draw(around, around.Rect, image.NewUniform(icon.Ground), image.Point{}, draw.Src)
 		draw.Draw(around, around.Rect, m.Picture, around.Rect.Min, draw.Over)
 		picture, place := frame.FromImage(around), icon.Rect.Sub(around.Rect.Min)
-		m.shapes = append(m.shapes, newShape(picture, place, toneOf(icon.Ground), m.Picture.Rect.Sub(around.Rect.Min)))
+		s := newShape(picture, place, toneOf(icon.Ground), m.Picture.Rect.Sub(around.Rect.Min))
+		s.lettering = icon.Lettering
 		if len(m.Captions) > 0 && icon.Roles == nil {
 			// The words say what it is, so its icon need only not be another. A tick box is all state.
-			m.shapes[len(m.shapes)-1].leeway = 0.08
+			s.leeway = 0.08
 		}
-		m.fills = append(m.fills, median(picture, place))
+		m.shapes, m.fills = append(m.shapes, s), append(m.fills, fillingOf(picture, place))
 	}
 	return m
 }

@@ -28,9 +28,9 @@ type paint struct {
 // paintMargin is room for a shadow, in pixels.
 const paintMargin = 3
 
-// newPaint returns nil for an icon of one grey, which a theme may change.
-func newPaint(picture *image.YCbCr, d *drawing, shown image.Rectangle) *paint {
-	p := &paint{own: d.rect, area: d.rect.Inset(-paintMargin).Intersect(picture.Rect), shown: shown, ground: d.ground, overlays: map[tone][]*overlay{}}
+// newPaint also reports whether the icon has several colours. A theme may change one of a single grey.
+func newPaint(picture *image.YCbCr, d *drawing, shown image.Rectangle) (p *paint, painted bool) {
+	p = &paint{own: d.rect, area: d.rect.Inset(-paintMargin).Intersect(picture.Rect), shown: shown, ground: d.ground, overlays: map[tone][]*overlay{}}
 	tones, colourful, opposite := make([]tone, area(p.area)), 0, 0
 	for i := range tones {
 		tones[i] = toneAt(picture, p.area.Min.X+i%p.area.Dx(), p.area.Min.Y+i/p.area.Dx())
@@ -44,10 +44,10 @@ func newPaint(picture *image.YCbCr, d *drawing, shown image.Rectangle) *paint {
 	p.tones, p.colour = tones, d.mean()
 	p.through = slices.CompactFunc([][]clearness{p.clearness(false), p.clearness(true)}, slices.Equal)
 	if 50*max(colourful, opposite) < area(d.rect) && !p.isShaded() {
-		return nil
+		return p, false
 	}
 	p.planes = planesOf(picture, d.rect.Inset(-1), d.ground)
-	return p
+	return p, true
 }
 
 // isShaded reports whether the icon has several greys within its rim.
@@ -153,10 +153,7 @@ func (p *paint) on(ground tone) []*overlay {
 
 // moved is the icon as it is, on another ground.
 func (p *paint) moved(ground tone, through []clearness) *overlay {
-	pixel := func(i int, share float64) tone {
-		t := p.tones[i]
-		return tone{t.y + share*(ground.y-p.ground.y), t.cb + share*(ground.cb-p.ground.cb), t.cr + share*(ground.cr-p.ground.cr)}
-	}
+	pixel := func(i int, share float64) tone { return p.tones[i].onto(p.ground, ground, share) }
 	// What vanishes on the new ground may be all that tells the icon from another.
 	const mostLost = 0.15
 	var drawn, lost float64

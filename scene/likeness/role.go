@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/lootrig/lootrig/internal/geom"
@@ -36,6 +37,10 @@ func (s *Screen) noteRole(c *patterns.Caption, icons []patterns.Element) {
 	if !bare && !slices.ContainsFunc(icons, isLamp) && max(guess.Disabled, 1-guess.Disabled) > sure {
 		c.Disabled = new(guess.Disabled > sure)
 	}
+	if s.isSelectedRow(c.Rect) {
+		c.State = string(gadgets.On)
+		return
+	}
 	for state, chance := range guess.States {
 		if guess.Roles[gadgets.Tab] > sure && chance > sure {
 			c.State = string(state)
@@ -50,7 +55,12 @@ func (s *Screen) sameRole(was patterns.Caption, words image.Rectangle, withIcon 
 	}
 	guess := s.Gadgets().Guess(words)
 	chance := 1.0
-	if was.State != "" {
+	wasRow := was.State != "" && !slices.Contains(was.Roles, string(gadgets.Tab))
+	standsAlone := toneOf(was.Ground).distance(toneOf(was.Around)) < standsOut/2
+	switch {
+	case wasRow && !s.hasNextRow(s.lineOf(words)), standsAlone && s.isSelectedRow(words):
+		return false, ""
+	case was.State != "" && !wasRow:
 		chance = guess.States[gadgets.State(was.State)]
 	}
 	if was.Disabled != nil && guess.Roles[gadgets.Plain] < sure {
@@ -82,8 +92,9 @@ func (s *Screen) roles(words image.Rectangle, guess gadgets.Guess, withIcon bool
 	chances, line := maps.Clone(guess.Roles), s.lineOf(words)
 	frame, framed := s.Gadgets().Around(words)
 	if framed {
-		weighAlignment(chances, line, frame)
+		s.weighAlignment(chances, line, frame)
 	}
+	framed = framed || chances[gadgets.Button] >= mayBeField && math.Abs(s.relief(words)) >= bevelled
 	_, listed := s.listGround(line)
 	switch {
 	case listed: // the items of a menu, and a selected row, look like a column of tabs
@@ -126,13 +137,15 @@ func (s *Screen) roles(words image.Rectangle, guess gadgets.Guess, withIcon bool
 }
 
 // weighAlignment tells a button from a field that is drawn alike. A button's caption is in the middle of its frame, and a field's text at the start.
-func weighAlignment(chances map[gadgets.Role]float64, line, frame image.Rectangle) {
+func (s *Screen) weighAlignment(chances map[gadgets.Role]float64, line, frame image.Rectangle) {
 	// An arrow after a button's caption takes less than widestArrow text heights.
 	const rarely, widestArrow = 0.02, 3
-	switch spare := frame.Max.X - line.Max.X - (line.Min.X - frame.Min.X); {
-	case spare > widestArrow*line.Dy():
+	h := line.Dy()
+	spare, rest := frame.Max.X-line.Max.X-(line.Min.X-frame.Min.X), image.Rect(line.Max.X+h/3, line.Min.Y, frame.Max.X-h/3, line.Max.Y)
+	switch {
+	case spare > widestArrow*h, 2*spare > 3*h && len(findBlots(s.picture, rest)) == 0:
 		chances[gadgets.Button] *= rarely
-	case geom.Abs(spare) <= line.Dy():
+	case geom.Abs(spare) <= h:
 		chances[gadgets.Field] *= rarely
 	}
 	total := 0.0
@@ -162,6 +175,20 @@ func (s *Screen) isTitle(line image.Rectangle) (is, mayBe bool) {
 	centred := geom.Abs(geom.Centre(line).X-geom.Centre(window).X) <= 2*h
 	onBar := groundOfWords(s.picture, line).distance(median(s.picture, image.Rect(window.Min.X, line.Max.Y+2*h, window.Max.X, line.Max.Y+3*h))) >= 2*standsOut
 	return window != s.picture.Rect && (centred || onBar) && s.IsTitle(line), true
+}
+
+// isSelectedRow reports whether some words have another ground than the rows above and below them.
+func (s *Screen) isSelectedRow(words image.Rectangle) bool {
+	line := s.lineOf(words)
+	others, listed := s.listGround(line)
+	return listed && others.distance(groundOfWords(s.picture, line)) >= standsOut
+}
+
+// hasNextRow reports whether another line stands just above or below one, as in a list.
+func (s *Screen) hasNextRow(line image.Rectangle) bool {
+	const reach = 4 // text heights
+	column := image.Rect(line.Min.X, line.Min.Y-reach*line.Dy(), line.Max.X, line.Max.Y+reach*line.Dy())
+	return slices.ContainsFunc(s.captions, func(l text.Line) bool { return l.Rect().Overlaps(column) && !l.Rect().Overlaps(line) })
 }
 
 // listGround reports whether a line is one of three that start under one another, as the items of a menu do, and gives the ground of the other two.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/scene/gadgets"
 )
@@ -17,14 +18,18 @@ type setting struct {
 	onBar bool
 	// ofButton is set for a button's caption.
 	ofButton bool
+	relief   float64
 }
 
 func settingOf(e *patterns.Element) setting {
-	return setting{ground: toneOf(e.Ground), around: toneOf(e.Around), beside: toneOf(cmp.Or(e.Beside, e.Ground)), ofButton: slices.Index(e.Roles, string(gadgets.Button)) == 0}
+	return setting{ground: toneOf(e.Ground), around: toneOf(e.Around), beside: toneOf(cmp.Or(e.Beside, e.Ground)), ofButton: slices.Index(e.Roles, string(gadgets.Button)) == 0, relief: float64(e.Relief)}
 }
 
 func (was setting) noteIn(e *patterns.Element) {
 	e.Ground, e.Around = was.ground.rgba(), was.around.rgba()
+	if settingOf(e).ofButton {
+		e.Relief = int(was.relief)
+	}
 	if was.beside != was.ground {
 		e.Beside = was.beside.rgba()
 	}
@@ -64,15 +69,37 @@ func (s *Screen) setting(thing image.Rectangle, isWords bool) setting {
 	above, below := rows(thing.Min.Y-to*h, thing.Min.Y-from*h), rows(thing.Max.Y+from*h, thing.Max.Y+to*h)
 	is := setting{ground: ground, around: sides(above, below), beside: ground}
 	if isWords {
+		is.relief = s.relief(thing)
 		// A row is selected beside the other rows, however short their list is.
 		if others, listed := s.listGround(s.lineOf(thing)); listed {
 			is.around = others
 		}
 	} else {
+		if is.around.distance(ground) < standsOut {
+			is.around = s.aroundButton(thing, is.ground, is.around)
+		}
 		is.onBar = !union(above).In(s.picture.Rect) || median(s.picture, above...).distance(median(s.picture, below...)) >= standsOut
 		is.beside = sides(columns(thing.Min.X-toSide*h, thing.Min.X-h/2), columns(thing.Max.X+h/2, thing.Max.X+toSide*h))
 	}
 	return is
+}
+
+// aroundButton is the colour just above and below the button that an icon is on. What lies further off may have the button's own colour by chance.
+func (s *Screen) aroundButton(icon image.Rectangle, ground, further tone) tone {
+	const edge = 3 // pixels
+	past := func(from, by int) tone {
+		row := func(y int) tone { return median(s.picture, image.Rect(icon.Min.X, y, icon.Max.X, y+1)) }
+		for y := from; geom.Abs(y-from) < side(icon) && image.Pt(icon.Min.X, y+edge*by).In(s.picture.Rect); y += by {
+			if row(y).distance(ground) >= standsOut {
+				return row(y + edge*by)
+			}
+		}
+		return ground
+	}
+	if above, below := past(icon.Min.Y-2, -1), past(icon.Max.Y+1, 1); above.distance(below) < standsOut/2 && above.distance(ground) >= standsOut {
+		return above
+	}
+	return further
 }
 
 // groundNoise is how far a video chain or a hover moves a ground's colour. From standsOut on, it differs from another by design.

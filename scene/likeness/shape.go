@@ -9,29 +9,38 @@ import (
 type shape struct {
 	*drawing
 	placing
+	// shown is the part that the pattern has.
+	shown image.Rectangle
 	// known is 1 in the cells that are compared, and 0 in the others.
 	known       grid
 	sharp, soft grid
 	// seen is the same for its thumbnail.
 	seen thumbnail
 	// paint is set for an icon that a theme would leave as it is.
-	paint *paint
+	paint  *paint
+	bitmap *bitmap
 	// leeway is how much more than usual it may differ.
 	leeway float64
+	// lettering is set for words that are compared as a drawing.
+	lettering bool
 }
 
 // newShape takes what shows of the icon at a place.
 func newShape(picture *image.YCbCr, place image.Rectangle, ground tone, shown image.Rectangle) *shape {
 	d := newDrawing(picture, place, ground)
 	s := d.shape(shown)
-	s.paint = newPaint(picture, d, shown)
+	p, painted := newPaint(picture, d, shown)
+	s.bitmap = newBitmap(p)
+	if painted {
+		s.paint = p
+	}
 	return s
 }
 
 // shape keeps the cells that were not cut off.
 func (d *drawing) shape(shown image.Rectangle) *shape {
 	pace := float64(side(d.rect)) / gridSide
-	s := &shape{drawing: d, placing: placingOf(d.rect, pace, pace)}
+	s := &shape{drawing: d, shown: shown, placing: placingOf(d.rect, pace, pace)}
 	lost := make([]float64, area(d.rect))
 	for i := range lost {
 		if !d.rect.Min.Add(image.Pt(i%d.rect.Dx(), i/d.rect.Dx())).In(shown) {
@@ -126,10 +135,17 @@ func (s *shape) align(other *drawing) (at placing, soft grid, score float64) {
 
 // resembles reports whether a cluster is s, drawn otherwise, or all that shows of it. It returns the icon's place, and how close it is, up to 1.
 func (s *shape) resembles(c cluster) (place image.Rectangle, score float64, alike bool) {
+	if place, found := s.bitmap.find(c); found {
+		return place, 1, true
+	}
 	if s.paint == nil && !s.inProportion(c.rect) {
 		return c.rect, 0, false
 	}
 	other := c.drawing()
+	if s.lettering {
+		score, alike = s.sameLetters(other)
+		return c.rect, score, alike
+	}
 	if score, alike = s.asStrongly(other); alike || s.paint == nil {
 		return c.rect, score, alike
 	}
@@ -181,10 +197,13 @@ func (s *shape) faded(other *drawing, step, least float64) bool {
 // Two sizes of one icon leave less than mostUnexplained, and two signs in one ring leave more.
 const mostUnexplained = 0.09
 
+// sameShade is the share by which the amount of one colour may differ.
+const sameShade = 0.17
+
 // fits compares the ink and the colours.
 func (s *shape) fits(other *drawing) (score float64, alike bool) {
 	// A lamp has no details, and its few pixels give it another outline at each size.
-	const leastCorrelation, ofALamp, sameShade = 0.9, 0.22, 0.17
+	const leastCorrelation, ofALamp = 0.9, 0.22
 	at, soft, score := s.align(other)
 	if score < leastCorrelation || !s.isThin() && at.isStretched() {
 		return 0, false

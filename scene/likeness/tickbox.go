@@ -2,6 +2,7 @@ package likeness
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"github.com/lootrig/lootrig/internal/geom"
@@ -56,5 +57,42 @@ func (s *Screen) sameTickBox(m *meaning, c *candidate) (place image.Rectangle, s
 	own, other := m.shapes[i], newCluster(s.picture, blot{rect: box.Rect}).drawing()
 	faded := own.ground.distance(other.ground) <= groundNoise && contrasts(own.step, own.ground, other.step, other.ground) < leastContrast
 	differs = string(box.State) != was.State || faded || !slices.Contains(was.Roles, string(box.Role))
-	return box.Rect, !differs && sameHue(m.fills[i], median(s.picture, box.Rect)), differs
+	return box.Rect, !differs && sameHue(m.fills[i].colour, median(s.picture, box.Rect)), differs
+}
+
+// filling is what the inside of a tick box or a circle looks like. It checks the network, which misses the faint mark of a disabled one.
+type filling struct {
+	// colour is that of the whole, and mark the range of brightness along a cross through its middle.
+	colour tone
+	mark   float64
+	// dithered is set for a chequer of pixels, by which older toolkits show a mixed box.
+	dithered bool
+}
+
+func fillingOf(picture *image.YCbCr, box image.Rectangle) filling {
+	const chequer = 10 // levels
+	f := filling{colour: median(picture, box)}
+	luma := func(x, y int) int { return int(picture.Y[picture.YOffset(x, y)]) }
+	inside, middle := box.Inset((side(box)+2)/4).Intersect(picture.Rect.Inset(1)), geom.Centre(box)
+	darkest, lightest, chequered := math.MaxUint8, 0, 0
+	for y := inside.Min.Y; y < inside.Max.Y; y++ {
+		for x := inside.Min.X; x < inside.Max.X; x++ {
+			own := luma(x, y)
+			if x == middle.X || y == middle.Y {
+				darkest, lightest = min(darkest, own), max(lightest, own)
+			}
+			next := []int{luma(x-1, y), luma(x+1, y), luma(x, y-1), luma(x, y+1)}
+			if own >= slices.Max(next)+chequer || own <= slices.Min(next)-chequer {
+				chequered++
+			}
+		}
+	}
+	f.mark, f.dithered = float64(max(lightest-darkest, 0)), 6*chequered > area(inside)
+	return f
+}
+
+// mayDiffer reports whether a box that passes for being in the same state as another may be in another.
+func (was filling) mayDiffer(is filling, state gadgets.State) bool {
+	const blank, marked = 4, 10
+	return was.dithered != is.dithered || state != gadgets.On && min(was.mark, is.mark) < blank && max(was.mark, is.mark) >= marked
 }
