@@ -66,6 +66,9 @@ func (m *Mouse) Click(ctx context.Context, aim Aim, buttons hid.Buttons, times i
 	// Slow pacing must still fit the shortest double-click time in use, 250 ms.
 	const longestHalfClick = 60 * time.Millisecond
 	verb, pace := "click", m.pace()
+	// GTK 4 can lose a click whose press and release reach it together, as they do on a busy machine. A finger stays down for about this long.
+	const fingerHold, keysInClick = 100 * time.Millisecond, 5
+	pace.Hold = max(pace.Hold, min(keysInClick*pace.Hold, fingerHold))
 	if buttons == hid.RightButton {
 		verb = "right-click"
 	}
