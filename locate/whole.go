@@ -88,7 +88,10 @@ func (s *search) clearOfMarks(caption image.Rectangle) (left, right int, has boo
 	}
 	before, own, _ := s.around(caption)
 	// Beside an icon, a short caption may not have been read as a line at all.
-	if before == nil && (own == nil || own.Rect().Min.X >= caption.Min.X-Slack) && s.Gadgets().FollowsIcon(caption) {
+	starts := before == nil && (own == nil || own.Rect().Min.X >= caption.Min.X-Slack)
+	// A low icon is known by its colours.
+	lead := image.Rect(caption.Min.X-3*caption.Dy()/2, caption.Min.Y, caption.Min.X-1, caption.Max.Y)
+	if starts && (s.Gadgets().FollowsIcon(caption) || !s.Gadgets().SameStyle(caption, lead)) {
 		return caption.Min.X - 1, right, true
 	}
 	return left, right, has
