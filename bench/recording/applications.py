@@ -231,6 +231,22 @@ def start_manager(desk: Desk) -> None:
     maximise(desk, "papers")
 
 
+def start_thunar(desk: Desk) -> None:
+    for name in "atlas brochure chronicle digest envelope flyer glossary herbal".split():
+        desk.write(f"papers/{name}.txt", f"This is the {name}.\n")
+    desk.write("papers/Stored/readme.txt", "Keep this.\n")
+    desk.start("dbus-run-session", "thunar", "papers")
+    maximise(desk, "papers")
+
+
+def start_featherpad(desk: Desk) -> None:
+    birds = "avocet bittern curlew dunlin egret fulmar gannet heron jackdaw kestrel lapwing merlin nuthatch osprey puffin raven swift tern".split()
+    desk.write("papers/birds.txt", "".join(f"{how} {bird}\n" for how in ("saw", "heard", "ringed", "drew") for bird in birds))
+    desk.env["QT_STYLE_OVERRIDE"] = "adwaita-dark" if desk.look.dark else "adwaita"
+    desk.start("featherpad", "--standalone", "papers/birds.txt")
+    maximise(desk, "birds.txt")
+
+
 SESSIONS = {
     "keepass": Session(start_keepass, sessions.keepass, keepass_outcome),
     "editor": Session(start_editor, sessions.editor, editor_outcome),
@@ -246,4 +262,6 @@ SESSIONS = {
     "geany": Session(start_geany, sessions.geany, geany_outcome),
     "gnumeric": Session(start_gnumeric, sessions.gnumeric, gnumeric_outcome),
     "manager": Session(start_manager, sessions.manager, files_outcome),
+    "thunar": Session(start_thunar, sessions.thunar, files_outcome),
+    "featherpad": Session(start_featherpad, sessions.featherpad, files_outcome),
 }

@@ -70,6 +70,14 @@ class Desk:
     def await_window(self, title: str) -> None:
         self.run("xdotool", "search", "--sync", "--onlyvisible", "--name", title)
 
+    def await_rest(self) -> None:
+        """On a busy machine a result comes late, and a person waits for it. This waits until no program has wanted the processor for a while."""
+        groups = ",".join(str(process.pid) for process in self.started)
+        quiet, deadline = 0, time.monotonic() + 20
+        while quiet < 3 and time.monotonic() < deadline:
+            time.sleep(.15)
+            quiet = 0 if re.search("[RD]", self.run("ps", "-L", "-o", "state=", "-s", groups)) else quiet + 1
+
     def shot(self, path: Path) -> None:
         self.run("import", "-silent", "-window", "root", "-quality", "10", str(path))
 
@@ -108,7 +116,8 @@ class Person:
         time.sleep(2)
 
     def look(self, seconds: float = 1.6) -> None:
-        time.sleep(seconds)
+        time.sleep(seconds - .5)
+        self.desk.await_rest()
         self.steps += 1
         if self.shots:
             self.desk.shot(self.shots / f"{self.steps:02}.png")

@@ -38,6 +38,7 @@ def started(session: Session, look: str) -> Iterator[Desk]:
     desk = Desk(home, LOOKS[look], options.display, options.port)
     try:
         session.start(desk)
+        desk.await_rest()
         yield desk
     finally:
         desk.close()

@@ -355,3 +355,51 @@ def manager(p: Person) -> None:
     p.click(230, 252)
     p.press("F2")
     p.type("legend\n")
+
+
+def thunar(p: Person) -> None:
+    p.click(700, 500, RIGHT)
+    p.click(780, 517)  # Create Folder
+    p.type("Unsorted\n")
+    p.drag(420, 185, 224, 185)  # a file into a folder
+    p.click(517, 185)
+    p.press("F2")
+    p.type("ledger\n")
+    p.click(615, 185, RIGHT)
+    p.click(660, 279)  # Cut
+    p.click(322, 185, times=2)
+    p.click(700, 500, RIGHT)
+    p.click(750, 568)  # Paste
+    p.click(97, 90)  # the Up icon
+    p.click(104, 56)  # View
+    p.click(145, 412)  # List View
+    p.click(260, 290)
+    p.press("F2")
+    p.type("summary\n")
+    p.click(260, 242)
+    p.press("Shift+Delete")
+    p.press("Enter")
+
+
+def featherpad(p: Person) -> None:
+    p.click(400, 169)  # after a line
+    p.type(" twice")
+    p.click(55, 229, times=2)  # a word
+    p.type("goose")
+    p.drag(5, 274, 300, 274)  # a line
+    p.click(40, 274, RIGHT)
+    p.click(108, 351)  # Cut
+    p.click(400, 394)
+    p.type(" and ")
+    p.click(56, 34)  # Edit
+    p.click(110, 184)  # Paste
+    p.click(302, 68)  # the Replace icon
+    p.type("raven")
+    p.click(600, 757)
+    p.type("rook")
+    p.click(1238, 757)  # the Replace All icon
+    p.click(1238, 685)  # the Close icon
+    p.scroll(600, 400, -15)
+    p.click(400, 600)
+    p.type(" at dusk")
+    p.click(96, 68, wait=2.5)  # the Save icon

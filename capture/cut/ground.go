@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/internal/geom"
 )
 
@@ -28,6 +29,28 @@ func (s *Screen) Room(at image.Point) image.Rectangle {
 		return p
 	}
 	return image.Rect(reach(image.Pt(-1, 0)).X, reach(image.Pt(0, -1)).Y, reach(image.Pt(1, 0)).X+1, reach(image.Pt(0, 1)).Y+1)
+}
+
+// DrawingAt is the extent of what is drawn at a point, however faintly. It is found only if plain ground lies all around it, within an area.
+func (s *Screen) DrawingAt(at image.Point, within image.Rectangle) (extent image.Rectangle, found bool) {
+	const faintest = 5
+	within = within.Intersect(s.Bounds())
+	if !at.In(within) {
+		return extent, false
+	}
+	ground := frame.Median(s.Picture, within).Y
+	for grown := (image.Rectangle{at, at.Add(image.Pt(1, 1))}); grown != extent; {
+		extent = grown
+		next := extent.Inset(-2).Intersect(within)
+		for y := next.Min.Y; y < next.Max.Y; y++ {
+			for x := next.Min.X; x < next.Max.X; x++ {
+				if geom.Apart(s.Picture.Y[s.Picture.YOffset(x, y)], ground) >= faintest {
+					grown = grown.Union(image.Rect(x, y, x+1, y+1))
+				}
+			}
+		}
+	}
+	return extent, extent.Inset(-1).In(within)
 }
 
 // Parted reports whether an edge lies between a point and a line beside it. Letters are too short to be one.

@@ -45,6 +45,9 @@ func (s *session) sameGadgets(at image.Point, moment, later time.Time) bool {
 // drawn is the first moment, from the pointer's setting out, at which what it was to click was there.
 func (s *session) drawn(at image.Point, left, until time.Time) time.Time {
 	const mostTried = 12
+	if s.onlyLightsUp(at, left, until) {
+		return left
+	}
 	moments := []time.Time{left}
 	for _, c := range s.film.between(left, until) {
 		if !c.bar && c.Overlaps(vicinity.Add(at)) && !c.at.Equal(moments[len(moments)-1]) {
@@ -57,6 +60,18 @@ func (s *session) drawn(at image.Point, left, until time.Time) time.Time {
 		}
 	}
 	return until
+}
+
+// onlyLightsUp reports whether an icon was at a point before the pointer came, and has only been given a frame or a colour since.
+func (s *session) onlyLightsUp(at image.Point, left, until time.Time) bool {
+	const largestButton = 4 // text heights
+	before := s.view(left)
+	if before == nil {
+		return false
+	}
+	button := image.Rectangle{at, at}.Inset(-largestButton * textHeight(before))
+	changes := keep(s.film.between(left, until), func(c change) bool { return at.In(c.Inset(-tremor)) })
+	return len(changes) > 0 && !slices.ContainsFunc(changes, func(c change) bool { return !c.In(button) || !s.hovered(c.Rectangle, c.at) }) && s.isOnDrawing(at, before)
 }
 
 // unhovered is a moment at which a point's gadget looked as a script will see it: drawn, and not yet under the pointer.

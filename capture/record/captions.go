@@ -53,7 +53,7 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 		}
 		line = withoutSigns(s.confirmed(line, on))
 		run := longestRun(line, func(w text.Word) bool { return w.Sure && !isHidden(on, w.Rect) })
-		whole := len(run) == len(line)
+		whole := len(run) == len(line) && !isPiece(on, lines, i) && !startsWithSign(line)
 		// Another font breaks a paragraph elsewhere, so only its first words and its numbers stay together.
 		if slices.ContainsFunc(lines[:i], func(above text.Line) bool { return wraps(on, above, line) }) {
 			run, whole = longestRun(run, hasDigit), false
@@ -69,6 +69,24 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 	all = withoutRings(all)
 	s.read[on] = all
 	return all
+}
+
+// startsWithSign is true of a name such as /home. Another look may join the edge of a frame to that sign. The sign of a number stays with it.
+func startsWithSign(line text.Line) bool {
+	return len(line) > 0 && strings.IndexAny(line[0].Text, "/\\.~*") == 0 && !hasDigit(line[0])
+}
+
+// isPiece reports whether only a space parts a line from the next in its row. The reader splits a line where a block caret lies on it, and another look is split elsewhere.
+func isPiece(on *cut.Screen, lines []text.Line, i int) bool {
+	own := lines[i].Rect()
+	return slices.ContainsFunc(lines, func(other text.Line) bool {
+		left, right := own, other.Rect()
+		if leftOf(right, left) {
+			left, right = right, left
+		}
+		gap := image.Pt((left.Max.X+right.Min.X)/2, geom.Centre(right).Y)
+		return leftOf(left, right) && 7*(right.Min.X-left.Max.X) <= 6*max(left.Dy(), right.Dy()) && len(withoutSigns(other)) > 0 && !on.Parted(gap, right)
+	})
 }
 
 // asLetters spells the digits of a word as the letters that look like them.
@@ -225,6 +243,11 @@ func (c caption) plainPart() caption {
 	return caption{line, line.Rect(), c.on, c.whole && len(line) == len(c.line)}
 }
 
+// numberPart is the words around its first number, up to any quote, bracket or bar. A sum or a price keeps its other signs.
+func (c caption) numberPart() caption {
+	return c.partAround(slices.IndexFunc(c.line, hasDigit), func(w text.Word) bool { return strings.ContainsAny(w.Text, "\"“”[]|") })
+}
+
 // plainPartAt is the run of words that are not odd at a point, or within a space of it. It has none if there is no such run.
 func (c caption) plainPartAt(point image.Point) caption {
 	h := c.height()
@@ -232,11 +255,16 @@ func (c caption) plainPartAt(point image.Point) caption {
 	if at < 0 {
 		return caption{}
 	}
-	from, to := at, at+1
-	for from > 0 && !isOdd(c.line[from-1]) {
+	return c.partAround(at, isOdd)
+}
+
+// partAround is a word and its neighbours, up to those that end it.
+func (c caption) partAround(word int, ends func(text.Word) bool) caption {
+	from, to := word, word+1
+	for from > 0 && !ends(c.line[from-1]) {
 		from--
 	}
-	for to < len(c.line) && !isOdd(c.line[to]) {
+	for to < len(c.line) && !ends(c.line[to]) {
 		to++
 	}
 	return c.part(from, to)

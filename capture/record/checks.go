@@ -31,6 +31,8 @@ type evidence struct {
 	checks []check
 	at     time.Time
 	sure   bool
+	// frail is set if it is worth having only where there is no other.
+	frail bool
 }
 
 func (e evidence) inWords() bool { return e.sure && e.checks[0].locator.HasWords() }
@@ -69,6 +71,9 @@ func (s *session) inWords(screen, uncovered, other *cut.Screen, lines []dated, w
 		captions = first(append(s.among(screen, uncovered, last), captions...), 4*wholeLines)
 	}
 	fresh, old := s.partByAge(captions, other)
+	if firm := keep(fresh, func(c caption) bool { return !c.isFrail() }); len(firm) > 0 {
+		fresh = firm
+	}
 	checked := fresh
 	if !isSmall || !isWindow && len(fresh) > mostInPane {
 		slices.SortStableFunc(fresh, byPlainness)
@@ -80,6 +85,7 @@ func (s *session) inWords(screen, uncovered, other *cut.Screen, lines []dated, w
 	for _, c := range checked {
 		e.add(c, s.tied(s.quote(c), c, isSmall && all[0].whole), all)
 	}
+	e.frail = len(checked) > 0 && checked[0].isFrail()
 	// Any one caption may be unclear in another look. A number has nothing to stand in for it.
 	if len(checked) > 0 && digits(checked[0]) == 0 && (!isSmall || len(checked) < len(fresh)) {
 		e.checks[0].witness = s.witness(slices.Concat(fresh, s.among(screen, uncovered, lines)), e.checks[0], other)
@@ -162,6 +168,9 @@ func (s *session) tied(p phrase, c caption, inNewWindow bool) phrase {
 	return p
 }
 
+// isFrail is true of a short word out of a longer line, such as a console's [ Yes ]. It is the first to be in doubt in another look.
+func (c caption) isFrail() bool { return !c.whole && digits(c) == 0 && len(c.words()) <= shortestPart }
+
 func digits(c caption) int { return len(keep(c.line, hasDigit)) }
 
 // add takes a caption's phrase, and the moment at which its line came.
@@ -184,9 +193,10 @@ func (s *session) among(screen, uncovered *cut.Screen, lines []dated) (captions 
 		return (!c.isScrap() || digits(c) > 0 || isButton(c) && !c.isSingle() && c.words() != strings.ToLower(c.words())) && !c.isShortcut() && slices.ContainsFunc(lines, func(l dated) bool { return coincide(l.Rect, c.rect) })
 	}
 	for _, c := range s.captions(screen) {
-		// A sum or a price is worth its signs.
 		if digits(c) == 0 {
 			c = c.plainPart()
+		} else {
+			c = c.numberPart()
 		}
 		if len(c.line) > 0 && wanted(c) {
 			captions = append(captions, c)

@@ -44,8 +44,12 @@ func (d *drawn) send(reports ...hid.Report) {
 
 func (d *drawn) press(key hid.Key) { d.send(hid.Report{Keys: [6]hid.Key{key}}, hid.Report{}) }
 
+func (d *drawn) pointerAt(at image.Point) hid.Report {
+	return hid.Report{Kind: hid.AbsolutePointer, X: hid.ToAbsolute(at.X, d.Rect.Dx()), Y: hid.ToAbsolute(at.Y, d.Rect.Dy())}
+}
+
 func (d *drawn) click(at image.Point, buttons hid.Buttons) {
-	up := hid.Report{Kind: hid.AbsolutePointer, X: hid.ToAbsolute(at.X, d.Rect.Dx()), Y: hid.ToAbsolute(at.Y, d.Rect.Dy())}
+	up := d.pointerAt(at)
 	down := up
 	down.Buttons = buttons
 	d.send(up, down, up)
@@ -263,4 +267,57 @@ func TestALineWithRoomAfterItIsCheckedWhole(t *testing.T) {
 	d.list("sweep the hall and the stairs", "paint the porch")
 	d.show(look)
 	d.save().has(t, `Text("sweep the hall and the stairs").Caption()`)
+}
+
+func TestAPaleIconIsKnownByTheNameUnderIt(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Ready")
+	for i, name := range []string{"budget", "report", "letter"} {
+		d.Fill(image.Rect(100, 100, 144, 156).Add(image.Pt(120*i, 0)), screentest.Grey(244))
+		d.Text(image.Pt(102+120*i, 164), name, color.Black)
+	}
+	d.show(look)
+	d.click(image.Pt(250, 120), hid.RightButton)
+	d.Text(image.Pt(300, 300), "Properties", color.Black)
+	d.show(look)
+	d.save().has(t, `ClickRight(Beside(Text("report").Caption(), 0, -`)
+}
+
+func TestACheckLeavesOutQuotedNamesAndBars(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Ready")
+	d.show(look)
+	d.press(hid.KeyEnter)
+	d.list(`"brochure" has 22 bytes`)
+	d.show(look)
+	d.save().has(t, `Wait(Text("has 22 bytes"))`)
+}
+
+func TestAnIconIsCutAsItWasBeforeThePointerLitIt(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	plus := func() {
+		d.Fill(image.Rect(300, 207, 316, 209), color.Black)
+		d.Fill(image.Rect(307, 200, 309, 216), color.Black)
+	}
+	d.list("Ready")
+	plus()
+	d.send(d.pointerAt(image.Pt(40, 400)))
+	d.show(look)
+	d.send(d.pointerAt(image.Pt(308, 208)))
+	d.Box(image.Rect(294, 194, 322, 222), color.Black, screentest.Grey(210))
+	plus()
+	d.show(look)
+	d.click(image.Pt(308, 208), hid.LeftButton)
+	d.list("The entry was added")
+	d.show(look)
+	r := d.save()
+	r.has(t, `Mouse.Click(Pattern("icon"))`)
+	icon, err := frame.Load(filepath.Join(filepath.Dir(r.Path), "patterns", "icon.png"))
+	Must(t, err)
+	if ground := frame.Median(icon, icon.Rect).Y; ground < 250 {
+		t.Errorf("the icon was cut on a ground of %d", ground)
+	}
 }

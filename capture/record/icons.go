@@ -30,7 +30,7 @@ func (s *session) isOnDrawing(point image.Point, on *cut.Screen) bool {
 
 // onIcon is for a click on an icon. It takes that one alone, and its likeness finds it in other looks.
 func (s *session) onIcon(c click, on *cut.Screen) (target, bool) {
-	for _, icon := range first(s.iconsAt(c.at, on), 3) {
+	for _, icon := range append(s.namedIconAt(c.at, on), first(s.iconsAt(c.at, on), 3)...) {
 		if label, has := s.labelOf(c, on, icon); has {
 			return s.byCaption(label)
 		}
@@ -48,6 +48,24 @@ func (s *session) onIcon(c click, on *cut.Screen) (target, bool) {
 		return t, true
 	}
 	return target{}, false
+}
+
+// namedIconAt finds a large icon by the name under it, and so also one that is too pale to be traced.
+func (s *session) namedIconAt(point image.Point, on *cut.Screen) []image.Rectangle {
+	const tallest, widest = 7, 4 // text heights; the second to each side
+	h := textHeight(on)
+	for _, name := range s.nearest(on, point) {
+		middle := geom.Centre(name.rect).X
+		above := image.Rect(middle-widest*h, name.rect.Min.Y-tallest*h, middle+widest*h, name.rect.Min.Y-h/3)
+		if !point.In(above) {
+			continue
+		}
+		icon, found := on.DrawingAt(image.Pt(middle, point.Y), above)
+		if label, has := s.nameUnder(on, icon); found && has && label.rect == name.rect && point.In(icon) {
+			return []image.Rectangle{icon}
+		}
+	}
+	return nil
 }
 
 // nameUnder finds the name of a large icon, as of a file. Many have one picture, and they flow into other rows in another look.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lootrig/lootrig/capture/cut"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/scene/shapes"
 	"github.com/lootrig/lootrig/scene/text"
@@ -31,6 +32,10 @@ func (s *session) echoOf(t stretch) (e evidence) {
 // restyled checks a caption that stayed, but has become the selected one or has come out of being greyed.
 func (s *session) restyled(t stretch, lines []dated) (e evidence) {
 	for _, c := range first(s.among(t.after, t.after, lines), wholeLines) {
+		// The other cells of a row that was clicked run together differently in each font.
+		if away := geom.Distance(t.rest, c.rect); t.clicked && away.Y <= c.height()/2 && away.X > c.height() && digits(c) > 0 {
+			continue
+		}
 		plain := words(c.words()).caption()
 		for _, p := range []phrase{plain, plain.orGreyed().highlighted()} {
 			if c.whole && !c.isScrap() && !e.sure && s.isAt(p, t.after, c.rect) && s.isAbsent(p, t.before) {
@@ -100,7 +105,8 @@ func (s *session) wordCount(t stretch, came []dated) []check {
 	window := t.after.Window(own[0].Rect)
 	lines := keep(s.lines(t.after), func(l text.Line) bool { return l.Rect().In(window) && len(withoutSigns(l)) > 0 })
 	title, _ := s.titleOf(t.after, window)
-	id := s.quote(title)
+	// A title bar shortens the name of a file that does not fit.
+	id := s.quote(title.plainPart())
 	// The headings of a table look like a title bar too.
 	inBar := keep(lines, func(l text.Line) bool {
 		return l.Rect().Overlaps(rowAround(title.rect, t.after)) && len(l.String()) >= shortestPart
@@ -135,7 +141,7 @@ func (s *session) inPlaces(t stretch, lines []dated) (e evidence) {
 		if e.sure {
 			more.checks = keep(more.checks, func(c check) bool { return !c.isNarrowed() })
 		}
-		if more.sure && len(more.checks) > 0 {
+		if more.sure && len(more.checks) > 0 && (!more.frail || !e.sure) {
 			e, places = e.and(more), places+1
 		}
 		if len(own) == 0 || more.sure && own[0].whole {

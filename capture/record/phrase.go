@@ -50,6 +50,10 @@ func words(w string) phrase {
 	return phrase{code: codef("Text(%s)", format.Quote(w)), locator: locate.Text(text.Phrase{Words: w})}
 }
 
+func matching(expression string) phrase {
+	return phrase{code: codef("TextMatching(%s)", format.Quote(expression)), locator: locate.Text(text.Phrase{Words: expression, Regexp: true})}
+}
+
 func pictured(entry *cut.Entry) phrase {
 	return phrase{code: codef("Pattern(%v)", patternName{entry}), locator: locate.Picture(entry.Pattern)}
 }

@@ -24,7 +24,7 @@ func (s *session) inPicture(screen, other *cut.Screen, lines []dated, whole bool
 	entry := s.library.Add(screen, c, role, func(p *patterns.Pattern, _ patterns.Match) bool {
 		return !sure || s.isAbsent(pictured(&cut.Entry{Pattern: p}), other)
 	})
-	return evidence{[]check{{phrase: pictured(entry), rect: c.Rect}}, at, sure}
+	return evidence{checks: []check{{phrase: pictured(entry), rect: c.Rect}}, at: at, sure: sure}
 }
 
 // unread makes a picture of the lines that could not be read for sure, where the rest of a small result is checked in words.

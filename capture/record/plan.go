@@ -197,7 +197,9 @@ func (s *session) putsCaret(c click) bool {
 // that it brought in, the middle ones are the likeliest to be in view in another font.
 func (s *session) scrolledIn(before, after *cut.Screen, a *action) (check, bool) {
 	const fewest = 3
-	changed := keep(s.captions(after), func(c caption) bool { return !s.stayed(c, before) && s.together(after, c.rect, a.target.rect) })
+	changed := keep(s.captions(after), func(c caption) bool {
+		return !s.stayed(c, before) && (c.rect.In(after.Window(a.target.rect)) || s.together(after, c.rect, a.target.rect))
+	})
 	if len(changed) < fewest {
 		return check{}, false
 	}

@@ -63,7 +63,8 @@ func (s *session) quote(c caption) phrase {
 	if c.whole {
 		forms = []phrase{words(c.words()).caption(), forms[0]}
 	}
-	if c.whole && c.isScrap() {
+	// A number is never found within another, but a letter or two may be anywhere.
+	if c.whole && c.isScrap() && (digits(c) == 0 || c.isSingle()) {
 		forms = forms[:1]
 	}
 	for _, p := range forms {

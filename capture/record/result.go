@@ -103,6 +103,8 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	t.before, t.after = s.view(t.start), s.view(t.until)
 	came, went := keep(s.changed(t, t.after), lasts), s.changed(t, t.before)
 	r.anyChange = slices.ContainsFunc(slices.Concat(came, went), func(l dated) bool { return l.whole || !s.hovered(l.Rect, t.until) })
+	// Where nothing has come, no window can have covered what went.
+	mayBeCovered := len(came) > 0
 	unbox(came, t.after, went, t.before)
 	unbox(went, t.before, came, t.after)
 	came = keep(came, func(l dated) bool {
@@ -110,7 +112,7 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	})
 	went = keep(went, func(l dated) bool {
 		// A caption that the pointer has come to light up, on its way to the next click, has not gone.
-		return !t.overlaid(l) && !s.isTooltip(t, t.before, l) && !s.hovered(l.Rect, t.start) && !hovers(t.rest, l.Rect) && (l.whole || !s.hovered(l.Rect, t.until))
+		return (!mayBeCovered || !t.overlaid(l)) && !s.isTooltip(t, t.before, l) && !s.hovered(l.Rect, t.start) && !hovers(t.rest, l.Rect) && (l.whole || !s.hovered(l.Rect, t.until))
 	})
 
 	// What came up after the pointer had set out, such as a tooltip, is not there for a script to see go.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"image"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -135,13 +136,16 @@ func isButton(c caption) bool {
 
 // byCaption aims at the middle of a caption.
 func (s *session) byCaption(c caption) (target, bool) {
+	if t, found := s.afterKeyNumber(c); found {
+		return t, true
+	}
 	if s.isCrowded(c) && !c.isScrap() && !c.isLabel() {
 		c.whole = false
 	}
 	quoted := s.quote(c)
 	p, found := s.pinned(quoted, c.on, c.rect)
 	// Other words that are in doubt of being the caption would spoil a click. No neighbour may tell them apart, or the doubt may come only in another font.
-	if !quoted.isZero() && (!found || p.locator == quoted.locator && s.nearlyRepeats(c)) && !s.showsTwice(c) {
+	if !quoted.isZero() && (!found || p.locator == quoted.locator && (s.nearlyRepeats(c) || !c.whole && c.isScrap())) && !s.showsTwice(c) {
 		p, found = s.pinned(quoted.sure(), c.on, c.rect)
 	}
 	t := at(p, c.on, c.rect)
@@ -149,6 +153,18 @@ func (s *session) byCaption(c caption) (target, bool) {
 		t.caption, t.class = c.words(), classOf(c)
 	}
 	return t, found
+}
+
+// afterKeyNumber is for a caption that touches the number of its key, as in a console's key bar. Only their colours part them, so another look may read them as one word.
+func (s *session) afterKeyNumber(c caption) (target, bool) {
+	for _, w := range slices.Concat(s.lines(c.on)...) {
+		if gap := c.rect.Min.X - w.Rect.Max.X; strings.Trim(w.Text, "0123456789") != "" || !leftOf(w.Rect, c.rect.Add(image.Pt(2, 0))) || 4*gap > c.height() {
+			continue
+		}
+		p, both := matching(w.Text+" ?"+regexp.QuoteMeta(c.words())), w.Rect.Union(c.rect)
+		return at(p, c.on, both), s.isOnlyAt(p, c.on, both)
+	}
+	return target{}, false
 }
 
 // byCounting is for a caption that no neighbour tells from its likes.
