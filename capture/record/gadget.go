@@ -108,13 +108,31 @@ func (s *session) showsCaret(box image.Rectangle, c click) bool {
 }
 
 // inCell is for a click in an empty cell of a table, which goes by its row and its column.
+// If the words of its row are in doubt, it goes by the cell above or below.
 func (s *session) inCell(c click, on *cut.Screen) (target, bool) {
+	if t, found := s.cellAt(c.at, on); found {
+		return t, true
+	}
+	room := on.Room(c.at)
+	middle, pitch := geom.Centre(room), image.Pt(0, room.Dy())
+	for _, next := range []image.Point{middle.Sub(pitch), middle.Add(pitch)} {
+		if !next.In(on.Bounds()) || on.Room(next).Size() != room.Size() {
+			continue
+		}
+		if t, found := s.cellAt(next, on); found {
+			return beside(t, middle), true
+		}
+	}
+	return target{}, false
+}
+
+func (s *session) cellAt(point image.Point, on *cut.Screen) (target, bool) {
 	const widestCell = 16 // text heights
-	room, all := on.Room(c.at), s.captions(on)
+	room, all := on.Room(point), s.captions(on)
 	rows := keep(all, func(r caption) bool {
 		return r.rect.Max.X <= room.Min.X && r.rect.Min.Y >= room.Min.Y-1 && r.rect.Max.Y <= room.Max.Y+1
 	})
-	headings := keep(s.nearest(on, c.at), func(h caption) bool {
+	headings := keep(s.nearest(on, point), func(h caption) bool {
 		return h.rect.Max.Y <= room.Min.Y && h.rect.Min.X >= room.Min.X && h.rect.Max.X <= room.Max.X
 	})
 	slices.SortStableFunc(rows, byPlainness)

@@ -47,14 +47,15 @@ func newBitmap(p *paint) *bitmap {
 var enlargements = [...]float64{1, 1.25, 1.5, 1.75, 2}
 
 // find returns the icon's place, if a cluster is that icon. At its own size, a part of it will do.
-func (b *bitmap) find(c cluster) (place image.Rectangle, found bool) {
+// Enlargements take long to try, so the cluster must first have roughly the icon's shape.
+func (b *bitmap) find(c cluster, hasShape func() bool) (place image.Rectangle, found bool) {
 	const rough, smallestPart = 2, 5
 	for _, scale := range enlargements {
 		size := image.Pt(int(scale*float64(b.own.Dx())), int(scale*float64(b.own.Dy())))
 		spare, pace := size.Sub(c.rect.Size()), 1.0
 		switch {
 		case scale == 1 && min(spare.X, spare.Y) >= -rough && smallestPart*area(c.rect) >= area(b.own) && c.drawing().ground.distance(b.ground) > groundNoise:
-		case scale > 1 && max(geom.Abs(spare.X), geom.Abs(spare.Y)) <= rough:
+		case scale > 1 && max(geom.Abs(spare.X), geom.Abs(spare.Y)) <= rough && hasShape():
 			pace = 0.25
 		default:
 			continue

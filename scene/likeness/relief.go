@@ -37,7 +37,7 @@ func isPressedOtherwise(was, is setting) bool {
 	// Many themes only take the light from a button, and darken it a little.
 	const darker = 5
 	sameTheme := was.around.distance(is.around) < darker
-	unlit := sameTheme && other.relief < leastRelief/2 && other.ground.y <= raised.ground.y-darker
+	unlit := sameTheme && other.relief < leastRelief/2 && (other.ground.y <= raised.ground.y-darker || raised.relief >= bevelled)
 	// The edges of a coloured button are lost against its surroundings.
 	return was.ground.chroma() < coloured && raised.relief >= leastRelief && (other.relief <= -leastRelief*3/4 || unlit)
 }

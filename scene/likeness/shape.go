@@ -135,7 +135,8 @@ func (s *shape) align(other *drawing) (at placing, soft grid, score float64) {
 
 // resembles reports whether a cluster is s, drawn otherwise, or all that shows of it. It returns the icon's place, and how close it is, up to 1.
 func (s *shape) resembles(c cluster) (place image.Rectangle, score float64, alike bool) {
-	if place, found := s.bitmap.find(c); found {
+	const roughCosine = 0.8
+	if place, found := s.bitmap.find(c, func() bool { return s.cosine(c.drawing()) >= roughCosine }); found {
 		return place, 1, true
 	}
 	if s.paint == nil && !s.inProportion(c.rect) {
