@@ -53,6 +53,8 @@ func TestHardGadgetsAreReadRightlyOrLeftInDoubt(t *testing.T) {
 		"ringed-radio":   {"Standard": right, "Express": right},
 		"faded-boxes":    {"Spacing": undecided, "Daily": undecided, "Landscape": right},
 		"sunken":         {"Open Edit Window": right, "Open Shell Window": right, "Cursor blink": right},
+		"trailing":       {"Decorate pages": right, "Decorate links": right},
+		"track-below":    {"Show grid": notFound},
 		"tall-caret":     {"Width": right},
 		"focus-ring":     {"Auto select": right},
 		"icon-button":    {"OK": right},

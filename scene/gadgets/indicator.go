@@ -23,19 +23,26 @@ func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
 	h := caption.Dy()
 	p, found := s.before(caption, s.read(newBand(caption.Min.X-(widestGap+context)*h, caption.Min.X+context*h, middleOf(caption), float64(h))))
 	if !found {
+		if box, trails := s.trailing(caption); trails {
+			return box, true
+		}
 		p, found = s.after(caption)
 		found = found && p.is(indicators) && !s.hasWordsBehind(p.rect, caption)
 	}
 	if !found {
 		return p, false
 	}
-	// Many themes scale their text and not their indicators.
-	p.opinion = s.judge(p.rect, min(max(indicatorUnit(p.rect), h*2/3), h*5/4), context+1)
+	p.opinion = s.judge(p.rect, indicatorHeight(p.rect, h), context+1)
 	return p, p.is(indicators)
 }
 
 // indicatorUnit is the text height that usually goes with an indicator.
 func indicatorUnit(indicator image.Rectangle) int { return max(1, indicator.Dy()*2/3) }
+
+// indicatorHeight is the text height at which to judge an indicator. Many themes scale their text and not their indicators.
+func indicatorHeight(indicator image.Rectangle, h int) int {
+	return min(max(indicatorUnit(indicator), h*2/3), h*5/4)
+}
 
 // widestGap is the most text heights between a caption and the indicator before it. A menu has room for an icon there.
 const widestGap = 4

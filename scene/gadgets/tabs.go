@@ -132,7 +132,7 @@ func (s *Screen) hasBar(caption image.Rectangle) bool {
 	}
 	return s.hasEdge(caption.Inset(-2*h), caption.Dx(), func(e edge) bool {
 		spans := e.left <= caption.Min.X && e.right >= caption.Max.X && e.length() <= caption.Dx()+8*h
-		clear := e.y > caption.Max.Y+h/3 || e.y < caption.Min.Y-h/3
-		return spans && clear && (isColoured(e.y) || isColoured(e.y+1)) && !isColoured(e.y-2-h/8) && !isColoured(e.y+2+h/2)
+		apart := e.y > caption.Max.Y+h/3 || e.y < caption.Min.Y-h/3
+		return spans && apart && (isColoured(e.y) || isColoured(e.y+1)) && !isColoured(e.y-2-h/8) && !isColoured(e.y+2+h/2)
 	})
 }

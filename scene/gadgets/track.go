@@ -14,6 +14,7 @@ var contrasts = [...]int{5, 9, 16, 28, 50}
 func (s *Screen) Track(caption image.Rectangle) (track image.Rectangle, found bool) {
 	h, y, ground := caption.Dy(), geom.Centre(caption).Y, s.groundOf(caption)
 	end, reach := s.picture.Rect.Max.X, s.clearAfter(caption)
+	var beside image.Rectangle
 	for e := range s.edges(image.Rect(caption.Max.X, y-h, reach+2*h, y+3*h/2), 2*h) {
 		if e.left <= caption.Max.X {
 			continue
@@ -22,9 +23,14 @@ func (s *Screen) Track(caption image.Rectangle) (track image.Rectangle, found bo
 		if track, found = s.trackAt(e, area, ground, h); found && isLevel(geom.Centre(track).Y-y, h) {
 			return track, true
 		}
+		if beside.Empty() && e.length() >= 5*h {
+			beside = image.Rect(e.left, e.y, e.right, e.y+1)
+		}
 	}
 	for e := range s.edges(image.Rect(caption.Min.X, caption.Max.Y+1, caption.Min.X+6*h, caption.Max.Y+3*h), 2*h) {
-		return s.trackAt(e, image.Rect(caption.Min.X-2*h, caption.Max.Y+1, end, e.y+3*h), ground, h)
+		// What is below belongs to the next row, if the caption has a track beside it that could not be traced.
+		track, found = s.trackAt(e, image.Rect(caption.Min.X-2*h, caption.Max.Y+1, end, e.y+3*h), ground, h)
+		return track, found && beside.In(track.Inset(-h/2))
 	}
 	return image.Rectangle{}, false
 }
