@@ -7,8 +7,10 @@ const limitedBlack, lumaLevels, chromaLevels = 16, 219, 224
 
 // These tables take a sample from television's limited range to a frame's full range, and back.
 var (
-	FullLuma, FullChroma       = rescaled(limitedBlack, 0, 255.0/lumaLevels), rescaled(128, 128, 255.0/chromaLevels)
-	LimitedLuma, LimitedChroma = rescaled(0, limitedBlack, lumaLevels/255.0), rescaled(0, limitedBlack, chromaLevels/255.0)
+	FullLuma      = rescaled(limitedBlack, 0, 255.0/lumaLevels)
+	FullChroma    = rescaled(128, 128, 255.0/chromaLevels)
+	LimitedLuma   = rescaled(0, limitedBlack, lumaLevels/255.0)
+	LimitedChroma = rescaled(0, limitedBlack, chromaLevels/255.0)
 )
 
 // rescaled is the line of a slope that takes one level to another.

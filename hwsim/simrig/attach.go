@@ -194,7 +194,7 @@ func (r *Rig) attachVNC(ctx context.Context, faults fault.Plan) error {
 	}
 	r.closers = append(r.closers, client)
 	r.Video, r.Watcher, r.Lag = client, nil, client.Lag
-	r.Input, r.Lamps, r.Check = client, client.WatchLEDs, client.Check
+	r.Input, r.Symbols, r.Lamps, r.Check = client, client.Devices().Symbols, client.WatchLEDs, client.Check
 	return nil
 }
 

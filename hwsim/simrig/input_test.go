@@ -238,3 +238,17 @@ func TestAPiKVMKeepsNoPressForAMachineThatHasStoppedReading(t *testing.T) {
 		})
 	}
 }
+
+func TestACharacterThatAVNCServerDropsFailsTheTest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		machine := awkward.New(scene(vga), awkward.Habits{})
+		n := attach(t, devicesOf(machine), Parts{VNC: true})
+		if _, err := n.Keyboard.Type(t.Context(), "\x1b"); status.Of(err) != status.Wrong {
+			t.Errorf("a control character: %v", err)
+		}
+		_, err := n.Keyboard.Type(t.Context(), "日a")
+		if status.Of(err) != status.Failed || !strings.Contains(err.Error(), "character 1 of 2 was lost") || machine.State().Typed != "" {
+			t.Errorf("typed %q: %v", machine.State().Typed, err)
+		}
+	})
+}
