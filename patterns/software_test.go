@@ -142,6 +142,9 @@ func busyWatcher(t *testing.T) (Watcher, []*Pattern, [2]*frame.Frame) {
 }
 
 func TestWarmWatcherAllocatesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector makes a sync.Pool drop what it is given")
+	}
 	watcher, _, frames := busyWatcher(t)
 	part := *frames[0]
 	part.Changed = []image.Rectangle{image.Rect(32, 32, 300, 200), image.Rect(640, 480, 656, 496)}

@@ -13,6 +13,7 @@ import (
 )
 
 func recordClasses(t *testing.T, dir string, work func(*Person)) (r recording) {
+	skipIfShort(t)
 	synctest.Test(t, func(t *testing.T) {
 		m := Machine(t, "")
 		r.Summary = Record(t, dir, m, Devices(m), record.Options{Classes: true}, work)

@@ -47,6 +47,7 @@ func (r recording) replaysThrough(t *testing.T, attach attachment, machine, bug 
 }
 
 func TestARelativeMouseIsRecordedBySight(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	behindDongle := func(t *testing.T, m *agenda.Machine) rig.Devices {
 		parts, err := simrig.Attach(t.Context(), Devices(m), simrig.Parts{Dongle: dongle.Options{FPS: 10}, RelativePointer: true})
@@ -109,6 +110,9 @@ func TestAPodsOwnKeyboardAndMouseAreRecorded(t *testing.T) {
 	t.Setenv("PASSWORD", agenda.Password)
 	for name, attach := range map[string]attachment{"positions": func(_ *testing.T, m *agenda.Machine) rig.Devices { return Devices(m) }, "movement only": relativeOnly} {
 		t.Run(name, func(t *testing.T) {
+			if name == "positions" {
+				skipIfShort(t)
+			}
 			var touches chan hid.Report
 			withPod := func(t *testing.T, m *agenda.Machine) rig.Devices {
 				touches = make(chan hid.Report)

@@ -35,7 +35,7 @@ type recording struct {
 
 func skipIfShort(t *testing.T) {
 	if testing.Short() {
-		t.Skip("the tests of a pod's and a relative mouse's input are enough for the race detector")
+		t.Skip("a pod's keyboard and relative mouse are enough for the race detector")
 	}
 }
 
