@@ -147,7 +147,10 @@ func runSchedule(t *testing.T, seed uint64, ok, cancel *patterns.Pattern) status
 }
 
 func TestNoScheduleOfFaultsGivesAFalsePassOrAStuckDoubledOrLateKey(t *testing.T) {
-	const schedules = 1000
+	schedules := 1000
+	if testing.Short() {
+		schedules = 200
+	}
 	ok, cancel := patternOf(t, okButton), patternOf(t, cancelButton)
 	verdicts := map[status.Code]int{}
 	for seed := range uint64(schedules) {
