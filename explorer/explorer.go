@@ -87,9 +87,6 @@ const (
 	startTimeout = 30 * time.Second
 )
 
-// discoveryShare is the percentage of the time that goes to discovery. A replay takes less, since it waits for no rest.
-const discoveryShare = 58
-
 // Explore goes on from a graph, which may be nil. With an error it also returns what it had found until then.
 func Explore(ctx context.Context, machine Machine, earlier *Graph, options Options) (*Result, error) {
 	e := &explorer{options: options, machine: machine, attempts: map[string]int{}}
@@ -99,7 +96,8 @@ func Explore(ctx context.Context, machine Machine, earlier *Graph, options Optio
 	e.Setup, e.Values = options.Setup, options.Values
 	inTime, cancel := context.WithDeadline(ctx, options.Deadline)
 	defer cancel()
-	err := e.discover(inTime, time.Now().Add(time.Until(options.Deadline)*discoveryShare/100))
+	// Replaying a step takes about as long as discovering it.
+	err := e.discover(inTime, time.Now().Add(time.Until(options.Deadline)/2))
 	if e.Findings != nil {
 		// Some time is left for shrinking them.
 		inTime, cancel = context.WithTimeout(inTime, time.Until(options.Deadline)*3/4)

@@ -50,7 +50,13 @@ func (e *explorer) hasLeft(v *view.View) bool {
 func (e *explorer) examine(ctx context.Context, failed bool) (found bool, _ error) {
 	v, err := e.machine.Look(ctx, 0, e.first, image.Rectangle{})
 	if err == nil && e.hasLeft(v) {
-		v, err = e.machine.Look(ctx, longRest, e.first, image.Rectangle{})
+		// The application may be slow to draw, or hidden by a menu of its own.
+		if e.at != nil && e.at.View.Kind == view.Menu {
+			_, err = e.run(ctx, press("Esc"))
+		}
+		if err == nil {
+			v, err = e.machine.Look(ctx, longRest, e.first, image.Rectangle{})
+		}
 	}
 	if err != nil {
 		return false, err

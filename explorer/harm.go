@@ -38,7 +38,7 @@ var (
 	// stores are the entries of firmware that write its settings, or start something else.
 	stores      = anyOf(`save commit apply enroll load continue boot_from boot_now shell launch exit`)
 	bootsList   = regexp.MustCompile(`(?i)^(boot (manager|menu|override)|file explorer)`)
-	fileDialog  = anyOf(`look_in file_name files_of_type other_locations file_system desktop this_pc`)
+	fileDialog  = regexp.MustCompile(`(?i)^\W*(look in|file name|files of type|other locations|file system|desktop|this pc):?$`)
 	errorTitle  = anyOf(`error failure failed fatal exception crash fehler erreur errore erro`)
 	internalBug = anyOf(`internal_error unexpected(ly)? unhandled exception assertion segmentation traceback panic crashed stopped_working`)
 	searches    = anyOf(`find search look_up filter`)

@@ -92,6 +92,13 @@ func Read(ctx context.Context, on *scene.Scene, before *View, clicked image.Rect
 	v := &View{on: on}
 	if r.findFront(v, before) {
 		r.findMenus(v, before, clicked)
+	} else if v.windows == nil && before.menus != nil {
+		// A long submenu may hide the title.
+		v.windows = before.windows
+		r.findMenus(v, before, clicked)
+		if v.menus == nil {
+			v.windows = nil
+		}
 	}
 	if v.windows != nil {
 		v.Title = v.windows[len(v.windows)-1].id
