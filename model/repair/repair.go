@@ -111,22 +111,35 @@ func sameIn(old, next *model.Model) map[*model.Transition]*model.Transition {
 	return same
 }
 
+// likeness is the names that two transitions share; the others are empty.
+type likeness struct{ window, from, event, to string }
+
 // heirsIn finds what each old transition has become: itself, or else the most
 // alike of those that are new. So a lost Cancel is not taken for another dialog's.
 func heirsIn(old, next *model.Model, guess bool) map[*model.Transition][]*model.Transition {
-	likenesses := func(t *model.Transition) [][3]string {
-		named := [][3]string{{"", t.Event, t.To.Name}, {t.From.Name, t.Event, ""}, {"", t.Event, ""}}
+	// An event that several windows had, as they do Esc, moves only within its window.
+	windowOf, common := map[string]string{}, map[string]bool{}
+	for _, t := range old.Transitions {
+		window, known := windowOf[t.Event]
+		windowOf[t.Event], common[t.Event] = t.From.Window, common[t.Event] || known && window != t.From.Window
+	}
+	likenesses := func(t *model.Transition) []likeness {
+		var window string
+		if common[t.Event] {
+			window = t.From.Window
+		}
+		named := []likeness{{window: window, event: t.Event, to: t.To.Name}, {from: t.From.Name, event: t.Event}, {window: window, event: t.Event}}
 		if guess {
-			return append(named, [3]string{t.From.Name, "", t.To.Name})
+			return append(named, likeness{from: t.From.Name, to: t.To.Name})
 		}
 		return named
 	}
-	added := map[[3]string][]*model.Transition{}
+	added := map[likeness][]*model.Transition{}
 	existed := sameIn(next, old)
 	for _, t := range next.Transitions {
 		if existed[t] == nil {
-			for _, likeness := range likenesses(t) {
-				added[likeness] = append(added[likeness], t)
+			for _, like := range likenesses(t) {
+				added[like] = append(added[like], t)
 			}
 		}
 	}
@@ -135,9 +148,9 @@ func heirsIn(old, next *model.Model, guess bool) map[*model.Transition][]*model.
 		if same != nil {
 			heirs[t] = []*model.Transition{same}
 		}
-		for _, likeness := range likenesses(t) {
+		for _, like := range likenesses(t) {
 			if heirs[t] == nil {
-				heirs[t] = added[likeness]
+				heirs[t] = added[like]
 			}
 		}
 	}

@@ -45,6 +45,18 @@ transitions:
 	}
 }
 
+func TestAnEventOfManyWindowsDoesNotMoveToAnother(t *testing.T) {
+	const both = `
+states: {main: {window: main}, find: {window: find}, print: {window: print}, ask: {window: ask}}
+transitions:
+  - {from: find, event: Esc, to: main}
+`
+	old, next := modeltest.YAML(t, both+"  - {from: print, event: Esc, to: main}"), modeltest.YAML(t, both+"  - {from: ask, event: Esc, to: main}")
+	if got := strings.Join(repair.Compare(old.Model, next.Model).Lines, "; "); got != "removed  print -[Esc]-> main; added    ask -[Esc]-> main" {
+		t.Error(got)
+	}
+}
+
 func TestAnEventOfAnotherNameIsOnlyAGuess(t *testing.T) {
 	const shared = "transitions:\n  - {from: main, event: open, to: form}\n  - {from: form, event: type}\n"
 	old, next := modeltest.YAML(t, shared+"  - {from: form, event: Save, to: main}"), modeltest.YAML(t, shared+"  - {from: form, event: DeleteAll, to: main}")

@@ -37,17 +37,27 @@ func (r reader) titled(known []window) (all []window) {
 		if !scene.AtTitleHeight(place, rect) || !r.on.IsTitle(place) || !r.standsOut(place, rect) || !shapes.HasTitleBar(r.on.Picture, rect) {
 			continue
 		}
-		id := lastingTitle(line, known)
-		// A window keeps its name while the rest of its title changes, or is read in another way.
-		if i := slices.IndexFunc(known, func(w window) bool { return w.id != "" && shapes.Alike(w.rect, rect) && strings.Contains(line.String(), w.id) }); i >= 0 && !slices.ContainsFunc(known, func(w window) bool { return w.id == id }) {
-			id = known[i].id
-		}
+		id := idOf(line, rect, known)
 		if id != "" && !slices.ContainsFunc(all, func(w window) bool { return shapes.Alike(w.rect, rect) }) {
 			all = append(all, window{id: id, line: place, rect: rect})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b window) int { return a.rect.Dx()*a.rect.Dy() - b.rect.Dx()*b.rect.Dy() })
 	return all
+}
+
+// idOf names a window. One that is known keeps its name while the rest of its title changes, or is read in another way.
+func idOf(title text.Line, rect image.Rectangle, known []window) string {
+	id := lastingTitle(title, known)
+	if slices.ContainsFunc(known, func(w window) bool { return w.id == id }) {
+		return id
+	}
+	for _, w := range known {
+		if w.id != "" && shapes.Alike(w.rect, rect) && strings.Contains(title.String(), w.id) {
+			return w.id
+		}
+	}
+	return id
 }
 
 // standsOut tells a title from the first item of a menu, which is at the left, on the menu's own ground.
