@@ -38,11 +38,11 @@ func exploreCommand() *cobra.Command {
 		Use:   "explore",
 		Short: "Work through an unknown application, and write a model and a suite of it",
 		Long: "Use the menus, buttons, tabs, forms and firmware pages of the application that --setup brings up, and replay each step before keeping it.\n" +
-			"Controls that read as destructive are left out and listed, unless --allow names them.\n" +
+			"Controls that read as destructive are left out and listed, unless --permit names them.\n" +
 			"Exit status: 0 nothing went wrong, 1 a crash, a hang or an error dialog was found, 2 a wrong set-up or flag, 3 the rig failed.",
 		Example: "  loot explore --node pc=sim://agenda --setup 'Power.Reset()' --budget 5m --out agenda\n" +
 			"  loot run agenda --node pc=sim://agenda\n" +
-			"  loot explore --node pc=sim://agenda --from agenda --allow 'Delete contact' --out agenda",
+			"  loot explore --node pc=sim://agenda --extend agenda --permit 'Delete contact' --out agenda",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context()) },
 	}
@@ -53,8 +53,8 @@ func exploreCommand() *cobra.Command {
 	flags.StringVar(&f.setup, "setup", "", "the `LOOT` that brings the application to its start, from any state")
 	flags.DurationVar(&f.budget, "budget", 10*time.Minute, "end within this `DURATION`")
 	flags.StringVar(&f.out, "out", "explored", "the `DIR` for the model, the classes, the drawing and the suite")
-	flags.StringVar(&f.from, "from", "", "go on from the exploration in this `DIR`")
-	flags.StringArrayVar(&f.allow, "allow", nil, "use the control with this `CAPTION` although it reads as destructive; all allows every one")
+	flags.StringVar(&f.from, "extend", "", "go on from the exploration in this `DIR`")
+	flags.StringArrayVar(&f.allow, "permit", nil, "use the control with this `CAPTION` although it reads as destructive; all allows every one")
 	flags.StringArrayVar(&f.values, "value", nil, "also submit forms with this in the field of that caption, as `CAPTION=TEXT` or CAPTION=Secret(\"NAME\")")
 	return cmd
 }
@@ -63,12 +63,12 @@ func exploreCommand() *cobra.Command {
 func (f *exploreFlags) prepare() (earlier *explorer.Graph, err error) {
 	if f.from != "" {
 		if earlier, err = explorer.Load(f.from); err != nil {
-			return nil, fmt.Errorf("--from: %w", err)
+			return nil, fmt.Errorf("--extend: %w", err)
 		}
 		f.setup = cmp.Or(f.setup, earlier.Setup)
 	}
 	if there, err := explorer.Load(f.out); err == nil && (earlier == nil || !maps.Equal(there.Sums, earlier.Sums)) {
-		return nil, fmt.Errorf("%s holds an exploration; go on with --from %[1]s, or choose another --out", f.out)
+		return nil, fmt.Errorf("%s holds an exploration; go on with --extend %[1]s, or choose another --out", f.out)
 	}
 	switch {
 	case strings.TrimSpace(f.setup) == "":
@@ -156,7 +156,7 @@ func (f *exploreFlags) summarise(result *explorer.Result, noDrawing error) {
 		fmt.Printf("%s has %d transitions, and %s has %d tests\n", filepath.Join(f.out, explorer.ModelFile), result.Kept(), filepath.Join(f.out, explorer.SuiteFile), len(result.Cases))
 	}
 	if waiting := len(result.Steps) - result.Kept() - len(result.Dropped()); waiting+result.Untried > 0 {
-		fmt.Printf("%d actions are untried, and %d await their replay; go on with --from %s\n", result.Untried, waiting, f.out)
+		fmt.Printf("%d actions are untried, and %d await their replay; go on with --extend %s\n", result.Untried, waiting, f.out)
 	}
 	if noDrawing != nil {
 		fmt.Fprintf(os.Stderr, "there is no %s: %v\n", explorer.DrawingFile, noDrawing)

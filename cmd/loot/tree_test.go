@@ -34,6 +34,7 @@ var sharedFlags = map[string]string{
 	"order":         "RANKING",    // how tests are ranked
 	"weights":       "WEIGHTS",    // of events in that ranking
 	"seed":          "N",          // decides what is random
+	"setup":         "LOOT",       // brings an application to its start
 	"exact":         "",           // patterns match by their pixels alone
 	"count":         "N",          // how many random cases
 	"max-length":    "N",          // the most steps in a case
