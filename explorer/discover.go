@@ -182,13 +182,19 @@ func (e *explorer) outcome(ctx context.Context, a action, clicked image.Rectangl
 		return v, err
 	}
 	rests := 1
-	if a.control.Asks {
+	if a.control.Asks || v.Kind == view.Page && v.Current == "" {
 		rests = 4
 	}
-	for ; err == nil && rests > 0 && v.Menus <= e.seen.Menus && (v.Title == e.seen.Title && v.Tab() == e.seen.Tab() || a.guess && e.lastSeen[v.Title] != nil); rests-- {
+	for ; err == nil && rests > 0 && e.mayBeUnfinished(a, v); rests-- {
 		v, err = e.machine.Look(ctx, longRest, e.seen, clicked)
 	}
 	return v, err
+}
+
+// mayBeUnfinished reports whether nothing has opened yet, a form has closed without an answer, or a page has no highlight yet.
+func (e *explorer) mayBeUnfinished(a action, v *view.View) bool {
+	stayed := v.Title == e.seen.Title && v.Tab() == e.seen.Tab()
+	return v.Menus <= e.seen.Menus && (stayed || a.guess && e.lastSeen[v.Title] != nil) || v.Kind == view.Page && v.Current == ""
 }
 
 // keep adds a step that has been taken, and the state that it led to.

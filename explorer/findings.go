@@ -73,6 +73,10 @@ func (e *explorer) examine(ctx context.Context, failed bool) (found bool, _ erro
 	e.at = nil
 	failure, err := e.run(ctx, probe)
 	if failure != nil {
+		// A screen that was still being drawn has passed for one that changes by itself.
+		failure, err = e.run(ctx, "Settle(2s)\n"+probe)
+	}
+	if failure != nil {
 		// The steps that changed nothing, and the one that failed, were only its victims.
 		e.round = e.round[:max(len(e.round)-max(e.idle-1, 0)-1, min(len(e.round), 1))]
 		if culprit := len(e.round) - 1; culprit >= 0 && !e.round[culprit].Replayed {

@@ -21,7 +21,8 @@ func readPage(on *scene.Scene) *View {
 	if page.Popup != "" {
 		v.Kind = Popup
 	}
-	if page.Current >= 0 {
+	// On a page that is half drawn, the heading can pass for the highlighted entry.
+	if page.Current >= 0 && page.Entries[page.Current].Caption != v.Title {
 		v.Current = page.Entries[page.Current].Caption
 	}
 	for _, entry := range page.Entries {
