@@ -44,15 +44,15 @@ type fake struct {
 	before func(statement string)
 }
 
-func (f *fake) front() (name string, _ screen) {
+func (f *fake) front() screen {
 	if len(f.open) == 0 {
-		return "", screen{}
+		return screen{}
 	}
-	return f.open[len(f.open)-1], f.screens[f.open[len(f.open)-1]]
+	return f.screens[f.open[len(f.open)-1]]
 }
 
 func (f *fake) view() *view.View {
-	_, s := f.front()
+	s := f.front()
 	v := &view.View{Kind: s.kind, Lines: s.lines}
 	for _, name := range f.open {
 		if f.screens[name].kind == view.Menu {
@@ -79,7 +79,7 @@ func (f *fake) closeMenus() {
 
 // use sets off the control with a caption, or with that as its name in LOOT.
 func (f *fake) use(name string) error {
-	_, s := f.front()
+	s := f.front()
 	i := slices.IndexFunc(f.view().Controls, func(c view.Control) bool { return c.Caption == name || format.Name(c.Caption) == name })
 	if i < 0 {
 		return status.Failed.Errorf("%s did not appear", name)
