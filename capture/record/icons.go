@@ -61,7 +61,11 @@ func (s *session) namedIconAt(point image.Point, on *cut.Screen) []image.Rectang
 			continue
 		}
 		icon, found := on.DrawingAt(image.Pt(middle, point.Y), above)
-		if label, has := s.nameUnder(on, icon); found && has && label.rect == name.rect && point.In(icon) {
+		// The pointer on a row's words is as tall as an icon.
+		if !found || isHidden(on, icon) || slices.ContainsFunc(s.captions(on), func(c caption) bool { return c.rect.Overlaps(icon) }) {
+			continue
+		}
+		if label, has := s.nameUnder(on, icon); has && label.rect == name.rect && point.In(icon) {
 			return []image.Rectangle{icon}
 		}
 	}
