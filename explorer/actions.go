@@ -203,7 +203,8 @@ func (g *Graph) windowExits(s *State) []action {
 	}
 	all := []action{{event: "Esc", do: press("Esc"), exit: true, delay: minor}}
 	if !slices.ContainsFunc(s.View.Controls, func(c view.Control) bool { return declines.MatchString(c.Caption) }) {
-		all = append(all, action{event: "Close the window", do: g.Classes.of(s.View).Object + ".Close()", exit: true, delay: last})
+		// It may be the first window under a new title, so its going is no crash.
+		all = append(all, action{event: "Close the window", do: g.Classes.of(s.View).Object + ".Close()", exit: true, ends: true, delay: last})
 	}
 	return all
 }

@@ -98,7 +98,8 @@ func matched(m *model.Model, moves []move) (c model.Case) {
 			continue
 		}
 		for _, in := range move.inputs {
-			if take(does(in.text)) || in.gadget == "" {
+			// One key among others, such as Delete in a field, says nothing about a transition of another state.
+			if take(func(t *model.Transition) bool { return t.From == at && t.Do == in.text }) || in.gadget == "" {
 				continue
 			}
 			_ = take(func(t *model.Transition) bool { return strings.EqualFold(t.Event, in.gadget) }) ||
