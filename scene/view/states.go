@@ -150,6 +150,10 @@ func (all States) Telltale(s *State) (words string, isTitle bool) {
 	if s.Parent != None {
 		for _, w := range all.Lineage(all[s.Parent]) {
 			under = append(append(under, w.View.Title), w.View.Words()...)
+			// A list of values has the one that its entry shows.
+			for _, c := range w.View.Controls {
+				under = append(under, c.Value)
+			}
 		}
 	}
 	candidates := v.Words()
