@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -112,3 +113,61 @@ func endsCaption(after side) bool {
 
 // startsCaption allows for a bullet.
 func startsCaption(before side) bool { return strings.Trim(string(before), " •·") == "" }
+
+// apartAt is the chance that a phrase ends at a position, in a direction.
+func (r *reading) apartAt(q *query, at position, direction int) float64 {
+	// Other readings than the likeliest count only for so many characters, and those beyond farthest not at all.
+	const weighed, farthest = 3, 32
+	// An icon has thousands of readings, so only a likely one is followed in all its branches. Unknown letters fit anywhere, and are never sure.
+	branching := 0.01
+	if q.illegible {
+		branching = math.Inf(1)
+	}
+	inside := q.text
+	if direction > 0 {
+		inside = reversed(inside)
+	}
+	judge := func(beyond side) float64 {
+		if end := slices.Index(beyond, captionBreak); end >= 0 {
+			beyond = beyond[:end]
+		}
+		switch {
+		case direction > 0 && (!q.Whole || endsCaption(beyond)):
+			return apartAfter(inside, beyond)
+		case direction < 0 && (!q.Whole || startsCaption(beyond)):
+			return apartBefore(inside, beyond)
+		}
+		return joined
+	}
+	glyphs := r.slots[at.slot][at.option].glyphs
+	last := glyphs[max(at.glyph-(direction+1)/2, 0)]
+	extend := func(beyond side, more []glyph) side {
+		if direction < 0 {
+			more = slices.Clone(more)
+			slices.Reverse(more)
+		}
+		if len(beyond) == 0 && len(more) > 0 && !r.exact && areDistant(last, more[0], r.cap) {
+			beyond = side{' '}
+		}
+		return slices.Concat(beyond, side(spell(more)))
+	}
+	var outwards func(slot int, beyond side, chance float64) float64
+	outwards = func(slot int, beyond side, chance float64) (sum float64) {
+		switch {
+		case chance < negligible:
+			return 0
+		case slot < 0 || slot == len(r.slots) || len(beyond) > farthest || slices.Contains(beyond, captionBreak):
+			return chance * judge(beyond)
+		case len(beyond) >= weighed || chance < branching:
+			return outwards(slot+direction, extend(beyond, r.slots[slot][0].glyphs), chance)
+		}
+		for _, o := range r.slots[slot] {
+			sum += outwards(slot+direction, extend(beyond, o.glyphs), chance*o.chance)
+		}
+		return sum
+	}
+	if direction > 0 {
+		return outwards(at.slot+1, extend(nil, glyphs[at.glyph:]), 1)
+	}
+	return outwards(at.slot-1, extend(nil, glyphs[:at.glyph]), 1)
+}

@@ -27,13 +27,18 @@ func (r *reading) check(q *query) (found []finding) {
 	if len(q.letters) == 0 || !r.chars.holds(&q.needs) {
 		return nil
 	}
+	var likely, wary *search
 	for s := range r.slots {
 		for o := range r.slots[s] {
 			for g, first := range r.slots[s][o].glyphs {
 				if !isGap(first.char) && (q.letters[0].takes(first.char) || slices.Contains(q.letters[0].twins, first.char)) {
-					f := r.checkFrom(q, position{s, o, g}, (*letter).plausibility, product)
+					if likely == nil {
+						ends := map[end]float64{}
+						likely, wary = &search{r, q, (*letter).plausibility, product, map[meeting][]float64{}, ends}, &search{r, q, (*letter).suspicion, math.Min, map[meeting][]float64{}, ends}
+					}
+					f := likely.from(position{s, o, g})
 					if f.chance >= negligible {
-						f.wary = r.checkFrom(q, position{s, o, g}, (*letter).suspicion, math.Min).chance
+						f.wary = wary.from(position{s, o, g}).chance
 					}
 					found = gather(found, f)
 				}
@@ -68,8 +73,44 @@ type progress struct {
 	chance  float64
 }
 
-// checkFrom joins the chances of the slots by their product, or takes the least: slight doubts about many characters make none of them wrong.
-func (r *reading) checkFrom(q *query, start position, weight weighing, join func(a, b float64) float64) finding {
+// search checks a query from many starts. An icon has hundreds of those, so what they share is worked out once.
+type search struct {
+	r      *reading
+	q      *query
+	weight weighing
+	// join gives the product of two slots' chances, or the lesser: slight doubts about many characters make none of them wrong.
+	join    func(a, b float64) float64
+	weighed map[meeting][]float64
+	ends    map[end]float64
+}
+
+// meeting is where a query's letter is expected at a glyph of a slot's options.
+type meeting struct{ letter, slot, glyph int }
+
+// end is where a phrase would stop, on going in a direction.
+type end struct {
+	position
+	direction int
+}
+
+func (c *search) chancesAt(m meeting) []float64 {
+	if c.weighed[m] == nil {
+		c.weighed[m] = weigh(c.q.letters[m.letter:], c.r.slots[m.slot], m.glyph, c.weight)
+	}
+	return c.weighed[m]
+}
+
+func (c *search) apartAt(at position, direction int) float64 {
+	chance, known := c.ends[end{at, direction}]
+	if !known {
+		chance = c.r.apartAt(c.q, at, direction)
+		c.ends[end{at, direction}] = chance
+	}
+	return chance
+}
+
+func (c *search) from(start position) finding {
+	r, q := c.r, c.q
 	f := finding{sure: q.sure, possible: q.possible}
 	f.left = r.slots[start.slot][start.option].glyphs[start.glyph].left
 	var next []progress
@@ -82,7 +123,7 @@ func (r *reading) checkFrom(q *query, start position, weight weighing, join func
 		case p.chance < negligible:
 			return
 		case p.letters == len(q.letters):
-			chance := p.chance * r.apartAt(q, at, +1)
+			chance := p.chance * c.apartAt(at, +1)
 			f.chance += chance
 			if chance > likeliest {
 				likeliest, f.right = chance, option.glyphs[max(at.glyph-1, 0)].right
@@ -108,26 +149,24 @@ func (r *reading) checkFrom(q *query, start position, weight weighing, join func
 			follow(after, progress{p.letters + 1, p.chance})
 		case slices.Contains(wanted.twins, char):
 			twin := rival{char, wanted.senseWith(option.glyphs[at.glyph:after.glyph], 1)}
-			follow(after, progress{p.letters + 1, p.chance * wanted.twinShare / max(weight(wanted, twin), 1)})
+			follow(after, progress{p.letters + 1, p.chance * wanted.twinShare / max(c.weight(wanted, twin), 1)})
 		case isGap(char) && p.letters > 0 && q.text[p.letters-1] == ' ',
 			char == '-' && (wanted.dashed || p.letters > 0 && q.letters[p.letters-1].dashed):
 			follow(after, p)
 		}
 	}
-	chances := weigh(q.letters, r.slots[start.slot], start.glyph, weight, nil)
-	follow(start, progress{0, chances[start.option]})
+	follow(start, progress{0, c.chancesAt(meeting{0, start.slot, start.glyph})[start.option]})
 	for s := start.slot + 1; s < len(r.slots) && len(next) > 0; s++ {
 		current := next
 		next = nil
 		for _, p := range current {
-			chances = weigh(q.letters[p.letters:], r.slots[s], 0, weight, chances[:0])
-			for o, chance := range chances {
-				follow(position{s, o, 0}, progress{p.letters, join(p.chance, chance)})
+			for o, chance := range c.chancesAt(meeting{p.letters, s, 0}) {
+				follow(position{s, o, 0}, progress{p.letters, c.join(p.chance, chance)})
 			}
 		}
 	}
 	if f.chance > 0 {
-		starts := r.apartAt(q, start, -1)
+		starts := c.apartAt(start, -1)
 		if first := q.letters[0]; first.alphabet != nil && unicode.IsUpper(first.chars[0]) && !r.exact {
 			starts /= starts + runTogether*(1-starts)
 		}
@@ -139,57 +178,4 @@ func (r *reading) checkFrom(q *query, start position, weight weighing, join func
 // partsNumbers is true of a space between two digits, which the border of two cells must not stand for.
 func (q *query) partsNumbers(letter int) bool {
 	return letter > 0 && unicode.IsDigit(q.text[letter-1]) && unicode.IsDigit(q.text.at(letter+1))
-}
-
-// apartAt is the chance that a phrase ends at a position, in a direction.
-func (r *reading) apartAt(q *query, at position, direction int) float64 {
-	// Other readings than the likeliest count only for so many characters, and those beyond farthest not at all.
-	const weighed, farthest = 3, 32
-	inside := q.text
-	if direction > 0 {
-		inside = reversed(inside)
-	}
-	judge := func(beyond side) float64 {
-		if end := slices.Index(beyond, captionBreak); end >= 0 {
-			beyond = beyond[:end]
-		}
-		switch {
-		case direction > 0 && (!q.Whole || endsCaption(beyond)):
-			return apartAfter(inside, beyond)
-		case direction < 0 && (!q.Whole || startsCaption(beyond)):
-			return apartBefore(inside, beyond)
-		}
-		return joined
-	}
-	glyphs := r.slots[at.slot][at.option].glyphs
-	end := glyphs[max(at.glyph-(direction+1)/2, 0)]
-	extend := func(beyond side, more []glyph) side {
-		if direction < 0 {
-			more = slices.Clone(more)
-			slices.Reverse(more)
-		}
-		if len(beyond) == 0 && len(more) > 0 && !r.exact && areDistant(end, more[0], r.cap) {
-			beyond = side{' '}
-		}
-		return slices.Concat(beyond, side(spell(more)))
-	}
-	var outwards func(slot int, beyond side, chance float64) float64
-	outwards = func(slot int, beyond side, chance float64) (sum float64) {
-		switch {
-		case chance < negligible:
-			return 0
-		case slot < 0 || slot == len(r.slots) || len(beyond) > farthest || slices.Contains(beyond, captionBreak):
-			return chance * judge(beyond)
-		case len(beyond) >= weighed:
-			return outwards(slot+direction, extend(beyond, r.slots[slot][0].glyphs), chance)
-		}
-		for _, o := range r.slots[slot] {
-			sum += outwards(slot+direction, extend(beyond, o.glyphs), chance*o.chance)
-		}
-		return sum
-	}
-	if direction > 0 {
-		return outwards(at.slot+1, extend(nil, glyphs[at.glyph:]), 1)
-	}
-	return outwards(at.slot-1, extend(nil, glyphs[:at.glyph]), 1)
 }

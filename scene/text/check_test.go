@@ -160,3 +160,30 @@ func TestWordsGetTheirOwnAlphabetBack(t *testing.T) {
 		}
 	}
 }
+
+func TestASpaceIsSlightUnlessAnotherWordOrNumberWouldComeOfLosingIt(t *testing.T) {
+	for words, want := range map[string]bool{"No. 1": true, "23, 1.0": true, "disk (sda)": true, "1. 5": false, "1 250": false, "- 5": false, "eth 0": false, "Otwór z": false} {
+		if before, after, _ := strings.Cut(words, " "); isSlightSpace(before, after) != want {
+			t.Errorf("the space in %q", words)
+		}
+	}
+}
+
+// Each slot has a dozen like options, as an icon's have. Following every way through them would take minutes.
+func TestAnUnknownScriptIsSearchedForAmongIcons(t *testing.T) {
+	slots := make([]slot, 30)
+	for i := range slots {
+		for _, text := range []string{"", "\uFFFD", "a", "b", "c", "d", "e", "\uFFFDa", "\uFFFDb", "o", "n", "u"} {
+			var glyphs []glyph
+			for _, char := range text {
+				glyphs = append(glyphs, glyph{char: char, left: float32(i), right: float32(i + 1)})
+			}
+			slots[i] = append(slots[i], option{glyphs, 1.0 / 12})
+		}
+	}
+	r := newReading(slots, span{0, 30})
+	r.cap = 10
+	if found := r.check(literalQuery(Phrase{Words: "ệệệệệệệu"}, false)); len(found) == 0 {
+		t.Error("the words are said not to be there")
+	}
+}

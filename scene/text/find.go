@@ -30,7 +30,11 @@ func (p *Page) Find(ctx context.Context, phrase Phrase, area image.Rectangle) (p
 		return nil, err
 	}
 	var foreign []*segment
+	unreadable := q.languages == nil && q.expression == nil && q.illegible && !slices.ContainsFunc(q.text, legible)
 	err = p.each(ctx, area, func(s *segment, known *readings) {
+		if unreadable && !known.first.exact {
+			return
+		}
 		if q.languages != nil && !known.first.exact {
 			foreign = append(foreign, s)
 		} else if known.first.exact || known.first.chars.holds(&q.needs) {
@@ -45,7 +49,7 @@ func (p *Page) Find(ctx context.Context, phrase Phrase, area image.Rectangle) (p
 		more, err = p.findForeign(ctx, q, foreign)
 		places = append(places, more...)
 	}
-	if q.languages == nil && q.expression == nil && q.illegible && !slices.ContainsFunc(q.text, legible) && !slices.ContainsFunc(places, isSure) {
+	if unreadable && !slices.ContainsFunc(places, isSure) {
 		// The detector may not have taken such characters for text at all.
 		places = []Place{{Rect: area.Intersect(p.picture.Rect), Doubt: illegible}}
 	}

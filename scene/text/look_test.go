@@ -58,7 +58,7 @@ func TestTinyWordsProveNoAbsenceOfTheirLikes(t *testing.T) {
 	whole := written(line, color.Gray{70}, color.White)
 	small := image.NewRGBA(image.Rectangle{Max: whole.Rect.Size().Mul(9).Div(20)})
 	draw.BiLinear.Scale(small, small.Rect, whole, whole.Rect, draw.Src, nil)
-for words, listed := range map[string]bool{line: true, "overview": true, "your desktop": true, "Kernel panic": false} {
+	for words, listed := range map[string]bool{line: true, "overview": true, "your desktop": true, "Kernel panic": false} {
 		if sure, doubts := find(t, new(Reader), words, frame.FromImage(small)); len(sure)+len(doubts) > 0 != listed {
 			t.Errorf("%q: %v, %v", words, sure, doubts)
 		}

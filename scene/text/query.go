@@ -135,7 +135,7 @@ func literalQuery(phrase Phrase, exact bool) *query {
 func isSlightSpace(before, after string) bool {
 	last, next := reversed([]rune(before)), side(after)
 	switch {
-	case isOrdinary(after), last.is(0, ",:;"):
+	case isOrdinary(after), last.is(0, ",:;"), last.is(0, ".") && unicode.IsLetter(last.at(1)):
 		return true
 	case unicode.IsDigit(last[0]), unicode.IsDigit(next[0]):
 		return false

@@ -134,17 +134,21 @@ func (o option) agreement(letters []letter, from int) (n int, rest []glyph) {
 	return n, nil
 }
 
-// weigh appends the chance of each option of a slot at which some letters are expected, from one of its glyphs on.
-func weigh(letters []letter, options slot, from int, weight weighing, chances []float64) []float64 {
+// weigh gives the chance of each option of a slot at which some letters are expected, from one of its glyphs on.
+func weigh(letters []letter, options slot, from int, weight weighing) (chances []float64) {
+	// An option that agrees with the letters shows how many of them a rival stands for, as rn does for one m.
+	var lengths []int
+	for _, o := range options {
+		if n, differing := o.agreement(letters, from); len(differing) == 0 && !slices.Contains(lengths, n) {
+			lengths = append(lengths, n)
+		}
+	}
 	total := 0.0
 	for _, o := range options {
 		if i, rest := o.agreement(letters, from); len(rest) > 0 {
-			// An option that agrees with the letters shows how many of them the rest stands for, as rn does for one m.
 			r := rival{char: rest[0].char}
-			for _, other := range options {
-				if n, differing := other.agreement(letters, from); len(differing) == 0 {
-					r.sense = max(r.sense, letters[i].senseWith(rest, max(n-i, 0)))
-				}
+			for _, n := range lengths {
+				r.sense = max(r.sense, letters[i].senseWith(rest, max(n-i, 0)))
 			}
 			o.chance *= weight(&letters[i], r)
 		}
