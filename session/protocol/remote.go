@@ -34,7 +34,10 @@ const (
 )
 
 // SaveTest is the notification by which a daemon hands over the File that an agent saves. The client answers with TestSaved, and an Outcome.
-const SaveTest, TestSaved = "file/save", "file/saved"
+const (
+	SaveTest  = "file/save"
+	TestSaved = "file/saved"
+)
 
 // Outcome says why a test was not saved, unless it was.
 type Outcome struct {
