@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"sync"
 	"testing"
@@ -58,15 +59,10 @@ func Need(t testing.TB, programs ...string) {
 	}
 }
 
-// It is asked for at the start, before any test changes its folder.
-var module, errModule = exec.Command("go", "env", "GOMOD").Output()
-
 // Root joins a path to the top of the repository.
 func Root(path ...string) string {
-	if errModule != nil {
-		panic(errModule)
-	}
-	return filepath.Join(append([]string{filepath.Dir(string(module))}, path...)...)
+	_, here, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(here), "..", ".."}, path...)...)
 }
 
 // The binaries stay between runs, so that go build has nothing to do until the source changes.
