@@ -7,6 +7,7 @@ import (
 
 	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/frame/jpeg"
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // lossyQuality leaves ordinary text over a film legible.
@@ -19,15 +20,8 @@ type lossy struct {
 	areas   []image.Rectangle
 }
 
-func union(areas []image.Rectangle) (all image.Rectangle) {
-	for _, area := range areas {
-		all = all.Union(area)
-	}
-	return all
-}
-
 func newLossy(picture *image.YCbCr, areas []image.Rectangle) lossy {
-	l := lossy{image.NewYCbCr(union(areas), picture.SubsampleRatio), areas}
+	l := lossy{image.NewYCbCr(geom.Union(areas), picture.SubsampleRatio), areas}
 	frame.PastePixels(l.picture, frame.AppendPixels(nil, picture, areas...), areas...)
 	return l
 }
@@ -64,7 +58,7 @@ func photographic(picture *image.YCbCr, areas []image.Rectangle) bool {
 
 // pasteJPEG paints areas from a JPEG of their union, and reports whether it is one.
 func pasteJPEG(picture *image.YCbCr, data []byte, areas []image.Rectangle) bool {
-	whole := union(areas)
+	whole := geom.Union(areas)
 	if config, err := stdjpeg.DecodeConfig(bytes.NewReader(data)); err != nil || whole.Empty() || image.Pt(config.Width, config.Height) != whole.Size() {
 		return false
 	}

@@ -19,3 +19,11 @@ func SamePlace(a, b image.Rectangle) bool { return Centre(a).In(b) && Centre(b).
 func Distance(p image.Point, r image.Rectangle) image.Point {
 	return image.Pt(max(r.Min.X-p.X, p.X-r.Max.X+1, 0), max(r.Min.Y-p.Y, p.Y-r.Max.Y+1, 0))
 }
+
+// Union encloses some areas.
+func Union(areas []image.Rectangle) (all image.Rectangle) {
+	for _, area := range areas {
+		all = all.Union(area)
+	}
+	return all
+}

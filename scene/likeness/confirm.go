@@ -21,7 +21,7 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 		}
 		c.found, c.Doubt = append(c.found, places[at].Rect), cmp.Or(c.Doubt, places[at].Doubt)
 	}
-	near := s.vicinity(c.extent(m).Union(union(c.found)))
+	near := s.vicinity(c.extent(m).Union(geom.Union(c.found)))
 	clusters := findClusters(s.picture, near.blots)
 	for len(c.found) < len(m.things) {
 		place, found := s.nextIcon(m, c, near, clusters)

@@ -53,7 +53,7 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	l.Captions, l.Icons = captions, icons
 	if len(l.Captions) > 0 {
 		s.noteRole(&l.Captions[0], l.Icons)
-	} else if whole := union(thingsOf(l)); len(l.Icons) > 1 && foreign == nil && side(whole) <= 3*s.unit() && stretch(whole.Size(), image.Pt(1, 1)) <= widestStretch {
+	} else if whole := geom.Union(thingsOf(l)); len(l.Icons) > 1 && foreign == nil && side(whole) <= 3*s.unit() && stretch(whole.Size(), image.Pt(1, 1)) <= widestStretch {
 		// A pale icon is traced in pieces, and in other ones each time.
 		l.Icons = []patterns.Element{{Rect: whole, Clear: near.clearance(blot{rect: whole, peak: faintestEdge})}}
 	}
@@ -75,7 +75,7 @@ func (s *Screen) Describe(ctx context.Context, p *patterns.Pattern, corner image
 	if !s.plainBetween(interior(body), append(things, badges(near.icons, things)...), grounds, shown) {
 		return nil, Unsuited("it has areas of colour besides its words and icons")
 	}
-	if click := p.Options().Click; click != nil && !click.Add(corner).In(union(things).Inset(-things[0].Dy())) {
+	if click := p.Options().Click; click != nil && !click.Add(corner).In(geom.Union(things).Inset(-things[0].Dy())) {
 		// Another font moves things about, so an offset could land on another gadget.
 		field, _ := s.Gadgets().Field(things[0])
 		l.ClicksField = len(l.Captions) > 0 && click.Add(corner).In(field)

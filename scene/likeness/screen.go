@@ -153,13 +153,6 @@ func (s *Screen) isWords(place image.Rectangle) bool {
 	})
 }
 
-func union(areas []image.Rectangle) (all image.Rectangle) {
-	for _, area := range areas {
-		all = all.Union(area)
-	}
-	return all
-}
-
 // plainBetween reports whether most of an area shows one of some grounds, apart from some things. Areas of colour, such as a progress bar's, do not.
 func (s *Screen) plainBetween(area image.Rectangle, things []image.Rectangle, grounds []tone, counts func(image.Point) bool) bool {
 	const shading, samples = 36, 24

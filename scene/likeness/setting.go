@@ -53,7 +53,7 @@ func (s *Screen) setting(thing image.Rectangle, isWords bool) setting {
 	}
 	// The edge of the screen leaves only the other side to go by.
 	sides := func(one, other []image.Rectangle) tone {
-		if !union(one).Overlaps(s.picture.Rect) || !union(other).Overlaps(s.picture.Rect) {
+		if !geom.Union(one).Overlaps(s.picture.Rect) || !geom.Union(other).Overlaps(s.picture.Rect) {
 			return median(s.picture, slices.Concat(one, other, []image.Rectangle{thing})...)
 		}
 		return beyond(median(s.picture, one...), median(s.picture, other...))
@@ -78,7 +78,7 @@ func (s *Screen) setting(thing image.Rectangle, isWords bool) setting {
 		if is.around.distance(ground) < standsOut {
 			is.around = s.aroundButton(thing, is.ground, is.around)
 		}
-		is.onBar = !union(above).In(s.picture.Rect) || median(s.picture, above...).distance(median(s.picture, below...)) >= standsOut
+		is.onBar = !geom.Union(above).In(s.picture.Rect) || median(s.picture, above...).distance(median(s.picture, below...)) >= standsOut
 		is.beside = sides(columns(thing.Min.X-toSide*h, thing.Min.X-h/2), columns(thing.Max.X+h/2, thing.Max.X+toSide*h))
 	}
 	return is

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/internal/vector"
 )
 
@@ -24,10 +25,7 @@ func newLayout(luma *image.Gray, before *layout) *layout {
 		return &layout{luma, join(nil, detectIn(luma, drawnOn(luma)))}
 	}
 	changed, seen := compare(luma, before.seen)
-	var zone image.Rectangle
-	for _, area := range changed.areas(halo) {
-		zone = zone.Union(area)
-	}
+	zone := geom.Union(changed.areas(halo))
 	if zone.Empty() {
 		return before
 	}
