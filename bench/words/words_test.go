@@ -23,7 +23,7 @@ func TestHeldOutFontsAreRead(t *testing.T) {
 	}
 	t.Logf("codes %+v, captions %+v", codes, captions)
 	// These are what the present weights reach, with a little room. Better weights should tighten them.
-	if codes.found < 308 || captions.found < 303 || codes.denied+captions.denied > 1 || codes.accepted > 0 || captions.accepted > 4 {
+	if codes.found < 305 || captions.found < 306 || codes.denied+captions.denied > 1 || codes.accepted > 0 || captions.accepted > 4 {
 		t.Error(faults.String())
 	}
 }

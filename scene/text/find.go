@@ -41,7 +41,7 @@ func (p *Page) Find(ctx context.Context, phrase Phrase, area image.Rectangle) (p
 			places = append(places, p.placesIn(s, q)...)
 		}
 		if !slices.ContainsFunc(places, func(place Place) bool { return place.Rect.Overlaps(s.around(0)) }) {
-			places = append(places, slices.Concat(p.blurredPlaces(s, q), s.garbledPlaces(q), s.tinyPlaces(q))...)
+			places = append(places, slices.Concat(p.blurredPlaces(s, q), s.garbledPlaces(q))...)
 		}
 	})
 	if err == nil && foreign != nil {

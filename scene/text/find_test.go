@@ -186,7 +186,7 @@ func TestAColouredIconCastsNoDoubt(t *testing.T) {
 }
 
 func TestARowOfSignsIsNeverReadAsNothing(t *testing.T) {
-	for _, signs := range []string{"###", "***", "???", "####"} {
+	for _, signs := range []string{"###", "***", "???", "####", "****", "*****"} {
 		screen := written(signs, color.Black, color.White)
 		if lines, err := new(Reader).Read(t.Context(), screen, screen.Rect); err != nil || len(lines) == 0 {
 			t.Errorf("%s: %v, %v", signs, lines, err)

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,73 +13,58 @@ import (
 
 const tooGarbled = "perhaps shown, but the words there are too small or too crowded to read; use a picture"
 
-// readWord is a word of a caption, without the marks around it.
-type readWord struct {
-	span
-	text string
-	// garbled is set if it is badly read and makes no sense, so that the right reading may have been lost altogether.
-	garbled bool
+// Capitals of fewer pixels than tinyCap are too small for the recogniser.
+const tinyCap = 6.5
+
+// garbledCaption has words so badly read that the right reading may have been lost altogether.
+type garbledCaption struct {
+	caption
+	lower []rune
+	// starts are where the words begin, and garbled counts the garbled characters before each place.
+	starts, garbled []int
 }
 
-func bare(word string) string {
-	return strings.ToLower(strings.TrimFunc(word, func(char rune) bool { return !isWordy(char) }))
-}
-
-// garbledCaptions gives the words of each caption that has a garbled one.
-func (r *reading) garbledCaptions() (captions [][]readWord) {
+// garbledCaptions takes a badly read word for garbled if it makes no sense, or if it is tiny.
+func (r *reading) garbledCaptions() (captions []garbledCaption) {
 	const badlyRead, fewest = 0.6, 4
 	for _, c := range r.captions {
-		var words []readWord
+		g := garbledCaption{caption: c, lower: []rune(strings.ToLower(c.String())), garbled: make([]int, len(c.glyphs)+1)}
 		for from, to := range geom.Runs(len(c.glyphs), 1, func(i int) bool { return c.glyphs[i].char != ' ' }) {
-			text := spell(c.glyphs[from:to])
-			garbled := to-from >= fewest && r.chance(c, from, to) < badlyRead && sense([]rune(text)) < numbered
-			words = append(words, readWord{span{c.glyphs[from].left, c.glyphs[to-1].right}, bare(text), garbled})
+			g.starts = append(g.starts, from)
+			if r.chance(c, from, to) < badlyRead && (r.cap < tinyCap || to-from >= fewest && sense([]rune(spell(c.glyphs[from:to]))) < numbered) {
+				for i := from; i < len(c.glyphs); i++ {
+					g.garbled[i+1] += min(i+1, to) - from
+				}
+			}
 		}
-		if slices.ContainsFunc(words, func(w readWord) bool { return w.garbled }) {
-			captions = append(captions, words)
+		if slices.Max(g.garbled) > 0 {
+			captions = append(captions, g)
 		}
 	}
 	return captions
 }
 
-// mayBe is true of the same word, and of a garbled one that is like it. Numbers and codes have rules of their own.
-func (w readWord) mayBe(wanted string) bool {
-	const unlike, fewest = 0.45, 5
-	length := len([]rune(wanted))
-	return w.text == wanted || w.garbled && length >= fewest && !strings.ContainsFunc(wanted, unicode.IsDigit) &&
-		float64(levenshtein.ComputeDistance(w.text, wanted)) <= unlike*float64(length)
-}
-
-// garbledPlaces gives the places that would show a query's words but for garbled ones.
+// garbledPlaces gives the places that would show a query's words if some of their garbled characters were others.
+// Short words are like too much, and a code is often badly read for one twin alone.
 func (s *segment) garbledPlaces(q *query) (places []Place) {
-	for _, words := range s.read.Load().garbled {
-		for at := 0; len(q.bareWords) > 0 && at+len(q.bareWords) <= len(words); at++ {
-			read := words[at:][:len(q.bareWords)]
-			if slices.EqualFunc(read, q.bareWords, readWord.mayBe) && !slices.EqualFunc(read, q.bareWords, func(w readWord, wanted string) bool { return w.text == wanted }) {
-				places = append(places, Place{Rect: s.rectOf(span{read[0].left, read[len(read)-1].right}, q.Words), Doubt: tooGarbled})
-			}
-		}
-	}
-	return places
-}
-
-// tinyPlaces gives the captions that are too small to be read well, and that have something like a query's words.
-func (s *segment) tinyPlaces(q *query) (places []Place) {
-	const smallest, wellRead, unlike, fewest = 6.5, 0.5, 0.5, 5
-	r := s.read.Load().first
-	if r.cap >= smallest || len(q.text) < fewest {
+	const fewest, unlike = 5, 0.55
+	known := s.read.Load()
+	if known.garbled == nil || len(q.text) < fewest || known.first.cap >= tinyCap && slices.ContainsFunc(q.text, unicode.IsDigit) {
 		return nil
 	}
-	wanted := strings.ToLower(string(q.text))
-	for _, c := range r.captions {
-		if r.chance(c, 0, len(c.glyphs)) >= wellRead {
-			continue
-		}
-		for from := range max(len(c.glyphs)-len(q.text)*3/4, 1) {
-			read := caption{glyphs: c.glyphs[from:min(from+len(q.text), len(c.glyphs))]}
-			if float64(levenshtein.ComputeDistance(strings.ToLower(read.String()), wanted)) <= unlike*float64(len(q.text)) {
-				places = append(places, Place{Rect: s.rectOf(read.span(), q.Words), Doubt: tooGarbled})
-				break
+	for _, c := range known.garbled {
+		for _, from := range c.starts {
+			to := min(from+len(q.text), len(c.lower))
+			// The word at the end is taken whole, as letters may have been lost or added.
+			for to < len(c.lower) && isWordy(c.lower[to]) && c.garbled[to+1] > c.garbled[to] {
+				to++
+			}
+			allowed := int(math.Round(unlike * float64(c.garbled[to]-c.garbled[from])))
+			if allowed == 0 || geom.Abs(to-from-len(q.text)) > allowed {
+				continue
+			}
+			if distance := levenshtein.ComputeDistance(string(c.lower[from:to]), q.lower); distance > 0 && distance <= allowed {
+				places = append(places, Place{Rect: s.rectOf(span{c.glyphs[from].left, c.glyphs[to-1].right}, q.Words), Doubt: tooGarbled})
 			}
 		}
 	}

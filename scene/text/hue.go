@@ -119,7 +119,7 @@ func (p *Page) blurredPlaces(s *segment, q *query) []Place {
 	}
 	for _, c := range r.captions {
 		read := strings.ToLower(c.String())
-		if 2*r.wellReadIn(c) < float64(len(c.glyphs)) || 2*levenshtein.ComputeDistance(read, strings.ToLower(string(q.text))) <= len(q.text) {
+		if 2*r.wellReadIn(c) < float64(len(c.glyphs)) || 2*levenshtein.ComputeDistance(read, q.lower) <= len(q.text) {
 			return []Place{{Rect: place, Doubt: blurred}}
 		}
 	}

@@ -113,7 +113,7 @@ func (r *reading) credit() float64 {
 type readings struct {
 	first *reading
 	// garbled are the first look's captions that have a garbled word.
-	garbled [][]readWord
+	garbled []garbledCaption
 
 	mu sync.Mutex
 	// closer are further looks, cut out a little otherwise, which are taken when the first leaves a question open.
@@ -124,22 +124,15 @@ type readings struct {
 	foreign map[string][]foreignLine
 }
 
-// The closer looks scale a line's height by so much, move it by so many heights, and may stretch it.
-var closerLooks = []struct {
-	size, down float64
-	stretched  bool
-}{{0.95, 0.015, false}, {1.05, -0.015, true}, {0.98, -0.03, false}, {1.02, 0.03, true}}
+// The closer looks scale a line's height by so much, move it by so many heights, and stretch it.
+var closerLooks = []struct{ size, down, stretch float64 }{{0.9, 0.03, 1}, {1, 0, 0.92}, {1, 0, 1.12}, {1, 0, 1.25}}
 
 // allLocked returns the first look and the closer ones. The caller holds the mutex of the segment's readings.
 func (p *Page) allLocked(s *segment) []*reading {
 	known := s.read.Load()
-	if known.closer == nil && !known.first.exact {
+	if first := known.first; known.closer == nil && !first.exact {
 		for _, l := range closerLooks {
-			stretch := known.first.stretch
-			if l.stretched {
-				stretch = max(stretch, known.first.neededStretch())
-			}
-			known.closer = append(known.closer, p.reader.look(p.luma, s.geometry, known.first.cap*l.size, known.first.down+known.first.cap*l.down, stretch))
+			known.closer = append(known.closer, p.reader.look(p.luma, s.geometry, first.cap*l.size, first.down+first.cap*l.down, first.stretch*l.stretch))
 		}
 	}
 	return slices.Concat([]*reading{known.first}, known.closer)
@@ -168,7 +161,10 @@ func (p *Page) likeliest(s *segment) *reading {
 	looks, support := p.allLocked(s), map[string]float64{}
 	text := func(r *reading) string { return fmt.Sprint(r.captions) }
 	for _, r := range looks {
-		support[text(r)] += r.support()
+		// A look must not gain by leaving out much of what is hard to read.
+		if 2*r.length() > known.first.length() || known.first.length() == 1 {
+			support[text(r)] += r.support()
+		}
 	}
 	return slices.MaxFunc(looks, func(a, b *reading) int { return cmp.Compare(support[text(a)], support[text(b)]) })
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -100,8 +99,7 @@ func (p *Page) Lines(ctx context.Context, area image.Rectangle) (lines []Line, e
 }
 
 func isRepeated(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return strings.Count(word, string(first)) > 1
+	return strings.ContainsFunc(word, func(char rune) bool { return strings.Count(word, string(char)) > 1 })
 }
 
 // withoutRepeats drops the lines that a longer one has too, as happens where two segments overlap.

@@ -22,7 +22,7 @@ type Phrase struct {
 }
 
 // The chance at which a phrase is sure to be there. No spelling helps with a code or a number.
-const sureOfWords, sureOfCodes = 0.6, 0.9
+const sureOfWords, sureOfCodes = 0.5, 0.88
 
 // query is a phrase made ready to be looked for.
 type query struct {
@@ -31,8 +31,8 @@ type query struct {
 	// text is the words as the recogniser would read them, and letters what may stand at each place of that.
 	text    side
 	letters []letter
-	// bareWords are the words of text in lower case, without the marks around them.
-	bareWords []string
+	// lower is text in lower case.
+	lower string
 	// needs are characters without which a line cannot have the phrase.
 	needs charSet
 	// sure and possible are the least chances of "there" and of "cannot tell".
@@ -123,9 +123,7 @@ func literalQuery(phrase Phrase, exact bool) *query {
 			q.text, q.letters = append(q.text, l.chars[0]), append(q.letters, l)
 		}
 	}
-	for word := range strings.FieldsSeq(string(q.text)) {
-		q.bareWords = append(q.bareWords, bare(word))
-	}
+	q.lower = strings.ToLower(string(q.text))
 	// A short phrase is a little like many things.
 	q.possible = []float64{1, 0.06, 0.015, 0.004, 0.002}[min(len(q.letters), 4)]
 	return q

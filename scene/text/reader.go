@@ -14,11 +14,9 @@ const mostRememberedSlots, mostQueries = 1 << 17, 1 << 12
 type Reader struct {
 	mu sync.Mutex
 	// known has the slots of lines by their pixels, so that a dialog that shows again is not read again.
-	known map[uint64][]slot
-	held  int
-	// recognised counts the lines that were given to the recogniser.
-	recognised int
-	queries    map[Phrase]*query
+	known   map[uint64][]slot
+	held    int
+	queries map[Phrase]*query
 }
 
 // Read returns the words whose middle is in an area of a picture that is looked at only once.
@@ -43,7 +41,7 @@ func (r *Reader) slots(s *strip, from int) []slot {
 	if r.known == nil || r.held > mostRememberedSlots {
 		r.known, r.held = map[uint64][]slot{}, 0
 	}
-	r.known[key], r.held, r.recognised = slots, r.held+len(slots)+1, r.recognised+1
+	r.known[key], r.held = slots, r.held+len(slots)+1
 	return slots
 }
 

@@ -45,7 +45,7 @@ var resamplers = sync.Pool{New: func() any { return new(resampler) }}
 func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // resample fills a strip from a corner of a picture on, whose edges are repeated.
-// across and down are the picture's pixels to one of the strip's, and across is no more than down.
+// across and down are the picture's pixels to one of the strip's, and across is hardly more than down.
 func resample(to, from *image.Gray, left, top, across, down float64) {
 	r := resamplers.Get().(*resampler)
 	defer resamplers.Put(r)

@@ -41,7 +41,7 @@ func base(letter rune) rune {
 // twinsOf lists a letter's cursive forms or other accents, the look-alikes of a code's character, a tail or a dot that is lost, or the other case of a lone letter that has only its size to show it.
 func twinsOf(char rune, word string, alone bool) (twins []rune, share float64) {
 	// A word may have many cursive letters, so each counts for more.
-	const usual, ofCursive = 0.1, 0.5
+	const usual, ofCursive = 0.1, 0.4
 	var groups []string
 	switch {
 	case cursive[char] != "" && len([]rune(word)) > 1:

@@ -21,7 +21,7 @@ type strip struct {
 	scale, gain, offset float64
 }
 
-// cutStrip resamples a line from a column on, and widens it by a stretch of at least 1. Beside the picture there is bare ground.
+// cutStrip resamples a line from a column on, and widens it by a stretch. Beside the picture there is bare ground.
 func cutStrip(luma *image.Gray, from, to int, middle, capHeight, stretch float64) strip {
 	scale := capHeight / stripCap / stretch
 	columns := convnet.RoundUp(max(int(float64(to-from)/scale), 2*stripCap+1), frameWidth)
