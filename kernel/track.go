@@ -51,7 +51,8 @@ func (a *appearance) succeededBy(place patterns.Match, at Instant) bool {
 type track struct {
 	locator locate.Locator
 	// picture is nil if it needs a scene.
-	picture *patterns.Pattern
+	picture     *patterns.Pattern
+	hasLikeness bool
 	// view is in reading order, and is of that mode of the screen.
 	view
 	mode int

@@ -1,6 +1,9 @@
 package vector
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // CellRows is the height of a cell, which is WordBits positions across. A stacked plane has a byte for each pixel, whose bits say
 // whether it and the seven pixels below it pass a test. So one load, at any position and with no shift, gives a cell.
@@ -27,36 +30,40 @@ func Stack(dst, below, pixels []byte, flip, level uint8) (occupied uint64) {
 // SiftProbes is how many probes Sift takes at a time.
 const SiftProbes = 4
 
-var fullCell = func() (cell Cell) {
-	for i := range cell {
-		cell[i] = 0xff
-	}
-	return cell
-}()
+// CellProbes are the offsets at which Sift reads the planes. Their number must be a multiple of SiftProbes. The zero value has none.
+type CellProbes struct {
+	offsets  []uint32
+	furthest uint32
+}
 
-// Sift keeps the positions of each cell that pass every probe, drops the emptied cells, and returns how many are left.
-// A probe of cell i reads the planes from at[i] plus its offset. at is in rising order. If fresh, cells begin with every position.
-func Sift(cells []Cell, at []uint32, fresh bool, planes []byte, offsets *[SiftProbes]uint32) (kept int) {
-	if len(at) == 0 {
-		return 0
+// Add appends a probe.
+func (p *CellProbes) Add(offset uint32) {
+	p.offsets, p.furthest = append(p.offsets, offset), max(p.furthest, offset)
+}
+
+// Reset removes all probes.
+func (p *CellProbes) Reset() { p.offsets, p.furthest = p.offsets[:0], 0 }
+
+// Sift keeps the positions of each cell that pass every probe. A probe of cell i reads the planes from at[i] plus its offset,
+// and at is in rising order. If fresh, cells begin with every position. It drops the emptied cells, and returns how many are left.
+func Sift(cells []Cell, at []uint32, fresh bool, planes []byte, probes *CellProbes) (kept int) {
+	if len(at) == 0 || len(probes.offsets) == 0 {
+		return len(at)
 	}
 	cells = cells[:len(at)]
+	_, _ = planes[int(at[len(at)-1])+int(probes.furthest)+WordBits-1], probes.offsets[SiftProbes-1]
 	if Enabled {
-		_ = planes[int(at[len(at)-1])+int(max(offsets[0], offsets[1], offsets[2], offsets[3]))+WordBits-1]
-		if fresh {
-			return sift(&cells[0], &fullCell, 0, &at[0], len(at), &planes[0], offsets)
-		}
-		return sift(&cells[0], &cells[0], len(fullCell), &at[0], len(at), &planes[0], offsets)
+		return sift(&cells[0], &at[0], len(at), &planes[0], &probes.offsets[0], len(probes.offsets)/SiftProbes, fresh)
 	}
-	for i, start := range at {
-		from, alive := &cells[i], uint64(0)
-		if fresh {
-			from = &fullCell
-		}
+	for cell, start := range at {
+		var alive uint64
 		for x := 0; x < WordBits; x += 8 {
-			columns := binary.LittleEndian.Uint64(from[x:])
-			for _, offset := range offsets {
-				columns &= binary.LittleEndian.Uint64(planes[int(start+offset)+x:])
+			columns := ^uint64(0)
+			if !fresh {
+				columns = binary.LittleEndian.Uint64(cells[cell][x:])
+			}
+			for i := 0; i < len(probes.offsets) && columns != 0; i++ {
+				columns &= binary.LittleEndian.Uint64(planes[int(start+probes.offsets[i])+x:])
 			}
 			binary.LittleEndian.PutUint64(cells[kept][x:], columns)
 			alive |= columns
@@ -69,14 +76,40 @@ func Sift(cells []Cell, at []uint32, fresh bool, planes []byte, offsets *[SiftPr
 	return kept
 }
 
-// Rows writes the cell's positions as a word for each row.
-func (c *Cell) Rows(rows *[CellRows]uint32) {
-	*rows = [CellRows]uint32{}
-	for x := 0; x < WordBits; x += 8 {
-		const lowBits, gather = 0x0101010101010101, 0x0102040810204080
-		columns := binary.LittleEndian.Uint64(c[x:])
-		for row := 0; row < CellRows && columns != 0; row++ {
-			rows[row] |= uint32(columns>>row&lowBits*gather>>56) << x
+// Veto is Sift for one test, which drops the positions that pass both of two probes.
+func Veto(cells []Cell, at []uint32, planes []byte, probes [2]uint32) (kept int) {
+	for i, start := range at {
+		a, b, from, to := (*Cell)(planes[start+probes[0]:]), (*Cell)(planes[start+probes[1]:]), &cells[i], &cells[kept]
+		var alive uint64
+		for x := 0; x < WordBits; x += 8 {
+			columns := binary.LittleEndian.Uint64(from[x:]) &^ (binary.LittleEndian.Uint64(a[x:]) & binary.LittleEndian.Uint64(b[x:]))
+			binary.LittleEndian.PutUint64(to[x:], columns)
+			alive |= columns
+		}
+		at[kept] = start
+		kept += int(min(alive, 1))
+	}
+	return kept
+}
+
+// Rows yields each row of the cell that has any position, as a word.
+func (c *Cell) Rows(yield func(row int, positions uint32) bool) {
+	const lowBits, gather = 0x0101010101010101, 0x0102040810204080
+	var eighths [WordBits / 8]uint64
+	var some uint64
+	for i := range eighths {
+		eighths[i] = binary.LittleEndian.Uint64(c[8*i:])
+		some |= eighths[i]
+	}
+	some |= some >> 32
+	some |= some >> 16
+	for rest := uint8(some | some>>8); rest != 0; rest &= rest - 1 {
+		row, positions := bits.TrailingZeros8(rest), uint32(0)
+		for i, columns := range eighths {
+			positions |= uint32(columns>>row&lowBits*gather>>56) << (8 * i)
+		}
+		if !yield(row, positions) {
+			return
 		}
 	}
 }

@@ -41,6 +41,18 @@ cell:
 	MOVD   R5, occupied+40(FP)
 	RET
 
+// AIM points R10 to R13 at the next probes, and starts a pass over the cells.
+#define AIM \
+	LDPW.P 8(R6), (R10, R11) \
+	LDPW.P 8(R6), (R12, R13) \
+	ADD    R5, R10           \
+	ADD    R5, R11           \
+	ADD    R5, R12           \
+	ADD    R5, R13           \
+	MOVD   R0, R1            \
+	MOVD   R2, R3            \
+	MOVD   ZR, R14
+
 // PROBE narrows V0 and V1, which are the cell at R7.
 #define PROBE(probe) \
 	ADD  R7, probe, R8          \
@@ -48,39 +60,55 @@ cell:
 	VAND V2.B16, V0.B16, V0.B16 \
 	VAND V3.B16, V1.B16, V1.B16
 
-TEXT ·sift(SB), NOSPLIT, $0-64
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD step+16(FP), R2
-	MOVD at+24(FP), R3
-	MOVD count+32(FP), R4
-	MOVD planes+40(FP), R5
-	MOVD offsets+48(FP), R6
-	LDPW (R6), (R10, R11)
-	LDPW 8(R6), (R12, R13)
-	ADD  R5, R10
-	ADD  R5, R11
-	ADD  R5, R12
-	ADD  R5, R13
-	MOVD R3, R5 // the list of survivors
-	MOVD ZR, R6 // kept
+// KEEP stores the cell always, and counts it in R14 only if a bit is left.
+#define KEEP \
+	ADD  R14<<5, R0, R8         \
+	VST1 [V0.B16, V1.B16], (R8) \
+	MOVW R7, (R2)(R14<<2)       \
+	ANY_BITS(R8)                \
+	CINC NE, R14, R14
 
-cell:
+TEXT ·sift(SB), NOSPLIT, $0-64
+	MOVD cells+0(FP), R0
+	MOVD at+8(FP), R2
+	MOVD count+16(FP), R4
+	MOVD planes+24(FP), R5
+	MOVD offsets+32(FP), R6
+	MOVD passes+40(FP), R9
+	MOVBU fresh+48(FP), R15
+	AIM
+	CBZ  R15, later
+
+first:
 	MOVWU.P 4(R3), R7
-	VLD1    (R1), [V0.B16, V1.B16]
-	ADD     R2, R1
+	ADD     R7, R10, R8
+	VLD1    (R8), [V0.B16, V1.B16]
+	PROBE(R11)
+	PROBE(R12)
+	PROBE(R13)
+	KEEP
+	SUBS    $1, R4
+	BNE     first
+
+pass:
+	MOVD R14, R4
+	CBZ  R4, done
+	SUBS $1, R9
+	BEQ  done
+	AIM
+
+later:
+	MOVWU.P 4(R3), R7
+	VLD1.P  32(R1), [V0.B16, V1.B16]
 	PROBE(R10)
 	PROBE(R11)
 	PROBE(R12)
 	PROBE(R13)
+	KEEP
+	SUBS    $1, R4
+	BNE     later
+	B       pass
 
-	// Store always, and step past the cell only if a bit is left.
-	ADD  R6<<5, R0, R8
-	VST1 [V0.B16, V1.B16], (R8)
-	MOVW R7, (R5)(R6<<2)
-	ANY_BITS(R8)
-	CINC NE, R6, R6
-	SUBS $1, R4
-	BNE  cell
-	MOVD R6, kept+56(FP)
+done:
+	MOVD R4, kept+56(FP)
 	RET

@@ -5,64 +5,57 @@
 	MOVD $value, R5 \
 	VDUP R5, lanes
 
-// Eight sums at a time are made in V8 and V9, from red, green and blue in V4, V5 and V6.
-#define START(base) \
-	VMOV base.B16, V8.B16 \
-	VMOV base.B16, V9.B16
+// WEIGH leaves in V12 and V13 the rounded 65536ths of a weighted sum, for 16 pixels. Each term is in two registers.
+#define WEIGH(a0, a1, aFactor, b0, b1, bFactor) \
+	SMULL_4S(8, a0, aFactor)   \
+	SMULL2_4S(9, a0, aFactor)  \
+	SMULL_4S(10, a1, aFactor)  \
+	SMULL2_4S(11, a1, aFactor) \
+	SMLAL_4S(8, b0, bFactor)   \
+	SMLAL2_4S(9, b0, bFactor)  \
+	SMLAL_4S(10, b1, bFactor)  \
+	SMLAL2_4S(11, b1, bFactor) \
+	RSHRN_4H(12, 8)            \
+	RSHRN_4H(13, 10)           \
+	RSHRN2_8H(12, 9)           \
+	RSHRN2_8H(13, 11)
 
-#define PLUS(channel, factor) \
-	UMLAL_4S(8, channel, factor) \
-	UMLAL2_4S(9, channel, factor)
+#define CHROMA(plane) \
+	SQXTN_8B(12, 12)                 \
+	SQXTN2_16B(12, 13)               \
+	VEOR   V22.B16, V12.B16, V12.B16 \
+	VST1.P [V12.B16], 16(plane)
 
-#define MINUS(channel, factor) \
-	UMLSL_4S(8, channel, factor) \
-	UMLSL2_4S(9, channel, factor)
-
-#define FINISH(plane) \
-	VUZP2  V9.H8, V8.H8, V8.H8 \
-	UQXTN_8B(8, 8)             \
-	VST1.P [V8.B8], 8(plane)
-
+// The three factors of color.RGBToYCbCr add up to one for luma and to nothing for chroma.
+// So green need not be multiplied, once it has been taken from red and blue.
 TEXT ·ycbcr(SB), NOSPLIT, $0-40
-	MOVD y+0(FP), R0
-	MOVD cb+8(FP), R1
-	MOVD cr+16(FP), R2
-	MOVD rgba+24(FP), R3
-	MOVD vectors+32(FP), R4
-	LSL  $1, R4
+	MOVD  y+0(FP), R0
+	MOVD  cb+8(FP), R1
+	MOVD  cr+16(FP), R2
+	MOVD  rgba+24(FP), R3
+	MOVD  vectors+32(FP), R4
+	SPREAD(-19595, V16.H8)
+	SPREAD(-7471, V17.H8)
+	SPREAD(11056, V18.H8)
+	SPREAD(5328, V19.H8)
+	SPREAD(-32768, V20.H8)
+	VMOVI $128, V22.B16
 
-	// The constants of color.RGBToYCbCr.
-	SPREAD(19595, V16.H8)
-	SPREAD(38470, V17.H8)
-	SPREAD(7471, V18.H8)
-	SPREAD(11056, V19.H8)
-	SPREAD(21712, V20.H8)
-	SPREAD(32768, V21.H8)
-	SPREAD(27440, V22.H8)
-	SPREAD(5328, V23.H8)
-	SPREAD(0x8000, V24.S4)
-	SPREAD(0x808000, V25.S4)
-
-half:
-	VLD4.P 32(R3), [V0.B8, V1.B8, V2.B8, V3.B8]
-	VUXTL  V0.B8, V4.H8
-	VUXTL  V1.B8, V5.H8
-	VUXTL  V2.B8, V6.H8
-	START(V24)
-	PLUS(4, 16)
-	PLUS(5, 17)
-	PLUS(6, 18)
-	FINISH(R0)
-	START(V25)
-	MINUS(4, 19)
-	MINUS(5, 20)
-	PLUS(6, 21)
-	FINISH(R1)
-	START(V25)
-	PLUS(4, 21)
-	MINUS(5, 22)
-	MINUS(6, 23)
-	FINISH(R2)
+vector:
+	// The differences are negated, since 16 bits hold -32768 but not 32768.
+	VLD4.P 64(R3), [V0.B16, V1.B16, V2.B16, V3.B16]
+	USUBL_8H(4, 1, 0)
+	USUBL2_8H(5, 1, 0)
+	USUBL_8H(6, 1, 2)
+	USUBL2_8H(7, 1, 2)
+	WEIGH(4, 5, 16, 6, 7, 17)
+	VUZP1  V13.B16, V12.B16, V12.B16
+	VADD   V1.B16, V12.B16, V12.B16
+	VST1.P [V12.B16], 16(R0)
+	WEIGH(4, 5, 18, 6, 7, 20)
+	CHROMA(R1)
+	WEIGH(4, 5, 20, 6, 7, 19)
+	CHROMA(R2)
 	SUBS   $1, R4
-	BNE    half
+	BNE    vector
 	RET

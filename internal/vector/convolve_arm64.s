@@ -31,12 +31,16 @@
 	MOVD R6, R11              \
 	MOVD R7, R12
 
+// INPUTS spreads a group's inputs over a register, and turns their offset into their address.
+#define INPUTS(offset, inputs) \
+	ADD   R3, offset            \
+	VLD1R (offset), [inputs.S4] \
+	VEOR  V31.B16, inputs.B16, inputs.B16
+
 // GROUP loads a group's weights into V16 to V23, and its inputs, from R13, into V24.
 #define GROUP \
-	MOVW.P 4(R10), R13                                  \
-	ADD    R3, R13                                      \
-	VLD1R  (R13), [V24.S4]                              \
-	VEOR   V31.B16, V24.B16, V24.B16                    \
+	MOVW.P 4(R10), R13                                   \
+	INPUTS(R13, V24)                                     \
 	VLD1.P 64(R12), [V16.B16, V17.B16, V18.B16, V19.B16] \
 	VLD1.P 64(R12), [V20.B16, V21.B16, V22.B16, V23.B16]
 
@@ -92,12 +96,58 @@
 	SADALP_4S(low, 26)         \
 	SADALP_4S(high, 27)
 
+// MORE adds one group's products for eight channels to the sums of 16 bits in V26 to V29.
+#define MORE(first, second, inputs) \
+	SMLAL_8H(26, first, inputs)  \
+	SMLAL2_8H(27, first, inputs) \
+	SMLAL_8H(28, second, inputs) \
+	SMLAL2_8H(29, second, inputs)
+
+// FOUR_GROUPS is PRODUCTS for eight channels and four groups. MaxWeight lets four products be added before they are widened.
+#define FOUR_GROUPS(channel, low0, high0, low1, high1) \
+	FLDPQ (4*channel)(R12), (F16, F17)     \
+	FLDPQ (128+4*channel)(R12), (F18, F19) \
+	FLDPQ (256+4*channel)(R12), (F20, F21) \
+	SMULL_8H(26, 16, 22)                   \
+	SMULL2_8H(27, 16, 22)                  \
+	SMULL_8H(28, 17, 22)                   \
+	SMULL2_8H(29, 17, 22)                  \
+	FLDPQ (384+4*channel)(R12), (F16, F17) \
+	MORE(18, 19, 23)                       \
+	MORE(20, 21, 24)                       \
+	MORE(16, 17, 25)                       \
+	SADALP_4S(low0, 26)                    \
+	SADALP_4S(high0, 27)                   \
+	SADALP_4S(low1, 28)                    \
+	SADALP_4S(high1, 29)
+
 TEXT ·convolve(SB), NOSPLIT, $0-72
 	ARGUMENTS
 	MOVD $8, R9
 
 pixel:
 	START
+	SUBS $4, R11
+	BLT  rest
+
+four:
+	LDPW.P 8(R10), (R13, R14)
+	INPUTS(R13, V22)
+	INPUTS(R14, V23)
+	LDPW.P 8(R10), (R13, R14)
+	INPUTS(R13, V24)
+	INPUTS(R14, V25)
+	FOUR_GROUPS(0, 0, 8, 1, 9)
+	FOUR_GROUPS(8, 2, 10, 3, 11)
+	FOUR_GROUPS(16, 4, 12, 5, 13)
+	FOUR_GROUPS(24, 6, 14, 7, 15)
+	ADD    $512, R12
+	SUBS   $4, R11
+	BGE    four
+
+rest:
+	ADDS $4, R11
+	BEQ  finish
 
 group:
 	GROUP
@@ -111,6 +161,8 @@ group:
 	PRODUCTS(23, 7, 15)
 	SUBS  $1, R11
 	BNE   group
+
+finish:
 	VADDP V8.S4, V0.S4, V0.S4
 	VADDP V9.S4, V1.S4, V1.S4
 	VADDP V10.S4, V2.S4, V2.S4
@@ -128,6 +180,28 @@ group:
 	SDOT_4S(first, weights, 24) \
 	SDOT_4S(second, weights, 25)
 
+// LANE loads a group's inputs for two pixels into one lane of V24 and of V25.
+#define LANE(offset, lane) \
+	ADD    R3, offset                \
+	VLD1.P (offset)(R4), V24.S[lane] \
+	VLD1   (offset), V25.S[lane]
+
+#define LANE_DOTS(lane, weights, first, second) \
+	SDOT_LANE(first, weights, 24, lane) \
+	SDOT_LANE(second, weights, 25, lane)
+
+#define LANE_GROUP(lane) \
+	VLD1.P 64(R12), [V16.B16, V17.B16, V18.B16, V19.B16] \
+	VLD1.P 64(R12), [V20.B16, V21.B16, V22.B16, V23.B16] \
+	LANE_DOTS(lane, 16, 0, 8)                            \
+	LANE_DOTS(lane, 17, 1, 9)                            \
+	LANE_DOTS(lane, 18, 2, 10)                           \
+	LANE_DOTS(lane, 19, 3, 11)                           \
+	LANE_DOTS(lane, 20, 4, 12)                           \
+	LANE_DOTS(lane, 21, 5, 13)                           \
+	LANE_DOTS(lane, 22, 6, 14)                           \
+	LANE_DOTS(lane, 23, 7, 15)
+
 // convolveWide takes two pixels at a time.
 TEXT ·convolveWide(SB), NOSPLIT, $0-72
 	ARGUMENTS
@@ -135,6 +209,28 @@ TEXT ·convolveWide(SB), NOSPLIT, $0-72
 
 pair:
 	START
+	SUBS $4, R11
+	BLT  rest
+
+four:
+	LDPW.P 8(R10), (R13, R14)
+	LANE(R13, 0)
+	LANE(R14, 1)
+	LDPW.P 8(R10), (R13, R14)
+	LANE(R13, 2)
+	LANE(R14, 3)
+	VEOR   V31.B16, V24.B16, V24.B16
+	VEOR   V31.B16, V25.B16, V25.B16
+	LANE_GROUP(0)
+	LANE_GROUP(1)
+	LANE_GROUP(2)
+	LANE_GROUP(3)
+	SUBS   $4, R11
+	BGE    four
+
+rest:
+	ADDS $4, R11
+	BEQ  finish
 
 group:
 	GROUP
@@ -151,6 +247,8 @@ group:
 	DOTS(23, 7, 15)
 	SUBS  $1, R11
 	BNE   group
+
+finish:
 	FIRST_PIXEL
 	EIGHT(0, V8, V9, 8, 9)
 	EIGHT(8, V10, V11, 10, 11)

@@ -15,7 +15,7 @@ func narrow(dst, src *Word, count int, a, b *byte, last int, bounds uint32) (too
 func stack(dst, below, pixels *byte, cells int, flip, level uint8) (occupied uint64)
 
 //go:noescape
-func sift(dst, src *Cell, step int, at *uint32, count int, planes *byte, offsets *[SiftProbes]uint32) (kept int)
+func sift(cells *Cell, at *uint32, count int, planes *byte, offsets *uint32, passes int, fresh bool) (kept int)
 
 //go:noescape
 func widen(dst *int16, pixels *byte, hidden *int16, vectors int)

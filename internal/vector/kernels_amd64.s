@@ -186,52 +186,102 @@ cell:
 	VZEROUPPER
 	RET
 
-// func sift(dst *byte, src *byte, step int, at *uint32, count int, planes *byte, offsets *uint32) (kept int)
+// func sift(cells *byte, at *uint32, count int, planes *byte, offsets *uint32, passes int, fresh bool) (kept int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sift(SB), NOSPLIT, $0-64
-	MOVQ  planes+40(FP), AX
-	MOVQ  offsets+48(FP), CX
-	MOVL  (CX), DX
-	ADDQ  AX, DX
-	MOVL  4(CX), BX
-	ADDQ  AX, BX
-	MOVL  8(CX), SI
-	ADDQ  AX, SI
-	MOVL  12(CX), CX
-	ADDQ  AX, CX
-	MOVQ  dst+0(FP), AX
-	MOVQ  src+8(FP), DI
-	MOVQ  step+16(FP), R8
-	MOVQ  at+24(FP), R9
-	MOVQ  at+24(FP), R10
+	MOVQ  cells+0(FP), AX
+	MOVQ  at+8(FP), CX
+	MOVQ  count+16(FP), DX
+	MOVQ  offsets+32(FP), BX
+	MOVQ  passes+40(FP), SI
 	VPXOR Y0, Y0, Y0
+	SHLQ  $0x02, DX
+	MOVB  fresh+48(FP), DI
+	TESTB DI, DI
+	JZ    pass
+	MOVQ  planes+24(FP), DI
+	MOVL  (BX), R8
+	ADDQ  DI, R8
+	MOVL  4(BX), R9
+	ADDQ  DI, R9
+	MOVL  8(BX), R10
+	ADDQ  DI, R10
+	MOVL  12(BX), R11
+	ADDQ  DI, R11
+	ADDQ  $0x10, BX
 
-	// kept counts in fours, which indexes both lists.
-	XORQ R11, R11
-	MOVQ count+32(FP), R12
+	// read and kept count in fours, which indexes both lists.
+	XORQ DI, DI
+	XORQ R12, R12
 
-cell:
-	MOVL    (R9), R13
-	VMOVDQU (DI), Y1
-	VPAND   (DX)(R13*1), Y1, Y1
-	VPAND   (BX)(R13*1), Y1, Y1
-	VPAND   (SI)(R13*1), Y1, Y1
-	VPAND   (CX)(R13*1), Y1, Y1
+first:
+	MOVL    (CX)(DI*1), R13
+	VMOVDQU (R8)(R13*1), Y1
+	VPAND   (R9)(R13*1), Y1, Y1
+	VPAND   (R10)(R13*1), Y1, Y1
+	VPAND   (R11)(R13*1), Y1, Y1
 
 	// Store always, and step past the cell only if a bit is left.
-	VMOVDQU   Y1, (AX)(R11*8)
-	MOVL      R13, (R10)(R11*1)
+	VMOVDQU   Y1, (AX)(R12*8)
+	MOVL      R13, (CX)(R12*1)
 	VPCMPEQB  Y0, Y1, Y1
 	VPMOVMSKB Y1, R13
 	CMPL      R13, $-1
-	LEAQ      4(R11), R13
-	CMOVQNE   R13, R11
-	ADDQ      $0x04, R9
-	ADDQ      R8, DI
-	DECQ      R12
-	JNZ       cell
-	SHRQ      $0x02, R11
-	MOVQ      R11, kept+56(FP)
+	LEAQ      4(R12), R13
+	CMOVQNE   R13, R12
+	ADDQ      $0x04, DI
+	CMPQ      DI, DX
+	JNE       first
+	MOVQ      R12, DX
+	TESTQ     DX, DX
+	JZ        done
+	DECQ      SI
+	JZ        done
+
+pass:
+	MOVQ planes+24(FP), DI
+	MOVL (BX), R8
+	ADDQ DI, R8
+	MOVL 4(BX), R9
+	ADDQ DI, R9
+	MOVL 8(BX), R10
+	ADDQ DI, R10
+	MOVL 12(BX), R11
+	ADDQ DI, R11
+	ADDQ $0x10, BX
+
+	// read and kept count in fours, which indexes both lists.
+	XORQ DI, DI
+	XORQ R12, R12
+
+later:
+	MOVL    (CX)(DI*1), R13
+	VMOVDQU (R8)(R13*1), Y1
+	VPAND   (R9)(R13*1), Y1, Y1
+	VPAND   (R10)(R13*1), Y1, Y1
+	VPAND   (R11)(R13*1), Y1, Y1
+	VPAND   (AX)(DI*8), Y1, Y1
+
+	// Store always, and step past the cell only if a bit is left.
+	VMOVDQU   Y1, (AX)(R12*8)
+	MOVL      R13, (CX)(R12*1)
+	VPCMPEQB  Y0, Y1, Y1
+	VPMOVMSKB Y1, R13
+	CMPL      R13, $-1
+	LEAQ      4(R12), R13
+	CMOVQNE   R13, R12
+	ADDQ      $0x04, DI
+	CMPQ      DI, DX
+	JNE       later
+	MOVQ      R12, DX
+	TESTQ     DX, DX
+	JZ        done
+	DECQ      SI
+	JNZ       pass
+
+done:
+	SHRQ $0x02, DX
+	MOVQ DX, kept+56(FP)
 	VZEROUPPER
 	RET
 

@@ -25,7 +25,7 @@ func peak(_, _ *int16, _ int) int                                      { return 
 func clippedSum(*int16, int16, int) int64                              { return 0 }
 func ycbcr(_, _, _, _ *byte, _ int)                                    {}
 
-func sift(_, _ *Cell, _ int, _ *uint32, _ int, _ *byte, _ *[SiftProbes]uint32) int            { return 0 }
+func sift(*Cell, *uint32, int, *byte, *uint32, int, bool) int                                 { return 0 }
 func convolve(_, _ *byte, _ int, _ *byte, _ int, _ *int32, _ int, _ *Weights, _ *Factors)     {}
 func convolveWide(_, _ *byte, _ int, _ *byte, _ int, _ *int32, _ int, _ *Weights, _ *Factors) {}
 func differ(_ *Difference, _ *byte, _ int, _ *byte, _, _, _ int)                              {}

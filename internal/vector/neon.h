@@ -15,10 +15,6 @@
 #define SADDLV_4S(d, n)      NEON(0x4eb03800, d, n, 0)
 #define SMLAL_4S(d, n, m)    NEON(0x0e608000, d, n, m)
 #define SMLAL2_4S(d, n, m)   NEON(0x4e608000, d, n, m)
-#define UMLAL_4S(d, n, m)    NEON(0x2e608000, d, n, m)
-#define UMLAL2_4S(d, n, m)   NEON(0x6e608000, d, n, m)
-#define UMLSL_4S(d, n, m)    NEON(0x2e60a000, d, n, m)
-#define UMLSL2_4S(d, n, m)   NEON(0x6e60a000, d, n, m)
 #define UADALP_4S(d, n)      NEON(0x6e606800, d, n, 0)
 #define UMAXP_4S(d, n, m)    NEON(0x6ea0a400, d, n, m)
 #define USHL_4S(d, n, m)     NEON(0x6ea04400, d, n, m)
@@ -35,3 +31,18 @@
 #define UABD_16B(d, n, m)    NEON(0x6e207400, d, n, m)
 #define UMAXV_16B(d, n)      NEON(0x6e30a800, d, n, 0)
 #define UMINV_16B(d, n)      NEON(0x6e31a800, d, n, 0)
+#define SMLAL_8H(d, n, m)    NEON(0x0e208000, d, n, m)
+#define SMLAL2_8H(d, n, m)   NEON(0x4e208000, d, n, m)
+#define SMULL_4S(d, n, m)    NEON(0x0e60c000, d, n, m)
+#define SMULL2_4S(d, n, m)   NEON(0x4e60c000, d, n, m)
+#define USUBL_8H(d, n, m)    NEON(0x2e202000, d, n, m)
+#define USUBL2_8H(d, n, m)   NEON(0x6e202000, d, n, m)
+#define SQXTN_8B(d, n)       NEON(0x0e214800, d, n, 0)
+#define SQXTN2_16B(d, n)     NEON(0x4e214800, d, n, 0)
+
+// This takes one of the four words of m.
+#define SDOT_LANE(d, n, m, lane) NEON(0x4f80e000|((lane)&1)<<21|((lane)>>1)<<11, d, n, m)
+
+// These two shift by 16.
+#define RSHRN_4H(d, n)  NEON(0x0f108c00, d, n, 0)
+#define RSHRN2_8H(d, n) NEON(0x4f108c00, d, n, 0)

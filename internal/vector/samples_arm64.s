@@ -67,10 +67,10 @@ TEXT ·filter(SB), NOSPLIT, $0-56
 	VLD1R   (R4), [V24.H8]
 
 vector:
-	ZERO(V0)
-	ZERO(V1)
 	MOVD   R1, R7
-	TAP(16)
+	VLD1.P (R7)(R2), [V0.H8, V1.H8]
+	SQRDMULH_8H(0, 0, 16)
+	SQRDMULH_8H(1, 1, 16)
 	TAP(17)
 	TAP(18)
 	ADD    R3<<1, R1, R7
@@ -91,6 +91,17 @@ vector:
 	BNE    vector
 	RET
 
+// BEYOND replaces eight samples with their excess. It takes register numbers, and then the names of the first two.
+#define BEYOND(sample, expected, radius, hidden, Vsample, Vexpected) \
+	SMAX_8H(expected, expected, 20)           \
+	SMIN_8H(expected, expected, 21)           \
+	VSUB Vexpected.H8, Vsample.H8, Vsample.H8 \
+	SMAX_8H(radius, radius, hidden)           \
+	NEG_8H(hidden, radius)                    \
+	SMAX_8H(expected, sample, hidden)         \
+	SMIN_8H(expected, expected, radius)       \
+	VSUB Vexpected.H8, Vsample.H8, Vsample.H8
+
 TEXT ·excess(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD samples+8(FP), R1
@@ -98,27 +109,20 @@ TEXT ·excess(SB), NOSPLIT, $0-48
 	MOVD radius+24(FP), R3
 	MOVD hidden+32(FP), R4
 	MOVD vectors+40(FP), R5
-	LSL  $1, R5
 	ZERO(V20)
 	MOVD $const_White, R6
 	VDUP R6, V21.H8
 
-half:
-	VLD1.P 16(R1), [V0.H8]
-	VLD1.P 16(R2), [V1.H8]
-	VLD1.P 16(R3), [V2.H8]
-	VLD1.P 16(R4), [V3.H8]
-	SMAX_8H(1, 1, 20)
-	SMIN_8H(1, 1, 21)
-	VSUB   V1.H8, V0.H8, V0.H8 // off
-	SMAX_8H(2, 2, 3)           // reach
-	NEG_8H(3, 2)
-	SMAX_8H(1, 0, 3)
-	SMIN_8H(1, 1, 2)
-	VSUB   V1.H8, V0.H8, V0.H8
-	VST1.P [V0.H8], 16(R0)
+vector:
+	VLD1.P 32(R1), [V0.H8, V1.H8]
+	VLD1.P 32(R2), [V2.H8, V3.H8]
+	VLD1.P 32(R3), [V4.H8, V5.H8]
+	VLD1.P 32(R4), [V6.H8, V7.H8]
+	BEYOND(0, 2, 4, 6, V0, V2)
+	BEYOND(1, 3, 5, 7, V1, V3)
+	VST1.P [V0.H8, V1.H8], 32(R0)
 	SUBS   $1, R5
-	BNE    half
+	BNE    vector
 	RET
 
 TEXT ·peak(SB), NOSPLIT, $0-32

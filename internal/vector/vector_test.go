@@ -86,15 +86,18 @@ func TestStack(t *testing.T) {
 
 func TestSiftUpToThePlanesLastByte(t *testing.T) {
 	agree(t, func(s *source) func() [2]any {
-		offsets, fresh := [SiftProbes]uint32{s.Uint32N(99), s.Uint32N(99), s.Uint32N(99), s.Uint32N(99)}, s.IntN(3) == 0
-		cells, at := make([]Cell, 1+s.IntN(12)), []uint32{}
+		var probes CellProbes
+		for range SiftProbes * (1 + s.IntN(5)) {
+			probes.Add(s.Uint32N(99))
+		}
+		cells, at, fresh := make([]Cell, 1+s.IntN(12)), []uint32{}, s.IntN(2) == 0
 		for i := range cells {
 			cells[i][s.IntN(WordBits)], at = s.level(), append(at, uint32(40*i+s.IntN(40)))
 		}
-		planes := s.bytes(int(at[len(at)-1]+slices.Max(offsets[:])) + WordBits)
+		planes := s.bytes(int(at[len(at)-1]+probes.furthest) + WordBits)
 		return func() [2]any {
 			cells, at := slices.Clone(cells), slices.Clone(at)
-			kept := Sift(cells, at, fresh, planes, &offsets)
+			kept := Sift(cells, at, fresh, planes, &probes)
 			return [2]any{cells[:kept], at[:kept]}
 		}
 	})

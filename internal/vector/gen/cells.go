@@ -34,36 +34,59 @@ func stack() {
 }
 
 func sift() {
-	TEXT("sift", NOSPLIT, "func(dst, src *byte, step int, at *uint32, count int, planes *byte, offsets *uint32) (kept int)")
-	planes, offsets := argument("planes"), argument("offsets")
-	var probes [4]GPVirtual
-	for i := range probes {
-		probes[i] = GP64()
-		MOVL(at(offsets, 4*i), probes[i].As32())
-		ADDQ(planes, probes[i])
-	}
-	dst, src, step, from, to, kept, zero := argument("dst"), argument("src"), argument("step"), argument("at"), argument("at"), GP64(), zeros()
-	Comment("kept counts in fours, which indexes both lists.")
-	XORQ(kept, kept)
-	repeat("cell", argument("count"), func() {
-		start, empty, alive := GP64(), GP64(), YMM()
-		MOVL(at(from, 0), start.As32())
-		VMOVDQU(at(src, 0), alive)
-		for _, probe := range probes {
+	TEXT("sift", NOSPLIT, "func(cells *byte, at *uint32, count int, planes *byte, offsets *uint32, passes int, fresh bool) (kept int)")
+	cells, to, count, offsets, passes, zero := argument("cells"), argument("at"), argument("count"), argument("offsets"), argument("passes"), zeros()
+	pass := func(label string, fresh bool) {
+		var probes [4]GPVirtual
+		planes := argument("planes")
+		for i := range probes {
+			probes[i] = GP64()
+			MOVL(at(offsets, 4*i), probes[i].As32())
+			ADDQ(planes, probes[i])
+		}
+		ADDQ(Imm(4*uint64(len(probes))), offsets)
+		Comment("read and kept count in fours, which indexes both lists.")
+		read, kept := GP64(), GP64()
+		XORQ(read, read)
+		XORQ(kept, kept)
+		Label(label)
+		start, empty, alive := GP64(), GP32(), YMM()
+		MOVL(Mem{Base: to, Index: read, Scale: 1}, start.As32())
+		VMOVDQU(Mem{Base: probes[0], Index: start, Scale: 1}, alive)
+		for _, probe := range probes[1:] {
 			VPAND(Mem{Base: probe, Index: start, Scale: 1}, alive, alive)
 		}
+		if !fresh {
+			VPAND(Mem{Base: cells, Index: read, Scale: 8}, alive, alive)
+		}
 		Comment("Store always, and step past the cell only if a bit is left.")
-		VMOVDQU(alive, Mem{Base: dst, Index: kept, Scale: 8})
+		VMOVDQU(alive, Mem{Base: cells, Index: kept, Scale: 8})
 		MOVL(start.As32(), Mem{Base: to, Index: kept, Scale: 1})
 		VPCMPEQB(zero, alive, alive)
-		VPMOVMSKB(alive, empty.As32())
-		CMPL(empty.As32(), I8(-1))
+		VPMOVMSKB(alive, empty)
+		CMPL(empty, I8(-1))
 		LEAQ(at(kept, 4), start)
 		CMOVQNE(start, kept)
-		ADDQ(Imm(4), from)
-		ADDQ(step, src)
-	})
-	SHRQ(Imm(2), kept)
-	Store(kept, Return("kept"))
+		ADDQ(Imm(4), read)
+		CMPQ(read, count)
+		JNE(LabelRef(label))
+		MOVQ(kept, count)
+		TESTQ(count, count)
+		JZ(LabelRef("done"))
+		DECQ(passes)
+	}
+	SHLQ(Imm(2), count)
+	fresh := GP8()
+	Load(Param("fresh"), fresh)
+	TESTB(fresh, fresh)
+	JZ(LabelRef("pass"))
+	pass("first", true)
+	JZ(LabelRef("done"))
+	Label("pass")
+	pass("later", false)
+	JNZ(LabelRef("pass"))
+	Label("done")
+	SHRQ(Imm(2), count)
+	Store(count, Return("kept"))
 	leave()
 }

@@ -23,9 +23,10 @@ const (
 	mostPlanes    = 64
 	// leadingProbes is how many of a template's probes are used to pass over blank cells.
 	leadingProbes = 6
+	earlyProbes   = 2 * vector.SiftProbes
 )
 
-// Batch does the sieve's work for many templates together, and leaves just the positions that it would.
+// Batch does the sieve's work for many templates together, and leaves the positions that it would, less some that the pairs would refuse.
 // Each level that they test gets a stacked plane. That takes as long to make as three templates take to sieve,
 // but then a probe is a single load, and blank cells are not visited. The zero value is ready.
 type Batch struct {
@@ -47,18 +48,20 @@ type job struct {
 	// end is just beyond its last position.
 	end image.Point
 	// zone indexes the batch's zones, or is -1 for the whole screen.
-	zone    int
-	offsets []uint32
-	leading [leadingProbes]struct{ plane, row, shift uint8 }
+	zone int
+	// The veto, if it has one, comes between its early probes and its late ones.
+	early, late vector.CellProbes
+	veto        [2]uint32
+	leading     [leadingProbes]struct{ plane, row, shift uint8 }
 	// planes has a bit for each that it reads.
 	planes    uint64
 	survivors []survivor
 }
 
-// survivor is a cell that passed. Cells are numbered down each column in turn, as tiles are.
+// survivor is a cell that passed, with its first position.
 type survivor struct {
-	number int32
-	cell   vector.Cell
+	x, y int32
+	cell vector.Cell
 }
 
 // levelTest is what a stacked plane says of each pixel.
@@ -91,7 +94,9 @@ func (b *Batch) Add(k *Tracker, screen *Screen) {
 	}
 	b.jobs = slices.Grow(b.jobs, 1)[:len(b.jobs)+1]
 	j := &b.jobs[len(b.jobs)-1]
-	*j = job{tracker: k, end: screen.positions(t).Max, zone: -1, offsets: j.offsets[:0], survivors: j.survivors[:0]}
+	*j = job{tracker: k, end: screen.positions(t).Max, zone: -1, early: j.early, late: j.late, survivors: j.survivors[:0]}
+	j.early.Reset()
+	j.late.Reset()
 	if k.incremental() {
 		j.zone = b.zoneFor(screen, t.size)
 	}
@@ -106,11 +111,22 @@ func (b *Batch) Add(k *Tracker, screen *Screen) {
 			*index = b.planeFor(levelTest{t.probes.channel, probe.level, probe.dark}, t.size)
 			j.planes |= 1 << *index
 		}
-		j.offsets = append(j.offsets, uint32(*index*planeBytes+probe.at.Y*planeStride+probe.at.X))
+		if i < earlyProbes {
+			j.early.Add(offsetIn(*index, probe.at))
+		} else {
+			j.late.Add(offsetIn(*index, probe.at))
+		}
 		if i < leadingProbes {
 			j.leading[i].plane, j.leading[i].row, j.leading[i].shift = uint8(*index), uint8(probe.at.Y), uint8(probe.at.X/vector.WordBits)
 		}
 	}
+	if p := t.probes.midtoneVeto; p != nil {
+		j.veto = [2]uint32{offsetIn(planes[0], p.dark), offsetIn(planes[1], p.bright)}
+	}
+}
+
+func offsetIn(plane int, at image.Point) uint32 {
+	return uint32(plane*planeBytes + at.Y*planeStride + at.X)
 }
 
 func (b *Batch) planeFor(test levelTest, size image.Point) int {
@@ -220,13 +236,13 @@ func (b *Batch) siftBlock(screen *Screen, j *job, corner image.Point, made *uint
 	for _, probe := range &j.leading {
 		wanted.narrow(&b.planes[probe.plane], probe.row, probe.shift)
 	}
-	count := wanted.list(&b.at)
-	for first := 0; first < len(j.offsets) && count > 0; first += vector.SiftProbes {
-		count = vector.Sift(b.cells[:], b.at[:count], first == 0, b.stacked, (*[vector.SiftProbes]uint32)(j.offsets[first:]))
+	count := vector.Sift(b.cells[:], b.at[:wanted.list(&b.at)], true, b.stacked, &j.early)
+	if j.veto[0] != j.veto[1] {
+		count = vector.Veto(b.cells[:], b.at[:count], b.stacked, j.veto)
 	}
+	count = vector.Sift(b.cells[:], b.at[:count], false, b.stacked, &j.late)
 	for i, at := range b.at[:count] {
-		x, y := corner.X+int(at)%planeStride, corner.Y+int(at)/planeStride
-		j.survivors = append(j.survivors, survivor{int32((x/vector.WordBits*screen.column + y) / vector.CellRows), b.cells[i]})
+		j.survivors = append(j.survivors, survivor{int32(corner.X) + int32(at%planeStride), int32(corner.Y) + int32(at/planeStride), b.cells[i]})
 	}
 }
 

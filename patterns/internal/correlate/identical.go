@@ -26,6 +26,32 @@ func (s *Searcher) identical(words []vector.Word, columns uint32) (offset int) {
 	return offset
 }
 
+// copiedAt reports whether a place has the template's very pixels, as it mostly does on a digital link. That spares confirming it.
+func (t *Template) copiedAt(picture *image.YCbCr, at image.Point) bool {
+	if t.shape != nil || !t.sameRows(luma, picture.Y[picture.YOffset(at.X, at.Y):], picture.YStride) {
+		return false
+	}
+	for channel := blue; channel <= red; channel++ {
+		if picture.SubsampleRatio == image.YCbCrSubsampleRatio444 {
+			if !t.sameRows(channel, chromaPlane(picture, channel)[picture.COffset(at.X, at.Y):], picture.CStride) {
+				return false
+			}
+		} else if t.contrast[channel] != 0 || !t.evenlyColoured(picture, channel, at) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Template) sameRows(channel int, pixels []byte, stride int) bool {
+	for y := range t.size.Y {
+		if string(t.pixels[channel][t.index(image.Pt(0, y)):][:t.size.X]) != string(pixels[y*stride:][:t.size.X]) {
+			return false
+		}
+	}
+	return true
+}
+
 func (t *Template) firstDifference(pixels []byte, stride int) (at image.Point, differs bool) {
 	for y := range t.size.Y {
 		first := t.index(image.Pt(0, y))

@@ -2,6 +2,7 @@ package correlate
 
 import (
 	"image"
+	"math"
 	"slices"
 )
 
@@ -20,6 +21,8 @@ type probes struct {
 	// steps are the bitmaps that the levels read.
 	steps [2]int
 	pairs []pair
+	// midtoneVeto is set if a flat area of some middle level passes all the levels. It is a pair that such an area fails.
+	midtoneVeto *pair
 	// gauges are set for a template with no sharp edge.
 	gauges []gauge
 	// slides is set if they read the same a good way off, as on an even slope.
@@ -124,9 +127,23 @@ func chooseProbes(t *Template, rim []int16) probes {
 		// Detail too fine to survive a shift can still be found where there is none.
 		p.choose(t, envelope{p.pixels, p.pixels, p.pixels})
 	}
+	p.midtoneVeto = p.chooseVeto()
 	p.gauges = chooseGauges(t, &p, rim)
 	p.slides = p.gauges != nil && t.slides(p.pixels)
 	return p
+}
+
+// chooseVeto finds a pair that cannot hold where its bright pixel passes for dark, and its dark pixel for bright.
+func (p *probes) chooseVeto() *pair {
+	dark, bright := p.levels[0], p.levels[1]
+	overlap := dark.level - bright.level
+	if !dark.dark || bright.dark || overlap <= 0 {
+		return nil
+	}
+	if i := slices.IndexFunc(p.pairs, func(each pair) bool { return int(each.least) >= overlap }); i >= 0 {
+		return &p.pairs[i]
+	}
+	return nil
 }
 
 func (e *envelope) widen() {
@@ -156,12 +173,7 @@ func (p *probes) choose(t *Template, e envelope) {
 	brightProbes := atOneLevel(t, brights, false, func(i int) int {
 		return min(int(reach[e.low[i]].low)-noise/3, int(reach[e.pixels[i]].low)-noise) / levelStep
 	})
-	// The template's commonest level is its paper, and ink is the rarer on a screen too.
-	ink, paper := darkProbes, brightProbes
-	if len(darks) > 0 && 2*int(e.pixels[0]) < int(e.pixels[darks[0]])+int(e.pixels[brights[0]]) {
-		ink, paper = paper, ink
-	}
-	p.levels = interleave(ink, paper)
+	p.levels = interleave(rowsApart(darkProbes), rowsApart(brightProbes))
 	p.steps = [2]int{p.levels[0].level / levelStep, p.levels[1].level / levelStep}
 }
 
@@ -187,14 +199,34 @@ func atOneLevel(t *Template, spots []int, dark bool, step func(index int) int) (
 	return chosen
 }
 
-// interleave opens with one probe of each kind, which clears flat areas, and goes
-// on mostly with ink. The sieve takes probes two at a time, and at least two.
-func interleave(ink, paper []levelProbe) (order []levelProbe) {
-	for len(ink)+len(paper) > 0 {
-		if len(ink) == 0 || len(paper) > 0 && len(order)%4 == 1 {
-			order, paper = append(order, paper[0]), paper[1:]
+// rowsApart orders probes for the sieve: the top one, the bottom one, and then always the furthest from those before it.
+// Screens are mostly lines of text, and probes on distant rows pass together only where the template is level with a line.
+func rowsApart(probes []levelProbe) []levelProbe {
+	slices.SortStableFunc(probes, func(a, b levelProbe) int { return a.at.Y - b.at.Y })
+	// gaps has each probe's least distances from those that are in place.
+	gaps := slices.Repeat([]image.Point{{X: 6, Y: math.MaxInt16}}, len(probes))
+	for next := 1; next < len(probes); next++ {
+		furthest := next
+		for i := next; i < len(probes); i++ {
+			off := probes[i].at.Sub(probes[next-1].at)
+			gaps[i] = image.Pt(min(gaps[i].X, max(off.X, -off.X)), min(gaps[i].Y, max(off.Y, -off.Y)))
+			if gaps[i].X+3*gaps[i].Y > gaps[furthest].X+3*gaps[furthest].Y {
+				furthest = i
+			}
+		}
+		probes[next], probes[furthest] = probes[furthest], probes[next]
+		gaps[next], gaps[furthest] = gaps[furthest], gaps[next]
+	}
+	return probes
+}
+
+// interleave takes dark and bright by turns, since either may be the rarer on a part of a screen. The sieve takes probes two at a time, and at least two.
+func interleave(dark, bright []levelProbe) (order []levelProbe) {
+	for len(dark)+len(bright) > 0 {
+		if len(dark) == 0 || len(bright) > 0 && len(order)%2 == 1 {
+			order, bright = append(order, bright[0]), bright[1:]
 		} else {
-			order, ink = append(order, ink[0]), ink[1:]
+			order, dark = append(order, dark[0]), dark[1:]
 		}
 	}
 	if len(order) == 0 {

@@ -29,7 +29,6 @@ type Searcher struct {
 	crowded bool
 	hits    []Hit
 	order   []int32
-	sorted  []int
 }
 
 // begin starts a search that adds to hits, with a zone of every position.
@@ -71,23 +70,21 @@ func (s *Searcher) scanZone() {
 	}
 }
 
-// scanSurvivors is scanZone after a Batch has done the sieve's work.
+// scanSurvivors is scanZone after a Batch has done the sieve's work. It takes the positions in another order, which matters only in a crowd.
 func (s *Searcher) scanSurvivors(survivors []survivor) {
-	const halves = vector.TileRows / vector.CellRows
-	s.sorted = s.sorted[:0]
+	_, stride := s.screen.plane(s.template.probes.channel)
+	end := s.screen.positions(s.template).Max
+	s.words = s.words[:0]
 	for i := range survivors {
-		s.sorted = append(s.sorted, int(survivors[i].number)*len(survivors)+i)
-	}
-	slices.Sort(s.sorted)
-	s.tiles = s.tiles[:0]
-	for _, key := range s.sorted {
-		each := &survivors[key%len(survivors)]
-		if at := each.number / halves * vector.TileRows; len(s.tiles) == 0 || s.tiles[len(s.tiles)-1].At != at {
-			s.tiles = append(s.tiles, vector.Tile{At: at})
+		x, y := int(survivors[i].x), int(survivors[i].y)
+		onScreen := ^uint32(0) >> max(0, x+vector.WordBits-end.X)
+		for row, positions := range survivors[i].cell.Rows {
+			if y+row < end.Y {
+				s.words = append(s.words, vector.Word{At: uint32((y+row)*stride + x), Bits: positions & onScreen})
+			}
 		}
-		each.cell.Rows((*[vector.CellRows]uint32)(s.tiles[len(s.tiles)-1].Rows[each.number%halves*vector.CellRows:]))
 	}
-	s.refineTiles(s.tiles)
+	s.refine(s.words)
 }
 
 func (s *Searcher) refineTiles(tiles []vector.Tile) {
@@ -213,7 +210,9 @@ func (s *Searcher) refine(words []vector.Word) {
 		offset := int(word.At) + bits.TrailingZeros32(word.Bits)
 		word.Bits &= word.Bits - 1
 		at := image.Pt(offset%stride, offset/stride)
-		if stray := s.stray(t, s.screen.picture, at); stray >= 0 {
+		if t.copiedAt(s.screen.picture, at) {
+			s.accept(Hit{At: at}, stride)
+		} else if stray := s.stray(t, s.screen.picture, at); stray >= 0 {
 			// Trying a witness on many words would cost more than it could save on few.
 			const worthwhile = 256
 			witness := s.witness(stray, stride)

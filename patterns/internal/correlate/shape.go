@@ -47,6 +47,7 @@ func CompileShape(coverage *image.Alpha, ink color.NRGBA, light bool) (*Template
 	}
 	// No pixel has a level of its own.
 	t.probes.levels, t.probes.steps, t.probes.gauges, t.probes.slides = interleave(nil, nil), [2]int{}, nil, false
+	t.probes.midtoneVeto = nil
 	for i := range t.limits.centre {
 		t.limits.centre[i], t.limits.radius[i] = 255*(vector.Unit/2), 255*(vector.Unit/2)
 	}

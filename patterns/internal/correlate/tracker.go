@@ -55,10 +55,12 @@ func (k *Tracker) Update(s *Searcher, screen *Screen) {
 	if k.known && !screen.Changed() {
 		return
 	}
-	if k.incremental() {
-		s.begin(screen, t, nil)
-		s.confine()
-		s.hits = slices.DeleteFunc(k.hits, func(h Hit) bool { return !h.At.In(screen.positions(t)) || s.zone.has(screen.tileOf(h.At)) })
+	if incremental := k.incremental(); incremental || k.sifted != nil {
+		s.begin(screen, t, k.hits[:0])
+		if incremental {
+			s.confine()
+			s.hits = slices.DeleteFunc(k.hits, func(h Hit) bool { return !h.At.In(screen.positions(t)) || s.zone.has(screen.tileOf(h.At)) })
+		}
 		k.scan(s)
 		k.hits = s.hits
 		// What a crowded search finds depends on where it started.
@@ -68,7 +70,7 @@ func (k *Tracker) Update(s *Searcher, screen *Screen) {
 		}
 	}
 	s.begin(screen, t, k.hits[:0])
-	k.scan(s)
+	s.scanZone()
 	k.settle(s)
 }
 
