@@ -118,7 +118,7 @@ func (h *history) expectPress(at time.Time) {
 // catchUpWithHistory gives a new track of a picture what it would have seen. A handler needs that only if the picture is showing.
 func (s *Screen) catchUpWithHistory(t *track, forHandler bool) {
 	// This spares a loop that asks again and again.
-	t.followed = len(s.tracks) <= MostFollowed
+	t.followed = WorthFollowing(len(s.tracks))
 	h := s.history
 	// Thousands of handlers would take seconds to arm. The later ones are dated as computed names are.
 	if h.oldest == nil || forHandler && !t.followed {
@@ -149,7 +149,7 @@ func (s *Screen) replay(tracks ...*track) {
 		h.watcher.Update(f)
 		for _, t := range tracks {
 			places, _ := h.watcher.Matches(t.picture)
-			s.noteExact(t.picture, places)
+			s.noteExact(t, places)
 			recheck := t.observe(places, Instant{f.Captured, f.Doubt}, func(place patterns.Match) time.Time { return began(t, place) })
 			// The history has no frame that changed nothing, though one of those may have shown that a place had gone.
 			for !recheck.IsZero() && recheck.Before(until) {

@@ -12,7 +12,7 @@ import (
 )
 
 // tooMany is more patterns than a screen follows.
-var tooMany = slices.Repeat([]*patterns.Pattern{popup.Pattern()}, kernel.MostFollowed+1)
+var tooMany = slices.Repeat([]*patterns.Pattern{popup.Pattern()}, 10_000)
 
 // answers plays random changes, and returns all that the screen then says of when the pop-up came and went.
 func answers(t *testing.T, seed uint64, named []*patterns.Pattern) (said [3]time.Duration) {

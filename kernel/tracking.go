@@ -24,11 +24,11 @@ func (s *Screen) Follow(all ...*patterns.Pattern) {
 	s.searchAgain()
 }
 
-// MostFollowed is how many patterns are worth searching for in every frame before anything asks about them.
-const MostFollowed = 500
+// WorthFollowing reports whether so many patterns are worth searching for in every frame before anything asks about them.
+func WorthFollowing(count int) bool { return count <= 500 }
 
 // FollowOnly is Follow for a test that is about to start, in place of all that were followed before.
-// Given more than MostFollowed, it keeps a history of the frames, and searches that for each pattern that is asked about.
+// Given more than are worth following, it keeps a history of the frames, and searches that for each pattern that is asked about.
 func (s *Screen) FollowOnly(all ...*patterns.Pattern) {
 	if s.watcher == nil {
 		return
@@ -36,7 +36,7 @@ func (s *Screen) FollowOnly(all ...*patterns.Pattern) {
 	s.node.locked(func() {
 		s.history = nil
 		// A device that does the matching may send no pixels to keep.
-		if len(all) > MostFollowed && s.node.devices.Watcher == nil && !s.tooBusy {
+		if !WorthFollowing(len(all)) && s.node.devices.Watcher == nil && !s.tooBusy {
 			all, s.history = nil, &history{named: all}
 			s.remember()
 		}
@@ -71,7 +71,7 @@ func (s *Screen) observe() {
 			s.reader.carryOver(t)
 		default:
 			if places, known := s.watcher.Matches(t.picture); known {
-				s.noteExact(t.picture, places)
+				s.noteExact(t, places)
 				watched := t.sighted
 				s.prompts.need(t.observe(places, s.stamp(), func(place patterns.Match) time.Time { return s.dateNew(t.picture, place, watched, s.current.Captured) }))
 				t.frame = s.frames
@@ -81,9 +81,9 @@ func (s *Screen) observe() {
 	}
 }
 
-func (s *Screen) noteExact(p *patterns.Pattern, places []patterns.Match) {
-	if len(places) > 0 && p.HasLikeness() {
-		s.exact[p] = true
+func (s *Screen) noteExact(t *track, places []patterns.Match) {
+	if t.hasLikeness && len(places) > 0 {
+		s.exact[t.picture] = true
 	}
 }
 
@@ -110,7 +110,7 @@ func (s *Screen) track(l locate.Locator) *track {
 		if l.NeedsScene() {
 			s.reader.add(t)
 		} else {
-			t.picture = l.Pattern()
+			t.picture, t.hasLikeness = l.Pattern(), l.Pattern().HasLikeness()
 			s.watcher.Watch(t.picture)
 		}
 	}

@@ -60,7 +60,7 @@ type session struct {
 
 func (r *Run) newSession(ctx context.Context, script *Script, machines map[string]Machine) (*session, error) {
 	s := &session{Run: r, script: script, tried: map[int]tried{}, roles: map[string]string{}, nodes: map[string]*builtin.Node{}, devices: map[string]rig.Devices{}, consoles: map[string]*consoleLog{}}
-	s.followsByTest = script.Program.PatternCount() > kernel.MostFollowed
+	s.followsByTest = !kernel.WorthFollowing(script.Program.PatternCount())
 	env := interp.Environment{Host: r.options.Host(), Nodes: map[string]*builtin.Node{}, Operation: s.step, Memory: r.options.Memory, Stuck: r.options.Stuck}
 	env.Options = kernel.Options{Timeout: r.options.Timeout, TimeoutScale: r.options.TimeoutScale}
 	if find := r.options.Pattern; find != nil {
