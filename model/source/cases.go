@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lootrig/lootrig/internal/textfile"
@@ -22,7 +20,7 @@ func Cases(m *model.Model, paths ...string) (cases []model.Case, _ error) {
 	for _, path := range paths {
 		read := Plan
 		if IsRun(path) {
-			read = done
+			read = readDone
 		}
 		more, err := read(m, path)
 		if err != nil {
@@ -38,7 +36,7 @@ func Sessions(m *model.Model, paths ...string) (cases []model.Case, _ error) {
 	for _, path := range paths {
 		more, err := Cases(m, path)
 		if err == nil && len(more) == 0 {
-			err = fmt.Errorf("%s took none of the transitions of %s", path, m.Path)
+			err = errNoPart(m, path)
 		}
 		if err != nil {
 			return nil, err
@@ -46,6 +44,10 @@ func Sessions(m *model.Model, paths ...string) (cases []model.Case, _ error) {
 		cases = append(cases, more...)
 	}
 	return cases, nil
+}
+
+func errNoPart(m *model.Model, path string) error {
+	return fmt.Errorf("%s took none of the transitions of %s", path, m.Path)
 }
 
 // Plan reads a file of cases, a generated suite, or what the tests of a run were meant to do, however far they got.
@@ -85,7 +87,11 @@ func planOfRun(m *model.Model, path string) (cases []model.Case, _ error) {
 	if i := slices.IndexFunc(log.Tests, func(t *trace.Test) bool { return t.Verdict != trace.Passed }); i >= 0 {
 		return nil, fmt.Errorf("%s: %q did not pass, so the run does not show all that its tests would do; give a run that passed, or a generated suite", path, log.Tests[i].Name)
 	}
-	return Sessions(m, path)
+	cases, err = done(m, log)
+	if err == nil && len(cases) == 0 {
+		err = errNoPart(m, path)
+	}
+	return cases, err
 }
 
 // plannedIn gives the case of each test that comes from a generated suite.
@@ -141,46 +147,4 @@ func Faults(m *model.Model, path string, cases []model.Case) ([][]int, error) {
 		return nil, fmt.Errorf("%s has no failed test, and so shows no fault", path)
 	}
 	return slices.Collect(maps.Values(faults)), nil
-}
-
-// planned is a test of a generated suite.
-type planned struct {
-	name string
-	model.Case
-}
-
-// These are the lines that package script writes.
-var (
-	procedureLine = regexp.MustCompile(`^procedure (\S+\(\)) \{`)
-	testLine      = regexp.MustCompile(`^Test (` + stringLiteral + `) do`)
-)
-
-func suiteOf(m *model.Model, path, text string) (tests []planned, _ error) {
-	if !strings.HasPrefix(text, model.SuiteHeader) {
-		return nil, fmt.Errorf("%s was not generated from a model; give a run of it", path)
-	}
-	byName := m.ByName()
-	var procedure string
-	// The last Note of an event's procedure names its transition.
-	notes := map[string]string{}
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if begun := procedureLine.FindStringSubmatch(line); begun != nil {
-			procedure = begun[1]
-		} else if begun := testLine.FindStringSubmatch(line); begun != nil {
-			name, _ := strconv.Unquote(begun[1])
-			procedure, tests = "", append(tests, planned{name: name})
-		} else if note := noteStep.FindStringSubmatch(line); note != nil && strings.Contains(note[1], "]-> ") {
-			notes[procedure], _ = strconv.Unquote(note[1])
-		} else if name := notes[line]; name != "" && line != "" && tests != nil {
-			if byName[name] == nil {
-				return nil, fmt.Errorf("%s takes %s, which %s does not have", path, name, m.Path)
-			}
-			tests[len(tests)-1].Case = append(tests[len(tests)-1].Case, byName[name])
-		}
-	}
-	if tests == nil || slices.ContainsFunc(tests, func(test planned) bool { return test.Case == nil }) {
-		return nil, fmt.Errorf("%s has a test that takes no transition, or no test", path)
-	}
-	return tests, nil
 }

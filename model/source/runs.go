@@ -152,6 +152,10 @@ func eachSession(path string, visit func(session, *screens) error) error {
 	if err != nil {
 		return err
 	}
+	return eachSessionOf(log, visit)
+}
+
+func eachSessionOf(log *trace.Log, visit func(session, *screens) error) error {
 	sessions, err := sessionsOf(log)
 	if err != nil {
 		return err

@@ -8,12 +8,13 @@ import (
 
 	"github.com/lootrig/lootrig/model"
 	"github.com/lootrig/lootrig/scene/view"
+	"github.com/lootrig/lootrig/trace"
 )
 
 // done gives the transitions that each test and node of a run really took.
-func done(m *model.Model, path string) (cases []model.Case, _ error) {
+func done(m *model.Model, log *trace.Log) (cases []model.Case, _ error) {
 	byName, seen := m.ByName(), &view.States{}
-	err := eachSession(path, func(s session, screens *screens) error {
+	err := eachSessionOf(log, func(s session, screens *screens) error {
 		c, _, generated := s.noted(byName)
 		if !generated {
 			_, moves, err := s.moves(screens, seen)
@@ -28,6 +29,14 @@ func done(m *model.Model, path string) (cases []model.Case, _ error) {
 		return nil
 	})
 	return cases, err
+}
+
+func readDone(m *model.Model, path string) ([]model.Case, error) {
+	log, err := trace.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return done(m, log)
 }
 
 // Times gives the mean time that each transition took in runs of generated suites, with its checks.
