@@ -195,9 +195,22 @@ func (b *body) objectMember(name syntax.Name, self typed, args []typed, called b
 	case standsForPattern && builtins()[pattern.Name][name.Text] != nil:
 		return b.builtinMember(pattern.Name, name, typed{t: pattern, code: b.convert(self, pattern)}, args)
 	default:
-		b.unknown(name, class.Name+" has no "+name.Text, func() []code.Symbol { return memberSymbols(class) })
+		b.unknownMember(class, name)
 	}
 	return bad(name.Pos)
+}
+
+// unknownMember points to a subclass that has the member, and otherwise to a like name.
+func (b *body) unknownMember(class *code.Class, name syntax.Name) {
+	for unit := range b.visible {
+		for _, other := range unit.Classes {
+			if _, descends := other.Distance(class); descends && (other.OperationsNamed[name.Text] != nil || other.FieldNamed[name.Text] != nil) {
+				b.errorf(name.Pos, "%s has no %s, but %s has; if it is one, add: as %[3]s", class.Name, name.Text, other.Name)
+				return
+			}
+		}
+	}
+	b.unknown(name, class.Name+" has no "+name.Text, func() []code.Symbol { return memberSymbols(class) })
 }
 
 func (b *body) superMember(name syntax.Name, args []typed, called bool) typed {

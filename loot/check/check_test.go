@@ -234,13 +234,16 @@ func TestScriptsShareOneLimitWhichIsReportedOnce(t *testing.T) {
 	}
 }
 
-func TestEveryBuiltinHasADocLine(t *testing.T) {
+func TestEveryBuiltinCanBeCalledAndHasADocLine(t *testing.T) {
 	documented := map[string]bool{}
 	for _, f := range builtin.All() {
 		head, _, _ := strings.Cut(f.Signature, "(")
 		name := head[strings.LastIndexByte(head, ' ')+1:]
 		if documented[name] = documented[name] || f.Doc != "" || f.Operator != ""; !documented[name] {
 			t.Errorf("%s has no Doc", f.Signature)
+		}
+		if f.Operator == "" && syntax.Reserved(name) {
+			t.Errorf("%s cannot be called, as its name is a reserved word", f.Signature)
 		}
 	}
 }
