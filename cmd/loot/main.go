@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"time"
 
 	"github.com/mattn/go-colorable"
@@ -35,6 +36,9 @@ func exitWith(code status.Code) error {
 	return code.Mark(errReported)
 }
 
+// flagsAtOdds is how cobra words a clash of flags.
+var flagsAtOdds = regexp.MustCompile(`^if any flags in the group .* \[(\S+) ([^] ]+).*\] were all set$`)
+
 func main() {
 	job.Main()
 	cobra.EnableCommandSorting = false
@@ -46,7 +50,7 @@ func main() {
 		cmd, err = root.ExecuteContextC(context.Background())
 	}
 	if err != nil && !errors.Is(err, errReported) {
-		fmt.Fprintln(os.Stderr, redactor.Text(err.Error()))
+		fmt.Fprintln(os.Stderr, redactor.Text(flagsAtOdds.ReplaceAllString(err.Error(), "--$1 and --$2 cannot be used together")))
 		if !cmd.SilenceUsage {
 			fmt.Fprintf(os.Stderr, "usage: %s\n%s --help has examples.\n", cmd.UseLine(), cmd.CommandPath())
 		}

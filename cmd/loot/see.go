@@ -18,6 +18,7 @@ import (
 
 	"github.com/lootrig/lootrig/capture/point"
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/status"
 	"github.com/lootrig/lootrig/scene"
 	"github.com/lootrig/lootrig/trace"
 )
@@ -72,7 +73,7 @@ func (f *seeFlags) run(cmd *cobra.Command, out io.Writer, paths []string) error 
 		if err != nil {
 			return err
 		}
-		if err := f.see(ctx, out, path, picture); err != nil {
+		if _, err := f.see(ctx, out, path, picture); err != nil {
 			return err
 		}
 	}
@@ -103,23 +104,27 @@ func (f *seeFlags) seeNode(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return f.see(ctx, out, machine.Node.Name, picture)
+	count, err := f.see(ctx, out, machine.Node.Name, picture)
+	if err == nil && count == 0 {
+		return status.Failed.Errorf("the screen of %s shows no text; if it has just been started, it may not have drawn any yet", machine.Node.Name)
+	}
+	return err
 }
 
-func (f *seeFlags) see(ctx context.Context, out io.Writer, name string, picture *image.YCbCr) error {
+func (f *seeFlags) see(ctx context.Context, out io.Writer, name string, picture *image.YCbCr) (count int, _ error) {
 	things, err := scene.New(picture, nil).List(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	for _, thing := range things {
 		if err := f.print(out, seenLine{name, thing}); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	if f.save == "" {
-		return nil
+	if f.save != "" {
+		err = saveBoxes(f.save, picture, things)
 	}
-	return saveBoxes(f.save, picture, things)
+	return len(things), err
 }
 
 func (f *seeFlags) print(out io.Writer, thing seenLine) error {

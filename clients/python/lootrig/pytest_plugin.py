@@ -1,5 +1,6 @@
 """Gives tests the fixture node, a report for each that fails, and an error in place of a failure when the rig breaks."""
 
+import re
 import time
 from collections.abc import Generator, Iterator
 from typing import Any
@@ -54,7 +55,11 @@ def node(request: pytest.FixtureRequest, loot_options: dict[str, Any], _loot_nod
     """The machine. It stays open from test to test, and each test ends with its keys released and its handlers disarmed."""
     key = repr(loot_options)
     if key not in _loot_nodes or _loot_nodes[key].closed:
-        _loot_nodes[key] = connect(**loot_options)
+        try:
+            _loot_nodes[key] = connect(**loot_options)
+        except Error as error:
+            # Here the flags of loot go by longer names.
+            raise type(error)(re.sub(rf"--({'|'.join(OPTIONS)})(?![\w-])", r"--loot-\1", str(error))) from None
     opened, item = _loot_nodes[key], request.node
     opened.begin(item.name, item.path)
     item.stash[UNDER_WAY] = opened

@@ -123,6 +123,12 @@ def test_the_plugin_keeps_failures_and_broken_rigs_apart(pytester: pytest.Pytest
     assert [report.parent.name[:3] for report in sorted(pytester.path.glob("out/*/report.html"))] == ["002", "003", "004"]
 
 
+def test_a_mistake_names_the_options_of_pytest(pytester: pytest.Pytester) -> None:
+    pytester.makepyfile("def test_it(node): pass")
+    result = pytester.runpytest_subprocess(f"--loot-node={SIM}", "--loot-server=http://127.0.0.1:1")
+    result.stdout.fnmatch_lines(["*--loot-node and --loot-server cannot be used together*"])
+
+
 def test_labgrid_gives_the_node_and_its_power(tmp_path: Path) -> None:
     from labgrid import Environment
 
