@@ -49,7 +49,7 @@ func press(keys string) string { return "Keyboard.Press(" + format.Quote(keys) +
 func (g *Graph) actions(s *State) []action {
 	var all []action
 	switch v := s.View; {
-	case v.Twin || v.Kind == view.Nothing:
+	case v.Twin || v.Kind == view.Nothing || g.isRenamed(s):
 	case v.Kind == view.Menu:
 		all = g.menuActions(s)
 	case v.Kind == view.Window:
@@ -72,6 +72,20 @@ func (g *Graph) actions(s *State) []action {
 		}
 	}
 	return all
+}
+
+// isRenamed is true of a window with the menu bar of one under it. That is the same program on another document, and offers nothing new.
+func (g *Graph) isRenamed(s *State) bool {
+	titles := func(v *view.View) (captions []string) {
+		for _, c := range v.Controls {
+			if c.Role == view.MenuTitle {
+				captions = append(captions, c.Caption)
+			}
+		}
+		return captions
+	}
+	own := titles(s.View)
+	return own != nil && slices.ContainsFunc(g.States.Lineage(s)[1:], func(under *State) bool { return slices.Equal(titles(under.View), own) })
 }
 
 // use is the action of setting off a control.

@@ -11,13 +11,15 @@ import (
 	"github.com/lootrig/lootrig/scene/view"
 )
 
-// discover takes the nearest untried action again and again, until there is none or the time is up.
-func (e *explorer) discover(ctx context.Context, until time.Time) error {
+// discover takes the nearest untried action again and again, until there is none or the replay needs the time that is left.
+func (e *explorer) discover(ctx context.Context) error {
+	budget := time.Until(e.options.Deadline)
 	for err := e.restart(ctx); ; {
 		if err != nil {
 			return err
 		}
-		if time.Now().After(until) {
+		// A replay does not wait to see what comes, but it has checks to run.
+		if time.Until(e.options.Deadline) < min(max(2*e.acting, budget/4), budget/2) {
 			return e.endRound(ctx)
 		}
 		if e.at == nil {

@@ -77,6 +77,8 @@ type explorer struct {
 	// attempts counts the tries of each action, by its key, and idle the actions in a row that changed nothing.
 	attempts map[string]int
 	idle     int
+	// acting is the time taken by the LOOT that has passed.
+	acting time.Duration
 }
 
 // How long the screen must rest: after an action, after one that has shown no effect so far, and after the set-up.
@@ -96,8 +98,7 @@ func Explore(ctx context.Context, machine Machine, earlier *Graph, options Optio
 	e.Setup, e.Values = options.Setup, options.Values
 	inTime, cancel := context.WithDeadline(ctx, options.Deadline)
 	defer cancel()
-	// Replaying a step takes about as long as discovering it.
-	err := e.discover(inTime, time.Now().Add(time.Until(options.Deadline)/2))
+	err := e.discover(inTime)
 	if e.Findings != nil {
 		// Some time is left for shrinking them.
 		inTime, cancel = context.WithTimeout(inTime, time.Until(options.Deadline)*3/4)
@@ -135,7 +136,10 @@ func (e *explorer) permits(a action) bool {
 
 // run runs some LOOT. failure is the application's or the statement's, and err ends the exploration.
 func (e *explorer) run(ctx context.Context, source string) (failure, err error) {
-	err = e.machine.Run(ctx, source)
+	began := time.Now()
+	if err = e.machine.Run(ctx, source); err == nil {
+		e.acting += time.Since(began)
+	}
 	if code := status.Of(err); err != nil && ctx.Err() == nil && (code == status.Failed || code == status.Wrong) {
 		return errors.New(session.Bare(err)), nil
 	}

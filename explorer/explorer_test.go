@@ -104,6 +104,13 @@ func TestHarmIsLeftOutAndListedUnlessAllowed(t *testing.T) {
 	}
 }
 
+func TestTheSameProgramOnAnotherDocumentIsNotExploredAgain(t *testing.T) {
+	app := notes()
+	app.screens["more"] = screen{view.Menu, []string{"item:Example>Recipe"}, nil}
+	app.screens["Recipe"] = screen{view.Window, app.screens["Notes"].controls, nil}
+	has(t, transitions(t, save(t, trial{}.explore(t, app))), "More menu -[Example]-> Recipe", "!Recipe -[")
+}
+
 func TestFirmwareIsWalkedAndNothingIsSaved(t *testing.T) {
 	app := &fake{start: "Setup", screens: map[string]screen{
 		"Setup":        {view.Page, []string{"entry:Devices>Device List", "entry:Boot>Boot Manager", "entry:Continue>crash", "entry:Reset>crash"}, nil},

@@ -179,7 +179,7 @@ func (f *fake) Reopen() {}
 func notes() *fake {
 	return &fake{start: "Notes", screens: map[string]screen{
 		"Notes":    {view.Window, []string{"menu:File>file", "menu:Tools>tools", "button:Tidy up>Question"}, nil},
-		"file":     {view.Menu, []string{"item:New note>New", "item:Rename>Rename", "item:Save", "item:Delete all", "item:Quit>crash"}, nil},
+		"file":     {view.Menu, []string{"item:New note>New", "item:Rename>Rename", "item:Save", "item:Save all notes", "item:Delete all", "item:Quit>crash"}, nil},
 		"tools":    {view.Menu, []string{"item:More>more", "item:Format disk"}, nil},
 		"more":     {view.Menu, []string{"item:About>Version"}, nil},
 		"Version":  {view.Window, []string{"button:OK>back"}, []string{"Notes 1.0"}},

@@ -29,9 +29,11 @@ var (
 	// declines never do anything but leave.
 	declines = regexp.MustCompile(`(?i)^(cancel|close|no|back|dismiss|not now|abbrechen|schließen|nein|annuler|fermer|non|cancelar|cerrar|annulla|chiudi)$`)
 	submits  = regexp.MustCompile(`(?i)^(ok|apply|save|open|add|create|find|search|look up|go|jump( to)?|submit|send|next|finish|connect|select|choose|(sign|log) ?in)$`)
-	saves    = regexp.MustCompile(`(?i)^(save|write changes|commit|speichern|enregistrer|guardar|salvar?)( all| file| changes| project)?$`)
-	quits    = regexp.MustCompile(`(?i)(^|\band |& )(quit|exit|beenden|quitter|salir|esci|sair)\b`)
-	leaves   = anyOf(`contents manual handbook documentation website web_site homepage online wiki forum bug bugs feedback donate patreon translate terminal
+	saves    = regexp.MustCompile(`(?i)^(save|write changes|commit|speichern|enregistrer|guardar|salvar?)\b`)
+	// savesAnew asks where, and so replaces nothing unasked.
+	savesAnew = anyOf(`as with copy to unter sous como`)
+	quits     = regexp.MustCompile(`(?i)(^|\band |& )(quit|exit|beenden|quitter|salir|esci|sair)\b`)
+	leaves    = anyOf(`contents manual handbook documentation website web_site homepage online wiki forum bug bugs feedback donate patreon translate terminal
 		browser external file_manager containing_folder as_root faq feature_request`)
 	// vanishes are the actions after which no title need show.
 	vanishes = anyOf(`full_screen minimi[sz]e hide`)
@@ -68,7 +70,7 @@ func (g *Graph) harm(s *State, c view.Control) string {
 	case g.ends(s, c) || leaves.MatchString(c.Caption):
 		return leaving
 	// Other actions may have changed the document.
-	case g.States.Window(s).Parent == view.None && saves.MatchString(c.Caption) && !c.Asks:
+	case g.States.Window(s).Parent == view.None && saves.MatchString(c.Caption) && !c.Asks && !savesAnew.MatchString(c.Caption):
 		return saving
 	case declines.MatchString(c.Caption):
 		return ""

@@ -63,6 +63,10 @@ func (r reader) readMenu(rect image.Rectangle) menu {
 	lines, _ := r.on.Text.Lines(r.ctx, rect) // Read tells if the context has ended
 	lines = slices.DeleteFunc(lines, func(line text.Line) bool { return !geom.Centre(line.Rect()).In(rect) })
 	found := r.on.Survey(lines)
+	var places []image.Rectangle
+	for _, line := range lines {
+		places = append(places, line.Rect())
+	}
 	for _, line := range lines {
 		place := line.Rect()
 		if last := len(m.items) - 1; last >= 0 && geom.Centre(place).In(m.items[last].Rect) {
@@ -73,6 +77,7 @@ func (r reader) readMenu(rect image.Rectangle) menu {
 		if !legible {
 			continue
 		}
+		item.Disabled = r.on.Gadgets().Ink(place, item.Disabled, places).Enabled() != gadgets.On
 		item.Rect = image.Rect(rect.Min.X, place.Min.Y, rect.Max.X, place.Max.Y)
 		for _, g := range found {
 			if (g.Role == gadgets.TickBox || g.Role == gadgets.Radio) && geom.Centre(g.Rect).In(item.Rect) {
