@@ -16,6 +16,8 @@ type Place struct {
 	Greyed bool
 	// Doubt, if set, says why the phrase is not sure to be there. It completes "it is", and quotes nothing from the screen.
 	Doubt string
+	// Chance is how likely the phrase is there, against all else that could be read. It is 0 where that cannot be weighed.
+	Chance float64
 }
 
 const (
@@ -75,7 +77,7 @@ func (p *Page) placesIn(s *segment, q *query) (places []Place) {
 	for _, f := range p.findings(s, q) {
 		place := r.place(f, s.rectOf(f.span, f.words))
 		if q.illegible && !r.exact && q.expression == nil {
-			place.Doubt = illegible
+			place.Doubt, place.Chance = illegible, 0
 		}
 		if !p.outdone(s, place.Rect) {
 			place.Greyed = p.greyed(s, f.span)
@@ -92,7 +94,7 @@ func (r *reading) place(f finding, rect image.Rectangle) Place {
 			all += significant(c.String())
 		}
 	}
-	place := Place{Rect: rect, Share: min(float64(1+significant(f.words))/float64(1+all), 1)}
+	place := Place{Rect: rect, Chance: f.chance, Share: min(float64(1+significant(f.words))/float64(1+all), 1)}
 	if f.wary < f.sure {
 		place.Doubt = unclear
 	}
