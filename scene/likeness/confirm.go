@@ -28,7 +28,7 @@ func (s *Screen) confirm(m *meaning, c *candidate) bool {
 		if !found {
 			return false
 		}
-		if i := len(c.found) - len(m.Captions); m.Icons[i].Roles != nil && m.fills[i].mayDiffer(fillingOf(s.picture, place), gadgets.State(m.Icons[i].State)) {
+		if i := len(c.found) - len(m.Captions); m.Icons[i].Roles != nil && m.fills[i].mayDiffer(fillingOf(s.picture, place), gadgets.State(m.Icons[i].State), m.isGreyed()) {
 			c.Doubt = cmp.Or(c.Doubt, unclearState)
 		}
 		c.found = append(c.found, place)

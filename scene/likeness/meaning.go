@@ -38,3 +38,8 @@ func newMeaning(alike patterns.Alike) *meaning {
 	}
 	return m
 }
+
+// isGreyed reports whether its first caption was that of a disabled gadget.
+func (m *meaning) isGreyed() bool {
+	return len(m.Captions) > 0 && (m.Captions[0].Greyed || m.Captions[0].Disabled != nil && *m.Captions[0].Disabled)
+}

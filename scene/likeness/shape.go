@@ -229,6 +229,11 @@ func (s *shape) fits(other *drawing) (score float64, alike bool) {
 			return 0, false
 		}
 	}
+	// A plain patch of colour has nothing but its shade.
+	const otherShade = 50
+	if s.isColoured && max(rough, otherRough) < drawnOn && math.Abs(s.ground.y+level*s.step-other.ground.y-otherLevel*other.step) > otherShade {
+		return 0, false
+	}
 	const largestLamp = 16 // pixels; a larger one keeps its outline
 	if s.isColoured && min(side(s.rect), side(other.rect)) <= largestLamp && min(level, otherLevel) > 0.5 && max(rough, otherRough) < drawnOn {
 		limit = ofALamp

@@ -67,11 +67,16 @@ type filling struct {
 	mark   float64
 	// dithered is set for a chequer of pixels, by which older toolkits show a mixed box.
 	dithered bool
+	// grey is set for a box that is filled with a middle grey, as a web page fades a white one.
+	grey bool
 }
 
 func fillingOf(picture *image.YCbCr, box image.Rectangle) filling {
 	const chequer = 10 // levels
 	f := filling{colour: median(picture, box)}
+	ground := groundOf(picture, box.Inset(-1))
+	strength := contrast(f.colour.y-ground.y, ground)
+	f.grey = f.colour.chroma() < coloured && strength > 0.4 && strength < 0.8
 	luma := func(x, y int) int { return int(picture.Y[picture.YOffset(x, y)]) }
 	inside, middle := box.Inset((side(box)+2)/4).Intersect(picture.Rect.Inset(1)), geom.Centre(box)
 	darkest, lightest, chequered := math.MaxUint8, 0, 0
@@ -92,7 +97,8 @@ func fillingOf(picture *image.YCbCr, box image.Rectangle) filling {
 }
 
 // mayDiffer reports whether a box that passes for being in the same state as another may be in another.
-func (was filling) mayDiffer(is filling, state gadgets.State) bool {
+// Some themes draw a disabled box alike whether it is ticked or mixed.
+func (was filling) mayDiffer(is filling, state gadgets.State, greyed bool) bool {
 	const blank, marked = 4, 10
-	return was.dithered != is.dithered || state != gadgets.On && min(was.mark, is.mark) < blank && max(was.mark, is.mark) >= marked
+	return was.grey || is.grey || greyed && max(was.mark, is.mark) >= marked || was.dithered != is.dithered || state != gadgets.On && min(was.mark, is.mark) < blank && max(was.mark, is.mark) >= marked
 }
