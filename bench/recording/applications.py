@@ -247,6 +247,40 @@ def start_featherpad(desk: Desk) -> None:
     maximise(desk, "birds.txt")
 
 
+def start_archiver(desk: Desk) -> None:
+    for name in "anchor barrel compass dinghy ensign fathom galley harbour jetty keel lantern mast".split():
+        desk.write(f"boat/{name}.txt", f"This is the {name}.\n")
+    desk.write("boat/cabin/bunk.txt", "This is the bunk.\n")
+    desk.write("papers/readme.txt", "Keep this.\n")
+    desk.run("tar", "--mtime=2020-02-02", "--sort=name", "-cf", "boat.tar", "boat")
+    desk.start("xarchiver", "boat.tar")
+    maximise(desk, "boat.tar")
+
+
+def start_poedit(desk: Desk) -> None:
+    words = "Breakfast Luggage Platform Ticket Window Delay Harbour Airport Bicycle Passport Suitcase Timetable Entrance Ferry".split()
+    desk.write("travel.po", 'msgid ""\nmsgstr ""\n"Language: de\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n' + "".join(f'\nmsgid "{word}"\nmsgstr ""\n' for word in words))
+    desk.start("dbus-run-session", "poedit", "travel.po")
+    maximise(desk, "travel.po")
+
+
+def start_pluma(desk: Desk) -> None:
+    trees = "alder birch cedar damson elder fig ginkgo hazel juniper larch maple oak poplar quince rowan spruce teak walnut willow yew".split()
+    desk.write("papers/trees.txt", "".join(f"{how} {tree}\n" for how in ("plant", "water", "prune") for tree in trees))
+    desk.start("dbus-run-session", "pluma", "papers/trees.txt")
+    maximise(desk, "trees.txt")
+
+
+def start_qterminal(desk: Desk) -> None:
+    desk.env["QT_STYLE_OVERRIDE"] = "adwaita-dark" if desk.look.dark else "adwaita"
+    desk.start("dbus-run-session", "qterminal", "-e", "cat")
+    maximise(desk, "Shell|cat|QTerminal")
+
+
+def qterminal_outcome(desk: Desk) -> str:
+    return "\n".join(line for line in desk.read(".config/qterminal.org/qterminal.ini").splitlines() if not re.search("@|(?i:font)", line))
+
+
 SESSIONS = {
     "keepass": Session(start_keepass, sessions.keepass, keepass_outcome),
     "editor": Session(start_editor, sessions.editor, editor_outcome),
@@ -264,4 +298,8 @@ SESSIONS = {
     "manager": Session(start_manager, sessions.manager, files_outcome),
     "thunar": Session(start_thunar, sessions.thunar, files_outcome),
     "featherpad": Session(start_featherpad, sessions.featherpad, files_outcome),
+    "archiver": Session(start_archiver, sessions.archiver, lambda desk: files_outcome(desk) + desk.run("tar", "-tf", "boat.tar")),
+    "poedit": Session(start_poedit, sessions.poedit, lambda desk: re.sub('"P.*-Date.*', "", desk.read("travel.po"))),
+    "pluma": Session(start_pluma, sessions.pluma, files_outcome),
+    "qterminal": Session(start_qterminal, sessions.qterminal, qterminal_outcome),
 }
