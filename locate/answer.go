@@ -30,7 +30,7 @@ type Place struct {
 	Verdict Verdict
 	// Cause explains any other verdict than There. It completes "it is", and quotes nothing from the screen.
 	Cause string
-	// Alike means that it rests on a picture's likeness.
+	// Alike means that it rests on a picture's likeness, or on words that are only likely.
 	Alike bool
 }
 

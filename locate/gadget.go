@@ -92,6 +92,9 @@ func (s *search) enabled(n *node, area image.Rectangle) Answer {
 	return filter(of, func(p Place) (Place, bool) {
 		switch s.enabledState(n.of, p) {
 		case gadgets.Unclear:
+			if n.of.root().orLikely {
+				return p.given(Place{Alike: true}), true
+			}
 			return p.given(doubt("not clearly enabled or disabled")), true
 		case gadgets.On:
 			return p, true

@@ -25,7 +25,8 @@ type node struct {
 	of, other     Locator
 	picture, look *patterns.Pattern
 	phrase        text.Phrase
-	orGreyed      bool
+	// orGreyed accepts words that are greyed out, and orLikely those that are only a likely reading.
+	orGreyed, orLikely bool
 	// orAlike lets a picture be found by likeness, which exactly forbids.
 	orAlike, exactly bool
 	font             *cells.Font
@@ -70,6 +71,8 @@ const (
 	tab
 	certain
 	possible
+	likely
+	among
 	caret
 	compartment
 	inFront
@@ -164,7 +167,7 @@ var phrases = map[kind]string{
 	through: "the span from $1 to $2", box: "the box around $1", field: "the box beside $1", largestBox: "the largest box in $1",
 	indicator: "the tick box or circle before $1", ticked: "a tick in $1", highlighted: "a highlight on $1",
 	mixed: "a mixed state in $1", enabled: "$1", expected: "$1", button: "$1", label: "$1", marked: "$1", labelling: "$1", tab: "$1", indicated: "$1",
-	certain: "$1", possible: "$1", caret: "a caret in $1", compartment: "$1",
+	certain: "$1", possible: "$1", likely: "$1", among: "$1", caret: "a caret in $1", compartment: "$1",
 	inFront: "the tab $1, in front,", fresh: "newly shown text $1", titled: "$1", former: "$1, as it was before scrolling,",
 	cell: "the cell of $1 under $2", child: "$1 under $2", link: "the link $1",
 	track: "the track beside $1", knob: "the knob on $1", filled: "the filled part of $1",

@@ -27,6 +27,10 @@ func (s *search) relate(n *node, area image.Rectangle) Answer {
 		return s.titles(s.find(n.of, area))
 	case former:
 		return s.formerly(n)
+	case likely:
+		return surest(s.find(n.of, area))
+	case among:
+		return s.among(n, area)
 	case best:
 		return wholest(s.find(n.of, area))
 	case highlighted:

@@ -106,7 +106,8 @@ func (s *search) words(n *node, area image.Rectangle) (answer Answer) {
 	s.err = cmp.Or(s.err, err)
 	for _, f := range found {
 		p := Place{Match: patterns.Match{Rect: f.Rect, Click: geom.Centre(f.Rect), Score: f.Share, Engine: textEngine}}
-		if f.Doubt != "" {
+		p.Alike = f.Doubt != "" && n.orLikely && isLikely(n.phrase, f)
+		if f.Doubt != "" && !p.Alike {
 			p.Verdict, p.Cause = Perhaps, f.Doubt
 		}
 		if f.Greyed && !n.orGreyed {

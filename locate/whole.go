@@ -62,7 +62,7 @@ func (s *search) asLabel(words node, p Place) (Place, bool) {
 
 func (s *search) asCaption(words node, p Place) (Place, bool) {
 	whole, isWhole := s.asWhole(words, p.Rect, p)
-	if isWhole && whole.Verdict == There {
+	if isWhole && whole.Verdict == There && !whole.Alike {
 		return whole, true
 	}
 	left, right, has := s.clearOfMarks(p.Rect)
@@ -70,8 +70,8 @@ func (s *search) asCaption(words node, p Place) (Place, bool) {
 		return whole, isWhole
 	}
 	words.orGreyed = true
-	if again, there := s.alone(words, p.Rect, left, right); there {
-		p.Verdict, p.Cause = again.Verdict, again.Cause
+	if again, there := s.alone(words, p.Rect, left, right); there && (!isWhole || again.Verdict <= whole.Verdict) {
+		p.Verdict, p.Cause, p.Alike = again.Verdict, again.Cause, again.Alike
 		return p, true
 	}
 	return whole, isWhole

@@ -37,6 +37,7 @@ type Entry struct {
 const (
 	RoleTarget = "target"
 	RoleIcon   = "icon"
+	RoleRow    = "row"
 	RoleResult = "result"
 	RoleTitle  = "title"
 )
@@ -110,8 +111,8 @@ func (l *Library) Save(ctx context.Context, used []*Entry) (int, error) {
 	dir := filepath.Dir(l.script)
 	for i, entry := range fresh {
 		stem := cmp.Or(slug(words[i]), entry.role)
-		if entry.role == RoleIcon {
-			stem = RoleIcon // it may read as a letter
+		if entry.role == RoleIcon || entry.role == RoleRow {
+			stem = entry.role // an icon may read as a letter
 		}
 		for n := 1; entry.Name == ""; n++ {
 			name := stem

@@ -24,6 +24,8 @@ type check struct {
 	// mostWords, if above zero, is how many words there are in the window whose title is the phrase.
 	mostWords int
 	rect      image.Rectangle
+	// lone is set for one character that nothing ties to its place.
+	lone bool
 }
 
 // evidence is checks that hold on one screen. If it is sure, each is false on the other end of the step.
@@ -175,7 +177,7 @@ func digits(c caption) int { return len(keep(c.line, hasDigit)) }
 
 // add takes a caption's phrase, and the moment at which its line came.
 func (e *evidence) add(c caption, p phrase, lines []dated) {
-	next := evidence{checks: []check{{phrase: p, rect: c.rect}}, sure: true}
+	next := evidence{checks: []check{{phrase: p, rect: c.rect, lone: c.isSingle() && !p.isNarrowed()}}, sure: true}
 	if p.locator == words(c.words()).caption().locator {
 		next.checks[0].caption = c.words()
 	}

@@ -55,7 +55,11 @@ func (s *session) gadgetOf(t target) code {
 	if t.class != pushButton && t.class != textBox || !s.isOnlyAt(asGadget(words(t.caption), t.class, phrase{}), t.on, t.rect) {
 		return code{}
 	}
-	return codef("%s(%v)", t.class, words(t.caption))
+	// Of like captions the class must choose, and Caption would take the one that reads best.
+	if t.anchor.isNarrowed() || t.class == textBox && !s.isOnlyAt(words(t.caption).caption().orGreyed().field(), t.on, t.rect) {
+		return codef("%s(%v)", t.class, words(t.caption).code)
+	}
+	return codef("%s(%v)", t.class, words(t.caption).caption())
 }
 
 // classAt gives the class of the window that holds a target. It is not yet one of the script's.
@@ -124,7 +128,7 @@ func (s *session) planClass(a, earlier *action) {
 	fresh := member{name: format.Name(t.caption), class: t.class, id: words(t.caption)}
 	if t.caption == "" {
 		// Only a bare picture can be an icon's id.
-		if t.anchor.locator.Pattern() == nil || t.anchor.locator != t.anchor.locator.Unnarrowed() || t.format != t.anchor.format {
+		if t.anchor.locator.HasWords() || t.anchor.isNarrowed() || !t.isBare() {
 			return
 		}
 		fresh = member{name: "Icon", class: pushButton, id: t.anchor}
@@ -156,7 +160,7 @@ func (s *script) declarations() (lines []code) {
 		lines = append(lines, section("Menus:", keep(own, func(m member) bool { return m.id.isZero() }))...)
 		lines = append(lines, section("Gadgets:", keep(own, func(m member) bool { return !m.id.isZero() }))...)
 		if c.file == "" {
-			lines = append(lines, codef("Operations:\n%s() { SetId(%v) }", c.name, c.id))
+			lines = append(lines, codef("Operations:\n%s() { SetId(%v) }", c.name, c.id.code))
 		}
 		lines = append(lines, codef("end"))
 	}
@@ -171,7 +175,7 @@ func section(heading string, members []member) (lines []code) {
 		if m.id.isZero() {
 			lines = append(lines, codef("%s: %s", m.name, m.class))
 		} else {
-			lines = append(lines, codef("%s(%v): %s", m.name, m.id, m.class))
+			lines = append(lines, codef("%s(%v): %s", m.name, m.id.code, m.class))
 		}
 	}
 	return lines

@@ -103,7 +103,7 @@ func TestADeletedRowIsCheckedAndNotTheOneThatFollowsIntoView(t *testing.T) {
 	d.list("Apples", "Carrots", "Dates", "Flour", "Garlic")
 	d.show(look)
 	r := d.save()
-	r.has(t, `WaitGone(Text("Bread")`)
+	r.has(t, `WaitGone(Caption("Bread")`)
 	r.lacks(t, "Garlic")
 }
 
@@ -116,7 +116,7 @@ func TestAClickAtTheEdgeOfARowTakesTheRowThatItSelects(t *testing.T) {
 	d.Fill(image.Rect(20, 78, 400, 112), screentest.Grey(200))
 	d.Text(image.Pt(40, 88), "Bread", color.Black)
 	d.show(look)
-	d.save().has(t, `Mouse.Click(Text("Bread")`)
+	d.save().has(t, `Mouse.Click(Caption("Bread")`)
 }
 
 func TestALineThatScrollsInIsChecked(t *testing.T) {
@@ -127,7 +127,7 @@ func TestALineThatScrollsInIsChecked(t *testing.T) {
 	d.press(hid.KeyEnter)
 	d.list("Bread", "Carrots", "Dates", "Flour", "Garlic")
 	d.show(look)
-	d.save().has(t, `Wait(Text("Garlic")`)
+	d.save().has(t, `Wait(Caption("Garlic")`)
 }
 
 // chooseForApples clicks Remember in the context menu of a list's first line.
@@ -148,7 +148,7 @@ func TestWhatAContextMenuRemovesIsChecked(t *testing.T) {
 	d.chooseForApples()
 	d.list("", "Bread", "Carrots")
 	d.show(look)
-	d.save().has(t, `WaitGone(Text("Apples")`)
+	d.save().has(t, `WaitGone(Caption("Apples")`)
 }
 
 func TestWhatAMenuCoveredIsNoCheckOfItsItem(t *testing.T) {
@@ -160,7 +160,7 @@ func TestWhatAMenuCoveredIsNoCheckOfItsItem(t *testing.T) {
 	d.Text(image.Pt(400, 324), "was noted", color.Black)
 	d.show(look)
 	r := d.save()
-	r.has(t, `ClickItem(Text("Remember")`, "was noted")
+	r.has(t, `ClickItem(Caption("Remember")`, "was noted")
 	r.lacks(t, `"Bread"`)
 }
 
@@ -266,7 +266,7 @@ func TestALineWithRoomAfterItIsCheckedWhole(t *testing.T) {
 	d.press(hid.KeyEnter)
 	d.list("sweep the hall and the stairs", "paint the porch")
 	d.show(look)
-	d.save().has(t, `Text("sweep the hall and the stairs").Caption()`)
+	d.save().has(t, `Caption("sweep the hall and the stairs")`)
 }
 
 func TestAPaleIconIsKnownByTheNameUnderIt(t *testing.T) {
@@ -281,7 +281,7 @@ func TestAPaleIconIsKnownByTheNameUnderIt(t *testing.T) {
 	d.click(image.Pt(250, 120), hid.RightButton)
 	d.Text(image.Pt(300, 300), "Properties", color.Black)
 	d.show(look)
-	d.save().has(t, `ClickRight(Beside(Text("report").Caption(), 0, -`)
+	d.save().has(t, `ClickRight(Beside(Caption("report"), 0, -`)
 }
 
 func TestACheckLeavesOutQuotedNamesAndBars(t *testing.T) {
@@ -292,7 +292,7 @@ func TestACheckLeavesOutQuotedNamesAndBars(t *testing.T) {
 	d.press(hid.KeyEnter)
 	d.list(`"brochure" has 22 bytes`)
 	d.show(look)
-	d.save().has(t, `Wait(Text("has 22 bytes"))`)
+	d.save().has(t, `Wait(Text("has 22 bytes").Likely())`)
 }
 
 func TestAnIconIsCutAsItWasBeforeThePointerLitIt(t *testing.T) {
@@ -314,7 +314,7 @@ func TestAnIconIsCutAsItWasBeforeThePointerLitIt(t *testing.T) {
 	d.list("The entry was added")
 	d.show(look)
 	r := d.save()
-	r.has(t, `Mouse.Click(Pattern("icon"))`)
+	r.has(t, `Mouse.Click(Pattern("icon")`)
 	icon, err := frame.Load(filepath.Join(filepath.Dir(r.Path), "patterns", "icon.png"))
 	Must(t, err)
 	if ground := frame.Median(icon, icon.Rect).Y; ground < 250 {

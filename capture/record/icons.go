@@ -8,7 +8,9 @@ import (
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
+	"github.com/lootrig/lootrig/scene/likeness"
 	"github.com/lootrig/lootrig/scene/shapes"
+	"github.com/lootrig/lootrig/scene/text"
 )
 
 // iconsAt lists the icons that a click may be on. A drawing beyond the edge of the clicked gadget is no part of it.
@@ -82,15 +84,6 @@ func (s *session) nameUnder(on *cut.Screen, icon image.Rectangle) (caption, bool
 	return caption{}, false
 }
 
-// onIconByWords is for an icon that has no likeness, and is so near to some words that no font takes their distance off it.
-func (s *session) onIconByWords(c click, on *cut.Screen) (target, bool) {
-	for _, icon := range first(s.iconsAt(c.at, on), 1) {
-		c.at, c.left = geom.Centre(icon), c.pressed
-		return s.besideWordsIn(c, on, icon, icon.Inset(-textHeight(on)/3))
-	}
-	return target{}, false
-}
-
 // byIcon aims at the middle of an icon.
 func (s *session) byIcon(on *cut.Screen, icon image.Rectangle) (target, bool) {
 	picture, err := on.Areas(nil, cut.Grow(icon, cut.IconMargin))
@@ -102,7 +95,53 @@ func (s *session) byIcon(on *cut.Screen, icon image.Rectangle) (target, bool) {
 		return m.Rect.In(picture.Rect.Inset(-2)) && (s.Exact || p.HasLikeness())
 	})
 	p, found := s.pinnedIcon(pictured(entry), on, icon)
+	if !found {
+		p = pictured(entry)
+	}
+	if seated, fits := s.inItsRow(p, on, picture.Rect); fits {
+		return at(seated, on, picture.Rect), true
+	}
 	return at(p, on, picture.Rect), found && (s.Exact || entry.HasLikeness())
+}
+
+// inItsRow adds to a picture one of what stands beside it, or else above and below, if that tells its place from all others.
+func (s *session) inItsRow(p phrase, on *cut.Screen, place image.Rectangle) (phrase, bool) {
+	const neighbours = 3
+	if s.Exact {
+		return p, false
+	}
+	masks := slices.Clone(on.Masks)
+	for _, line := range keep(s.lines(on), func(l text.Line) bool { return !s.mayQuote(l) }) {
+		masks = append(masks, line.Rect().Inset(-2))
+	}
+	middle, side := geom.Centre(place), max(place.Dx(), place.Dy())
+	square := image.Rect(0, 0, side, side).Add(middle.Sub(image.Pt(side/2, side/2)))
+	reach := neighbours * max(side, 3*textHeight(on)/2)
+	for _, reach := range []image.Point{{reach, 0}, {0, reach}} {
+		row, err := on.Under(masks...).Areas(&middle, cut.Grow(square, reach))
+		if err != nil {
+			continue
+		}
+		seats, _ := on.Scene().Likeness.FindSeats(s.ctx, row.Pattern, place.Size(), p.isNarrowed()) // it fails only if its context ends
+		if !slices.ContainsFunc(seats, func(seat likeness.Seat) bool { return seat.Click.In(place) }) {
+			continue
+		}
+		seated := p.among(s.library.Add(on, row.Exact(), cut.RoleRow, func(_ *patterns.Pattern, m patterns.Match) bool { return m.Click == middle }))
+		return seated, s.isOnlyAt(seated, on, place)
+	}
+	return p, false
+}
+
+// onPatch is for a click on something that is traced neither as words nor as an icon. It takes a square around the point, in its row.
+func (s *session) onPatch(c click, on *cut.Screen) (target, bool) {
+	patch := image.Rectangle{c.at, c.at}.Inset(-textHeight(on))
+	picture, err := on.Areas(nil, patch)
+	if err != nil || s.Exact || picture.Rect != patch || isHidden(on, patch) || s.ticks(patch, c.seen) {
+		return target{}, false
+	}
+	entry := s.library.Add(on, picture.Exact(), cut.RoleTarget, func(_ *patterns.Pattern, m patterns.Match) bool { return m.Rect == patch })
+	p, found := s.inItsRow(pictured(entry), on, patch)
+	return at(p, on, patch), found
 }
 
 // buttonSign matches the characters that are drawn on buttons. Any small mark can read as a full stop.
@@ -118,27 +157,6 @@ func (s *session) onSign(c click, on *cut.Screen) (target, bool) {
 		for _, p := range []phrase{sign, sign.sure()} {
 			if p, found := s.pinned(p, on, w.Rect); found {
 				return at(p, on, w.Rect), true
-			}
-		}
-	}
-	return target{}, false
-}
-
-// besideIcon is for an icon that has no likeness. It goes by the next in its row, as a tool bar grows with its icons.
-func (s *session) besideIcon(c click, on *cut.Screen) (target, bool) {
-	const reach = 6 // text heights
-	h := textHeight(on)
-	for away := h; away <= reach*h && !s.Exact; away += h / 2 {
-		for _, x := range []int{c.at.X - away, c.at.X + away} {
-			for _, icon := range first(s.iconsAt(image.Pt(x, c.at.Y), on), 1) {
-				gap := geom.Distance(c.at, icon)
-				// The drift of that distance must stay within half an icon.
-				if gap.Y > 0 || gap.X == 0 || 2*gap.X > drift*icon.Dy() {
-					continue
-				}
-				if t, found := s.byIcon(on, icon); found && !t.anchor.isExact() {
-					return beside(t, c.at), true
-				}
 			}
 		}
 	}

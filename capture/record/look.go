@@ -42,7 +42,7 @@ func (s *session) planLook(a *action, t stretch) {
 	}
 	own := a.target
 	a.selects = a.kind == clicking && a.count == 1 && a.buttons == hid.LeftButton && !a.closes && a.menu.Empty() &&
-		!own.anchor.isZero() && own.format == own.anchor.format && (shaded(own.rect) || !own.anchor.locator.HasWords() && reshaped(own.rect))
+		own.isBare() && (shaded(own.rect) || !own.anchor.locator.HasWords() && reshaped(own.rect))
 	if !a.selects {
 		a.redrawn = s.firstAlone(keep(candidates, func(c caption) bool { return shaded(c.rect) && s.stayed(c, later) && s.standsOut(c, later) }))
 	}

@@ -48,11 +48,11 @@ func (s *session) besideWordsIn(c click, on *cut.Screen, own, room image.Rectang
 	return target{}, false
 }
 
-// roomAt is the plain ground around a point, or the word that it is on, even one that cannot be read for sure.
+// roomAt is the plain ground around a point, or the word that it is on, even one that cannot be read for sure. A row of icons reads as a taller word.
 func (s *session) roomAt(on *cut.Screen, point image.Point) image.Rectangle {
 	lines := s.lines(on)
 	for _, word := range slices.Concat(lines...) {
-		if area := word.Rect.Inset(-2); point.In(area) && word.Rect.Dx() > word.Rect.Dy() {
+		if area := word.Rect.Inset(-2); point.In(area) && word.Rect.Dx() > word.Rect.Dy() && 3*word.Rect.Dy() <= 4*textHeight(on) {
 			return area
 		}
 	}

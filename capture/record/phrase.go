@@ -42,12 +42,31 @@ func (p patternName) String() string { return format.Quote(p.Name) }
 type phrase struct {
 	code
 	locator locate.Locator
+	// final, if set, is how a script writes it where it is not narrowed further. Words are proved for sure, and then need only be likely.
+	final code
 	// skipsDoubts is set if it leaves out places in doubt.
 	skipsDoubts bool
+	// seated is set if a picture of its row finds it in other looks.
+	seated bool
 }
 
 func words(w string) phrase {
-	return phrase{code: codef("Text(%s)", format.Quote(w)), locator: locate.Text(text.Phrase{Words: w})}
+	return phrase{code: codef("Text(%s)", format.Quote(w)), locator: locate.Text(text.Phrase{Words: w})}.likely()
+}
+
+// likely ends a phrase of words with Likely.
+func (p phrase) likely() phrase {
+	if p.locator.HasWords() {
+		p.final = codef("%v.Likely()", p.code)
+	}
+	return p
+}
+
+func (p phrase) String() string {
+	if p.final.format == "" {
+		return p.code.String()
+	}
+	return p.final.String()
 }
 
 func matching(expression string) phrase {
@@ -64,7 +83,8 @@ func (p phrase) isNarrowed() bool { return p.locator != p.locator.Unnarrowed() }
 
 // isExact reports whether it needs a picture that is found only in the look of the recording.
 func (p phrase) isExact() bool {
-	return len(p.entries()) > 0 && p.locator == p.locator.Exactly() || slices.ContainsFunc(p.entries(), func(e *cut.Entry) bool { return !e.HasLikeness() })
+	lacksLikeness := slices.ContainsFunc(p.entries(), func(e *cut.Entry) bool { return !e.HasLikeness() })
+	return !p.seated && (lacksLikeness || len(p.entries()) > 0 && p.locator == p.locator.Exactly())
 }
 
 // inAnyLook is its locator as a run has it before any picture has matched exactly.
@@ -73,14 +93,20 @@ func (p phrase) inAnyLook() locate.Locator {
 }
 
 func (p phrase) member(name string, l locate.Locator) phrase {
-	return phrase{code: codef("%v.%s()", p, name), locator: l, skipsDoubts: p.skipsDoubts}
+	return phrase{code: codef("%v.%s()", p.code, name), final: codef("%v.%s()", p, name), locator: l, skipsDoubts: p.skipsDoubts}
 }
 
 func (p phrase) relation(name string, l locate.Locator, other any) phrase {
-	return phrase{code: codef("%v.%s(%v)", p, name, other), locator: l, skipsDoubts: p.skipsDoubts}
+	return phrase{code: codef("%v.%s(%v)", p.code, name, other), locator: l, skipsDoubts: p.skipsDoubts}.likely()
 }
 
-func (p phrase) caption() phrase     { return p.member("Caption", p.locator.Caption()) }
+// caption is for a phrase that is only some words.
+func (p phrase) caption() phrase {
+	whole := p.member("Caption", p.locator.Caption())
+	whole.final = codef("Caption(%s)", p.args...)
+	return whole
+}
+
 func (p phrase) orGreyed() phrase    { return p.member("OrGreyed", p.locator.OrGreyed()) }
 func (p phrase) window() phrase      { return p.member("Window", p.locator.Window(nil)) }
 func (p phrase) field() phrase       { return p.member("Field", p.locator.Field()) }
@@ -91,14 +117,22 @@ func (p phrase) highlighted() phrase { return p.member("Highlighted", p.locator.
 func (p phrase) nth(n int) phrase    { return p.relation("Nth", p.locator.Nth(n), n) }
 
 func (p phrase) sure() phrase {
-	p = p.member("Sure", p.locator.Sure())
-	p.skipsDoubts = true
+	p.code, p.locator, p.skipsDoubts = codef("%v.Sure()", p.code), p.locator.Sure(), true
 	return p
 }
 
-func (p phrase) rightOf(o phrase) phrase {
-	return p.relation("RightOf", p.locator.RightOf(o.locator), o)
+// among takes the picture of an icon's row.
+func (p phrase) among(row *cut.Entry) phrase {
+	return phrase{code: codef("%v.Among(%v)", p, pictured(row)), locator: p.locator.Among(row.Pattern), seated: true}
 }
-func (p phrase) below(o phrase) phrase  { return p.relation("Below", p.locator.Below(o.locator), o) }
-func (p phrase) inside(o phrase) phrase { return p.relation("Inside", p.locator.Inside(o.locator), o) }
-func (p phrase) cell(o phrase) phrase   { return p.relation("Cell", p.locator.Cell(o.locator), o) }
+
+func (p phrase) rightOf(o phrase) phrase {
+	return p.relation("RightOf", p.locator.RightOf(o.locator), o.code)
+}
+func (p phrase) below(o phrase) phrase {
+	return p.relation("Below", p.locator.Below(o.locator), o.code)
+}
+func (p phrase) inside(o phrase) phrase {
+	return p.relation("Inside", p.locator.Inside(o.locator), o.code)
+}
+func (p phrase) cell(o phrase) phrase { return p.relation("Cell", p.locator.Cell(o.locator), o.code) }

@@ -114,7 +114,7 @@ func TestATourReplaysUnedited(t *testing.T) {
 		t.Errorf("%+v", r.Summary)
 	}
 	r.has(t, `Keyboard.Type("Mark\tSmith")`, `Keyboard.Type("Nobody\tAtAll\n")`, `Keyboard.Press("Ctrl+F")`)
-	r.has(t, `Mouse.Click(Text("View").Caption())`, `PushButton(Text("Find")).Click()`, `TextBox(Text("Message")).Click()`, `OnOffButton(Text("Show ages")).IsOn()`)
+	r.has(t, `Mouse.Click(Caption("View"))`, `PushButton(Caption("Find")).Click()`, `TextBox(Caption("Message")).Click()`, `OnOffButton(Caption("Show ages")).IsOn()`)
 	r.replays(t, "hover=on&seed=2", "seed=3&speed=0.33&delay=300ms&lag=100ms", "theme=dark", "font=medium", "scale=1.25", "scale=2")
 
 	t.Run("in a third of the time", func(t *testing.T) {

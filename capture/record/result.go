@@ -165,6 +165,10 @@ func (s *session) judge(t stretch, lasts func(dated) bool) (r result) {
 	if !s.Exact && len(fresh.checks) > 0 && !fresh.checks[0].locator.HasWords() && !s.needsPicture(t, came, fresh) {
 		fresh = evidence{}
 	}
+	// A lone character is the likeliest to be missed in another font.
+	if firm := keep(fresh.checks, func(c check) bool { return !c.lone }); len(firm)+len(states) > 0 {
+		fresh.checks = firm
+	}
 	if fresh.sure || len(fresh.checks) > 0 && !gone.sure {
 		r.came, r.again, r.took = fresh.checks, !fresh.sure, fresh.at.Sub(t.start)
 	}

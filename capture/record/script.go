@@ -59,9 +59,9 @@ func (s *script) wait(how string, checks []check, took time.Duration) {
 		}
 		switch {
 		case c.state == gadgets.On:
-			s.say("Eventually(%s(%v).IsOn())", c.class, words(c.caption))
+			s.say("Eventually(%s(%v).IsOn())", c.class, words(c.caption).caption())
 		case c.state == gadgets.Off:
-			s.say("Eventually(not %s(%v).IsOn())", c.class, words(c.caption))
+			s.say("Eventually(not %s(%v).IsOn())", c.class, words(c.caption).caption())
 		case c.mostWords > 0:
 			s.say("ExpectWords(%v, %d)", c, c.mostWords)
 		case took > usualWait:

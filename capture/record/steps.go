@@ -50,6 +50,8 @@ func (s *session) step(a, next *action) {
 	}
 	if a.scrolled && leadsOn {
 		a.came = []check{{phrase: next.target.anchor}}
+	} else if a.scrolled && next.kind != scrolling && next.via.anchor.isZero() && next.target.anchor.locator.HasWords() {
+		a.came = append(first(a.came, 1), check{phrase: next.target.anchor}) // it may have gone by in another font
 	}
 	if a.isUnchecked(next) && !leadsOn {
 		a.target.doubt = cmp.Or(a.target.doubt, "nothing lasting on the screen shows that it had an effect")
@@ -192,7 +194,11 @@ func (s *session) mouse(a *action) {
 	}
 	switch {
 	case a.scrolled:
-		s.say("ScrollUntil(%v, %d, %v)", a.target, a.count, a.came[0])
+		wanted := codef("%v", a.came[0])
+		for _, c := range a.came[1:] {
+			wanted = codef("%v, %v", wanted, c)
+		}
+		s.say("ScrollUntil(%v, %d, %v)", a.target, a.count, wanted)
 		a.result = result{}
 	case a.kind == scrolling:
 		s.say("Mouse.Scroll(%v, %d)", a.target, a.count)

@@ -27,8 +27,11 @@ type target struct {
 }
 
 func at(anchor phrase, on *cut.Screen, rect image.Rectangle) target {
-	return target{code: anchor.code, anchor: anchor, rect: rect, on: on}
+	return target{code: codef("%v", anchor), anchor: anchor, rect: rect, on: on}
 }
+
+// isBare reports whether it is the middle of its anchor.
+func (t target) isBare() bool { return t.format == "%v" }
 
 // click is a use of the mouse that needs a target.
 type click struct {
@@ -42,7 +45,7 @@ type click struct {
 }
 
 // aim finds a target that the film proves: one that is in a single place, from which a click lands on the same gadget.
-// Words come first, then an icon, then a distance from either, and last an exact picture.
+// Words come first, then an icon, then a distance from words, and last a picture of whatever is there.
 func (s *session) aim(c click) target {
 	screen := s.view(c.seen)
 	if screen == nil {
@@ -61,7 +64,7 @@ func (s *session) aim(c click) target {
 		ways = append(ways, s.afterWords, s.inField, s.inCell, s.besideWords)
 	}
 	var exact []target
-	for _, way := range append(ways, s.onSign, s.besideIcon, s.onIconByWords, s.byCounting) {
+	for _, way := range append(ways, s.onSign, s.byCounting, s.onPatch) {
 		for _, on := range screens {
 			t, found := way(c, on)
 			if !found || !s.staysAlone(t, screen) || !s.staysAlone(t, s.view(c.pressed)) {

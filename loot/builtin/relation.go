@@ -50,6 +50,11 @@ func init() {
 		deriving("Link", "Only the places where some Text differs in colour or underlining from the words next to it.", locate.Locator.Link),
 		deriving("Sure", "Leaves out the places in doubt, for a search that goes on. That it is absent proves nothing.", locate.Locator.Sure),
 		deriving("Possible", "Counts the places in doubt too. That it is there proves nothing.", locate.Locator.Possible),
+		deriving("Likely", "For some Text that is known to be due. If it is sure nowhere, the places where it is a likely reading. Other places in doubt are then left out.", locate.Locator.Likely),
+		relation("Among(row: Pattern)", "An icon, also where another scale or theme has redrawn it, by a picture of its row whose click point is the icon's middle. Of several places, the one in that row.", func(c Call, l locate.Locator) (locate.Locator, error) {
+			row, err := pictureOf(c, patternIn(c))
+			return l.Among(row), err
+		}),
 		deriving("Caret", "The caret in each place, while it is lit.", locate.Locator.Caret),
 		deriving("Compartment", "Each box up to its first divider, without the buttons at its end.", locate.Locator.Compartment),
 		deriving("InFront", "Of the captions of tabs, those that are selected.", locate.Locator.InFront),

@@ -40,11 +40,13 @@ type Screen struct {
 	// latest is the screen's own tracing once that is made, and until then the one that it will start from.
 	latest      atomic.Pointer[tracing]
 	tracingOnce sync.Once
+	strokes     func() *strokes
 }
 
 // NewScreen takes a picture that does not change, and its text and scene. before is the screen of an earlier picture, or nil.
 func NewScreen(picture *image.YCbCr, page *text.Page, scene Scene, before *Screen) *Screen {
 	s := &Screen{Scene: scene, picture: picture, page: page}
+	s.strokes = sync.OnceValue(func() *strokes { return strokesOf(picture) })
 	if before != nil {
 		s.latest.Store(before.latest.Load())
 	}

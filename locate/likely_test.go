@@ -1,0 +1,30 @@
+package locate
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/lootrig/lootrig/scene/text"
+)
+
+func TestANumberMustBeFarLikelierThanAWord(t *testing.T) {
+	for words, want := range map[string]bool{"Tools": true, "555-0115": false, "At line 1": false} {
+		if isLikely(text.Phrase{Words: words}, text.Place{Chance: 0.5}) != want || isLikely(text.Phrase{Words: words}, text.Place{Chance: 0.05}) {
+			t.Errorf("%q is misjudged", words)
+		}
+	}
+}
+
+func TestLikelyKeepsOnlyTheSurestPlaces(t *testing.T) {
+	sure, alike, unsure := Place{}, Place{Alike: true}, Place{Verdict: Perhaps}
+	for _, c := range []struct{ found, want []Place }{
+		{[]Place{unsure, alike, sure}, []Place{sure}},
+		{[]Place{unsure, alike}, []Place{alike}},
+		{[]Place{alike, alike}, []Place{alike, alike}},
+		{[]Place{unsure}, []Place{unsure}}, // or a wait for it to go would end
+	} {
+		if got := surest(Answer{Places: c.found}).Places; !slices.Equal(got, c.want) {
+			t.Errorf("of %v it keeps %v", c.found, got)
+		}
+	}
+}
