@@ -160,7 +160,7 @@ func (s *script) declarations() (lines []code) {
 		lines = append(lines, section("Menus:", keep(own, func(m member) bool { return m.id.isZero() }))...)
 		lines = append(lines, section("Gadgets:", keep(own, func(m member) bool { return !m.id.isZero() }))...)
 		if c.file == "" {
-			lines = append(lines, codef("Operations:\n%s() { SetId(%v) }", c.name, c.id.code))
+			lines = append(lines, codef("Operations:\n%s() { SetId(%v) }", c.name, c.id))
 		}
 		lines = append(lines, codef("end"))
 	}
@@ -175,7 +175,7 @@ func section(heading string, members []member) (lines []code) {
 		if m.id.isZero() {
 			lines = append(lines, codef("%s: %s", m.name, m.class))
 		} else {
-			lines = append(lines, codef("%s(%v): %s", m.name, m.id.code, m.class))
+			lines = append(lines, codef("%s(%v): %s", m.name, m.id, m.class))
 		}
 	}
 	return lines

@@ -21,6 +21,17 @@ func codef(format string, args ...any) code { return code{format, args} }
 
 func (c code) String() string { return fmt.Sprintf(c.format, c.args...) }
 
+// recorded is String for a recording, whose phrases take their final form.
+func (c code) recorded() string {
+	args := slices.Clone(c.args)
+	for i, arg := range args {
+		if part, is := arg.(interface{ recorded() string }); is {
+			args[i] = part.recorded()
+		}
+	}
+	return fmt.Sprintf(c.format, args...)
+}
+
 // entries lists the patterns that it names.
 func (c code) entries() (used []*cut.Entry) {
 	for _, arg := range c.args {
@@ -42,7 +53,7 @@ func (p patternName) String() string { return format.Quote(p.Name) }
 type phrase struct {
 	code
 	locator locate.Locator
-	// final, if set, is how a script writes it where it is not narrowed further. Words are proved for sure, and then need only be likely.
+	// final, if set, is how a recording writes it where it is not narrowed further. Words are proved for sure, and then need only be likely.
 	final code
 	// skipsDoubts is set if it leaves out places in doubt.
 	skipsDoubts bool
@@ -62,11 +73,11 @@ func (p phrase) likely() phrase {
 	return p
 }
 
-func (p phrase) String() string {
+func (p phrase) recorded() string {
 	if p.final.format == "" {
-		return p.code.String()
+		return p.code.recorded()
 	}
-	return p.final.String()
+	return p.final.recorded()
 }
 
 func matching(expression string) phrase {

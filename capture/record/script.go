@@ -134,7 +134,7 @@ func (s *script) source() string {
 		line(`Skip("nothing was recorded")`)
 	}
 	for _, statement := range s.statements {
-		line("%v", statement)
+		line("%s", statement.recorded())
 	}
 	return text.String()
 }

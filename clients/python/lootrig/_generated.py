@@ -170,6 +170,10 @@ class Outcome(Value):
 class Pattern(Value):
     """Something to look for on the screen."""
 
+    def among(self, row: Pattern | Object) -> Pattern:
+        """An icon, also where another scale or theme has redrawn it, by a picture of its row whose click point is the icon's middle. Of several places, the one in that row."""
+        return Pattern(Call("Among", self, (), {"row": row}))
+
     def any_case(self) -> Pattern:
         """Accepts some Text in any case."""
         return Pattern(Call("AnyCase", self, (), {}))
@@ -269,6 +273,10 @@ class Pattern(Value):
     def largest_box(self) -> Pattern:
         """The largest closed frame inside each place, such as the list of a window."""
         return Pattern(Call("LargestBox", self, (), {}))
+
+    def likely(self) -> Pattern:
+        """For some Text that is known to be due. If it is sure nowhere, the places where it is a likely reading. Other places in doubt are then left out."""
+        return Pattern(Call("Likely", self, (), {}))
 
     def link(self) -> Pattern:
         """Only the places where some Text differs in colour or underlining from the words next to it."""
