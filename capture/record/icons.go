@@ -96,12 +96,12 @@ func (s *session) byIcon(on *cut.Screen, icon image.Rectangle) (target, bool) {
 	})
 	p, found := s.pinnedIcon(pictured(entry), on, icon)
 	if !found {
-		p = pictured(entry)
+		return target{}, false
 	}
 	if seated, fits := s.inItsRow(p, on, picture.Rect); fits {
 		return at(seated, on, picture.Rect), true
 	}
-	return at(p, on, picture.Rect), found && (s.Exact || entry.HasLikeness())
+	return at(p, on, picture.Rect), s.Exact || entry.HasLikeness()
 }
 
 // inItsRow adds to a picture one of what stands beside it, or else above and below, if that tells its place from all others.

@@ -152,8 +152,19 @@ func (s *session) inPlaces(t stretch, lines []dated) (e evidence) {
 	return e
 }
 
+// isEndOf reports whether a caption is the first or the last words of a longer one, in their place.
+func (c caption) isEndOf(longer caption) bool {
+	own, all := c.line.String(), longer.line.String()
+	return c.rect.In(longer.rect.Inset(-2)) && (strings.HasPrefix(all, own+" ") || strings.HasSuffix(all, " "+own))
+}
+
 // isCutShort reports whether a line is what a menu or a tooltip has left of a longer one.
 func (s *session) isCutShort(t stretch, l dated) bool {
+	// Its words tell that too, where the pop-up has joined what is left to its own lines.
+	left := keep(s.captions(t.after), func(c caption) bool { return c.rect.Overlaps(l.Rect) })
+	if len(left) > 0 && !slices.ContainsFunc(left, func(c caption) bool { return !slices.ContainsFunc(s.captions(t.before), c.isEndOf) }) {
+		return true
+	}
 	return t.before != nil && t.before.Size == t.after.Size && slices.ContainsFunc(t.before.Lines, func(old shapes.Line) bool {
 		kept, lost := l.Rect.Inset(1), old.Rect.Dx()-l.Rect.Dx()
 		// A right click may also select the line that its menu covers.

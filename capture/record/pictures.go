@@ -80,7 +80,9 @@ func (s *session) needsPicture(t stretch, came []dated, picture evidence) bool {
 		return true
 	}
 	c := picture.checks[0]
-	if meaning := c.entries()[0].Options().Likeness; meaning != nil && len(meaning.Captions) == 0 && len(meaning.Icons) == 1 && !t.rest.In(c.rect.Inset(-c.rect.Dy())) {
+	meaning := c.entries()[0].Options().Likeness
+	wasWords := slices.ContainsFunc(s.captions(t.before), func(old caption) bool { return coincide(old.rect, c.rect) })
+	if meaning != nil && len(meaning.Captions) == 0 && len(meaning.Icons) == 1 && !wasWords && !t.rest.In(c.rect.Inset(-c.rect.Dy())) {
 		return true
 	}
 	words := slices.Concat(keep(s.lines(t.after), s.mayQuote)...)

@@ -57,9 +57,9 @@ func (s *session) aim(c click) target {
 		screens = []*cut.Screen{later, screen}
 	}
 	ways := []func(click, *cut.Screen) (target, bool){s.onWords, s.onIndicator, s.onIcon, s.inRow}
-	// The wheel turns all the cells of a table alike, and a button within a box is not that box.
+	// The wheel turns all the icons and cells of a pane alike, and a button within a box is not that box.
 	if c.wheel {
-		ways = append(ways, s.afterWords, s.inField, s.besideWords)
+		ways = append(ways[:2], s.inRow, s.afterWords, s.inField, s.besideWords, s.onIcon)
 	} else if !s.isOnDrawing(c.at, screen) {
 		ways = append(ways, s.afterWords, s.inField, s.inCell, s.besideWords)
 	}
@@ -103,9 +103,10 @@ func (s *session) onWords(c click, on *cut.Screen) (target, bool) {
 		}
 		h := near.height()
 		frame, framed := on.Scene().Gadgets().Around(near.rect)
+		_, ticks := indicatorOf(near)
 		switch touches := c.at.In(cut.Grow(near.rect, image.Pt(h/3, h/2))); {
 		case near.isLetter() || near.isShortcut() || s.isParted(c, near):
-		case touches && (c.precise || len(near.line) > mostWordsInName || slices.ContainsFunc(near.line, isBracket)) && !isButton(near):
+		case touches && (c.precise || len(near.line) > mostWordsInName || slices.ContainsFunc(near.line, isBracket)) && !isButton(near) && !ticks:
 			return s.withinWords(c, near)
 		case touches || framed && c.at.In(frame) && isButton(near):
 			return s.byCaption(near)

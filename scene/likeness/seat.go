@@ -65,8 +65,8 @@ func newRow(p *patterns.Pattern, icon image.Point) *row {
 	return r
 }
 
-// byChance is how well a row fits somewhere on most screens that lack it.
-const byChance = 0.45
+// A row fits byChance somewhere on most screens that lack it. Its icon must fit by leastOwn.
+const byChance, leastOwn = 0.45, 0.7
 
 // fit is how well a row lies on a screen with its icon at some place.
 type fit struct {
@@ -102,7 +102,7 @@ func (s *Screen) FindSeats(ctx context.Context, picture *patterns.Pattern, icon 
 
 // leaderOf keeps the best of some fits, or none. The less well it fits, the more it must lead by.
 func leaderOf(fits []fit) []fit {
-	const leastOwn, leastLead, clearLead, leastWithLead = 0.7, 0.04, 0.1, 0.9
+	const leastLead, clearLead, leastWithLead = 0.04, 0.1, 0.9
 	best := fits[0]
 	lead := best.all - byChance
 	if len(fits) > 1 {
@@ -116,9 +116,9 @@ func leaderOf(fits []fit) []fit {
 
 // twinsAmong keeps the fits whose icon is about as close as that of the best, whatever their neighbours are.
 func twinsAmong(fits []fit) []fit {
-	const leastOwn, leastAll, slack = 0.85, 0.7, 0.07
+	const closely, leastAll, slack = 0.85, 0.7, 0.07
 	best := fits[0]
-	return slices.DeleteFunc(fits, func(f fit) bool { return best.own < leastOwn || best.all < leastAll || f.own < best.own-slack })
+	return slices.DeleteFunc(fits, func(f fit) bool { return best.own < closely || best.all < leastAll || f.own < best.own-slack })
 }
 
 // starts lists the clusters that are most like the icon, each at the scale that suits it best.
@@ -144,21 +144,34 @@ func (r *row) starts(on *strokes, clusters []cluster) (starts []fit) {
 	return starts[:min(len(starts), tried)]
 }
 
-// fits lays the row on each start, and lists the places, the best first. Each tile is sought from the one before, as gaps grow otherwise than icons.
+// growth is the share by which a tile's size is tried larger and smaller.
+const growth = 0.08
+
+// laid is how well the row fits with its icon at a place, if its distances have grown by some factor. Each tile is sought from the one before.
+func (r *row) laid(on *strokes, icon fit, scale float64) float64 {
+	const ownWeight = 2
+	sum, weight := ownWeight*icon.own, float64(ownWeight)
+	for _, arm := range r.arms {
+		was, is := r.own.square, icon.square
+		for _, next := range arm {
+			at, cosine := on.climb(&next.sketch, square{is.x + scale*(next.x-was.x), is.y + scale*(next.y-was.y), scale * next.side}, 0)
+			was, is, sum, weight = next.square, at, sum+next.weight*cosine, weight+next.weight
+		}
+	}
+	return sum / weight
+}
+
+// fits lays the row on each start, and lists the places, the best first.
 func (r *row) fits(on *strokes, starts []fit) (fits []fit) {
-	const growth, ownWeight = 0.08, 2
 	for _, start := range starts {
 		var f fit
 		f.square, f.own = on.climb(&r.own.sketch, start.square, growth)
-		sum, weight, scale := ownWeight*f.own, float64(ownWeight), f.side/r.own.side
-		for _, arm := range r.arms {
-			was, is := r.own.square, f.square
-			for _, next := range arm {
-				at, cosine := on.climb(&next.sketch, square{is.x + scale*(next.x-was.x), is.y + scale*(next.y-was.y), f.side}, 0)
-				was, is, sum, weight = next.square, at, sum+next.weight*cosine, weight+next.weight
+		// An icon that is drawn anew may fill more of its button, or less.
+		for _, share := range [...]float64{1, 1 + growth, 1 - growth, 1 + 2*growth, 1 - 2*growth} {
+			if share == 1 || f.own >= leastOwn {
+				f.all = max(f.all, r.laid(on, f, share*f.side/r.own.side))
 			}
 		}
-		f.all = sum / weight
 		fits = append(fits, f)
 	}
 	slices.SortFunc(fits, func(a, b fit) int { return cmp.Compare(b.all, a.all) })
