@@ -177,6 +177,12 @@ func (s *Screen) coveredText(picture *frame.Frame, proving *target) (aside image
 		s.peekAt = patient
 		return aside, false
 	}
+	// The words may be in a menu that has just opened, and a step could open its neighbour.
+	unread := func(t *track) bool { return wanted(t) && (t.stale || t.readings > 0) }
+	if proving == nil && time.Since(n.lastInput) < tooltipTime && slices.ContainsFunc(s.reader.tracks, unread) {
+		s.peekAt = time.Now().Add(peekDelay)
+		return aside, false
+	}
 	for _, pointer := range s.pointerAreas() {
 		tip := pointer.Min.Sub(scene.PointerShape.Min)
 		if line, under := shapes.UnderPointer(picture.Picture, tip); under && !pointer.Empty() {

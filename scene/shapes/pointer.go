@@ -32,7 +32,7 @@ func (m *Mark) IsArrow() bool {
 
 // drawnAt looks for the upright of an arrow or an I-beam. Over VNC the pointer is mostly not in the picture.
 func drawnAt(picture *image.YCbCr, tip image.Point) bool {
-	const arrow, beam = 10, 6
+	const arrow, beam = 12, 6 // the first is longer than the lower half of a letter at 200%
 	t := tracer{YCbCr: picture}
 	// The stem of a large letter is as long as an I-beam, but does not spread to both sides at both ends.
 	hasSerif := func(x, step int) bool {
