@@ -9,7 +9,7 @@ import (
 
 func TestANumberMustBeFarLikelierThanAWord(t *testing.T) {
 	for words, want := range map[string]bool{"Tools": true, "555-0115": false, "At line 1": false} {
-		if isLikely(text.Phrase{Words: words}, text.Place{Chance: 0.5}) != want || isLikely(text.Phrase{Words: words}, text.Place{Chance: 0.05}) {
+		if isLikely(text.Phrase{Words: words}, 0.5) != want || isLikely(text.Phrase{Words: words}, 0.05) {
 			t.Errorf("%q is misjudged", words)
 		}
 	}
