@@ -281,6 +281,35 @@ def qterminal_outcome(desk: Desk) -> str:
     return "\n".join(line for line in desk.read(".config/qterminal.org/qterminal.ini").splitlines() if not re.search("@|(?i:font)", line))
 
 
+def start_impress(desk: Desk) -> None:
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text", "presentation"))
+    spaces += ' xmlns:draw="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0" xmlns:svg="urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0"'
+    box = '<draw:frame svg:x="3cm" svg:y="{}cm" svg:width="14cm" svg:height="2cm"><draw:text-box><text:p>{}</text:p></draw:text-box></draw:frame>'
+    slides = [("Welcome aboard", "Doors open at noon"), ("Safety first", "Wear a helmet"), ("Lunch break", "Soup is served"), ("Farewell", "Come back soon")]
+    pages = "".join(f"<draw:page>{box.format(3, title)}{box.format(8, line)}</draw:page>" for title, line in slides)
+    desk.write("talk.fodp", f'<?xml version="1.0" encoding="UTF-8"?>\n<office:document {spaces} office:version="1.3" '
+               f'office:mimetype="application/vnd.oasis.opendocument.presentation"><office:body><office:presentation>{pages}</office:presentation></office:body></office:document>')
+    start_office(desk, "talk.fodp")
+
+
+def impress_outcome(desk: Desk) -> str:
+    document = desk.read("talk.fodp")
+    return "\n".join(re.findall(r'<draw:page draw:name="[^"]*"|<text:(?:p|span)[^>]*>[^<]*|presentation:visibility="\w+"', document[document.find("<office:body"):]))
+
+
+def start_qt6ct(desk: Desk) -> None:
+    desk.env["QT_QPA_PLATFORMTHEME"] = "qt6ct"
+    palette = "custom_palette=true\ncolor_scheme_path=/usr/share/qt6ct/colors/darker.conf\n" * desk.look.dark
+    desk.write(".config/qt6ct/qt6ct.conf", f"[Appearance]\nstyle=Fusion\n{palette}")
+    desk.start("qt6ct")
+    desk.await_window("Qt6")
+    time.sleep(2)
+
+
+def qt6ct_outcome(desk: Desk) -> str:
+    return desk.read(".config/qt6ct/qt6ct.conf").partition("[Interface]")[2].partition("[")[0]
+
+
 SESSIONS = {
     "keepass": Session(start_keepass, sessions.keepass, keepass_outcome),
     "editor": Session(start_editor, sessions.editor, editor_outcome),
@@ -302,4 +331,6 @@ SESSIONS = {
     "poedit": Session(start_poedit, sessions.poedit, lambda desk: re.sub('"P.*-Date.*', "", desk.read("travel.po"))),
     "pluma": Session(start_pluma, sessions.pluma, files_outcome),
     "qterminal": Session(start_qterminal, sessions.qterminal, qterminal_outcome),
+    "impress": Session(start_impress, sessions.impress, impress_outcome),
+    "qt6ct": Session(start_qt6ct, sessions.qt6ct, qt6ct_outcome),
 }

@@ -81,8 +81,9 @@ func (s *session) needsPicture(t stretch, came []dated, picture evidence) bool {
 	}
 	c := picture.checks[0]
 	meaning := c.entries()[0].Options().Likeness
-	wasWords := slices.ContainsFunc(s.captions(t.before), func(old caption) bool { return coincide(old.rect, c.rect) })
-	if meaning != nil && len(meaning.Captions) == 0 && len(meaning.Icons) == 1 && !wasWords && !t.rest.In(c.rect.Inset(-c.rect.Dy())) {
+	// A short word that was not read for sure is described as a wide icon.
+	isIcon := meaning != nil && len(meaning.Captions) == 0 && len(meaning.Icons) == 1 && 2*meaning.Icons[0].Rect.Dx() <= 3*meaning.Icons[0].Rect.Dy()
+	if isIcon && !t.rest.In(c.rect.Inset(-c.rect.Dy())) {
 		return true
 	}
 	words := slices.Concat(keep(s.lines(t.after), s.mayQuote)...)
