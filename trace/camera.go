@@ -178,7 +178,7 @@ func (c *Camera) release(exactly bool) {
 	if !c.state.exact() {
 		c.awaitRest()
 	} else {
-		c.held, c.waiting = nil, false
+		c.held, c.waiting, c.mirror = nil, false, frame.Mirror{}
 	}
 }
 

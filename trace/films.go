@@ -57,7 +57,7 @@ func (l *Log) Films(inOrder bool) (*Films, error) {
 }
 
 func (f *Films) fill(path string) error {
-	var patch, record []byte
+	var patch []byte
 	for entry, err := range Read(path, KindFrame) {
 		if err != nil {
 			return err
@@ -78,11 +78,11 @@ func (f *Films) fill(path string) error {
 		} else {
 			patch = append(appendHead(patch[:0], entry.Node, entry.At), entry.patch...)
 		}
-		if record = appendRecord(record[:0], recordFrame, patch); begins {
-			s.room = segmentPictures * len(record)
+		if begins {
+			s.room = segmentPictures * len(patch)
 		}
-		s.room -= max(len(record), motion.Area(shown.Changed))
-		_, _ = s.compressor.Write(record) // to memory
+		s.room -= max(len(patch), motion.Area(shown.Changed))
+		_ = writeRecord(s.compressor, recordFrame, patch) // to memory
 	}
 	for _, s := range f.nodes {
 		if err := f.store(s); err != nil {

@@ -40,7 +40,7 @@ type merger struct {
 
 func (m *merger) add(part Part, began time.Time) error {
 	earlier := m.tests
-	var data, record []byte
+	var data []byte
 	for entry, err := range Read(part.Path) {
 		if err != nil {
 			return err
@@ -67,8 +67,7 @@ func (m *merger) add(part Part, began time.Time) error {
 		} else if data, err = json.Marshal(entry); err != nil {
 			return err
 		}
-		record = appendRecord(record[:0], kind, data)
-		if _, err := m.out.Write(record); err != nil {
+		if err := writeRecord(m.out, kind, data); err != nil {
 			return err
 		}
 	}

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/xml"
+	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -178,8 +181,9 @@ func FuzzRecords(f *testing.F) {
 	picture := image.NewRGBA(image.Rect(0, 0, 20, 20))
 	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
 	patch := appendPatch(nil, "pc", time.Second, frame.Of(frame.FromImage(picture), time.Time{}))
-	f.Add(append(appendNumbers([]byte{recordFrame}, len(patch)), patch...))
-	f.Add(appendRecord(nil, recordFrame, newLossy(frame.FromImage(picture), []image.Rectangle{picture.Rect}).appendTo(patch)))
+	for _, data := range [][]byte{patch, newLossy(frame.FromImage(picture), []image.Rectangle{picture.Rect}).appendTo(patch)} {
+		f.Add(append(appendNumbers([]byte{recordFrame}, len(data)), data...))
+	}
 	f.Add([]byte("E\x16{\"at\":1,\"kind\":\"test\"}"))
 	f.Fuzz(func(t *testing.T, records []byte) {
 		_ = decodeRecords(bufio.NewReader(bytes.NewReader(records)), func(Entry) bool { return true }, func(entry Entry) bool {
@@ -215,5 +219,29 @@ func TestJUnitKeepsTextAsTextAndVerdictsApart(t *testing.T) {
 	}
 	if read.Tests != 6 || read.Failures != 1 || read.Errors != 3 || read.Time != "6.000" || !strings.HasPrefix(read.Cases[0].Name, `a <b> & "c" ]]>`) {
 		t.Errorf("%+v", read)
+	}
+}
+
+func TestPicturesThatWaitForAStalledDiskAreWrittenExactly(t *testing.T) {
+	const nodes = 16
+	disk, out := io.Pipe()
+	w, picture := NewWriter(out, unchanged), frame.NewPicture(image.Pt(1024, 768))
+	for i := range nodes {
+		picture.Y[i*1000] = 255
+		camera := w.Camera(fmt.Sprint(i))
+		camera.Frame(frame.Of(picture, time.Now()))
+		camera.Flush()
+	}
+	closed := make(chan error)
+	go func() { closed <- w.Close() }()
+	written, _ := io.ReadAll(disk) // Close has the error
+	path := filepath.Join(t.TempDir(), FileName)
+	if err := errors.Join(<-closed, os.WriteFile(path, written, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	film := OpenFilm(path, fmt.Sprint(nodes-1))
+	defer film.Close()
+	if got := film.At(time.Hour); got.Picture == nil || !bytes.Equal(got.Picture.Y, picture.Y) {
+		t.Errorf("the last node's picture differs (%v)", film.Err())
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/lootrig/lootrig/internal/clip"
@@ -23,8 +24,8 @@ const (
 	backlogLimit = 24 << 20
 	// stalledLimit is the same for the pictures on which a script found something.
 	stalledLimit = 8 * backlogLimit
-	// spareLimit is the largest buffer that is kept for the next batch.
-	spareLimit = 1 << 20
+	// leastPacked is the smallest record that is packed while it waits.
+	leastPacked = 256 << 10
 	// window lets the compressor find a clock's digits from minutes ago.
 	window = 2 << 20
 )
@@ -41,20 +42,19 @@ type Writer struct {
 	done chan error
 
 	mu      sync.Mutex
-	backlog []byte
-	// late are the records that are too costly to make on the path of a frame or a key. lateBytes is what they hold on to.
-	late      []lateRecord
-	lateBytes int
-	closed    bool
+	backlog []record
+	// backlogBytes is the size of the records that have not been written.
+	backlogBytes int
+	closed       bool
 	// patterns has the paths of those whose pictures are recorded.
 	patterns map[string]bool
 }
 
-// lateRecord is made by the writer's own goroutine, and goes in before an offset of the backlog.
-type lateRecord struct {
-	offset int
-	kind   byte
-	make   func() []byte
+// record waits to be written. The writer's own goroutine calls make, which may do what is too costly for the path of a frame or a key.
+type record struct {
+	kind byte
+	size int
+	make func() []byte
 }
 
 // NewWriter starts a trace. All text passes through redact.
@@ -63,7 +63,7 @@ func NewWriter(out io.WriteCloser, redact func(string) string) *Writer {
 	go func() {
 		err := w.drain(out)
 		w.mu.Lock()
-		w.closed, w.backlog, w.late = true, nil, nil
+		w.closed, w.backlog = true, nil
 		w.mu.Unlock()
 		w.done <- cmp.Or(err, out.Close())
 	}()
@@ -133,20 +133,25 @@ func (w *Writer) Close() error {
 	return <-w.done
 }
 
+// append keeps data, which must not change.
 func (w *Writer) append(kind byte, data []byte) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if !w.closed {
-		w.backlog = appendRecord(w.backlog, kind, data)
-		w.wake()
+	if len(data) < leastPacked || !w.behind(backlogLimit) {
+		w.appendLate(kind, len(data), func() []byte { return data })
+		return
 	}
+	// When many nodes start at once, each has a whole picture waiting. S2 shrinks one far faster than the file's compressor does.
+	packed := bytes.Clone(s2.Encode(nil, data))
+	w.appendLate(kind, len(data), func() []byte {
+		unpacked, _ := s2.Decode(nil, packed) // it is our own
+		return unpacked
+	})
 }
 
-func (w *Writer) appendLate(kind byte, holds int, record func() []byte) {
+func (w *Writer) appendLate(kind byte, size int, data func() []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.closed {
-		w.late, w.lateBytes = append(w.late, lateRecord{len(w.backlog), kind, record}), w.lateBytes+holds
+		w.backlog, w.backlogBytes = append(w.backlog, record{kind, size, data}), w.backlogBytes+size
 		w.wake()
 	}
 }
@@ -154,7 +159,7 @@ func (w *Writer) appendLate(kind byte, holds int, record func() []byte) {
 func (w *Writer) behind(limit int) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.closed || len(w.backlog)+w.lateBytes > limit
+	return w.closed || w.backlogBytes > limit
 }
 
 func (w *Writer) wake() {
@@ -175,11 +180,16 @@ func compress(out io.Writer) (*zstd.Encoder, error) {
 	return zstd.NewWriter(out, lean...)
 }
 
-func appendRecord(records []byte, kind byte, data []byte) []byte {
+// writeRecord leaves out one that has no data.
+func writeRecord(out io.Writer, kind byte, data []byte) error {
 	if len(data) == 0 {
-		return records
+		return nil
 	}
-	return append(binary.AppendUvarint(append(records, kind), uint64(len(data))), data...)
+	if _, err := out.Write(binary.AppendUvarint([]byte{kind}, uint64(len(data)))); err != nil {
+		return err
+	}
+	_, err := out.Write(data)
+	return err
 }
 
 func (w *Writer) drain(out io.Writer) error {
@@ -187,38 +197,24 @@ func (w *Writer) drain(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var batch []byte
 	for closed := false; !closed; {
-		if cap(batch) > spareLimit {
-			batch = nil
-		}
 		<-w.work
 		w.mu.Lock()
-		batch, w.backlog, closed = w.backlog, batch[:0], w.closed
-		late := w.late
-		w.late, w.lateBytes = nil, 0
+		batch := w.backlog
+		w.backlog, closed = nil, w.closed
 		w.mu.Unlock()
-		if err := writeBatch(compressor, batch, late); err != nil {
-			return err
+		for i, next := range batch {
+			if err := writeRecord(compressor, next.kind, next.make()); err != nil {
+				return err
+			}
+			batch[i] = record{}
+			w.mu.Lock()
+			w.backlogBytes -= next.size
+			w.mu.Unlock()
 		}
 		if err := compressor.Flush(); err != nil {
 			return err
 		}
 	}
 	return compressor.Close()
-}
-
-func writeBatch(out io.Writer, batch []byte, late []lateRecord) error {
-	done := 0
-	for _, record := range late {
-		if _, err := out.Write(batch[done:record.offset]); err != nil {
-			return err
-		}
-		if _, err := out.Write(appendRecord(nil, record.kind, record.make())); err != nil {
-			return err
-		}
-		done = record.offset
-	}
-	_, err := out.Write(batch[done:])
-	return err
 }

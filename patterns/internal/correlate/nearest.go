@@ -108,11 +108,28 @@ func (t *Template) vote(screen *Screen, inverted bool) []ballot {
 	return ballots
 }
 
+// most is the largest count.
+func (b *ballot) most() (votes int) {
+	leaders := ^uint32(0)
+	for i, digit := range slices.Backward(b.digits[:]) {
+		if leaders&digit != 0 {
+			leaders, votes = leaders&digit, votes|1<<i
+		}
+	}
+	return votes
+}
+
 // mostVoted returns the offsets of up to count positions, in reading order.
 func mostVoted(ballots []ballot, count int) (offsets []int) {
-	ballots = slices.DeleteFunc(ballots, func(b ballot) bool { return b.digits == [len(b.digits)]uint32{} })
-	for votes := maxPairs; votes > 0; votes-- {
-		for i := 0; i < len(ballots) && len(offsets) < count; i++ {
+	most := make([]uint8, len(ballots))
+	for i := range ballots {
+		most[i] = uint8(ballots[i].most())
+	}
+	for votes := maxPairs; votes > 0 && len(offsets) < count; votes-- {
+		for i := range ballots {
+			if int(most[i]) < votes {
+				continue
+			}
 			for rest := ballots[i].having(votes); rest != 0 && len(offsets) < count; rest &= rest - 1 {
 				offsets = append(offsets, int(ballots[i].at)+bits.TrailingZeros32(rest))
 			}
