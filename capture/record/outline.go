@@ -55,9 +55,10 @@ type Thing struct {
 func (t *Thing) IsWhole() bool { return t.caption.whole || t.Role != TextRole && t.Role != WindowRole }
 
 // SamePicture reports whether another outline, which may be nil, is of the very same pixels.
-func (o *Outline) SamePicture(other *Outline) bool { return other != nil && o.shows(other.on.Picture) }
+func (o *Outline) SamePicture(other *Outline) bool { return other != nil && o.Shows(other.on.Picture) }
 
-func (o *Outline) shows(picture *image.YCbCr) bool {
+// Shows reports whether it is of these very pixels.
+func (o *Outline) Shows(picture *image.YCbCr) bool {
 	own := o.on.Picture
 	return own.Rect == picture.Rect && bytes.Equal(own.Y, picture.Y) && bytes.Equal(own.Cb, picture.Cb) && bytes.Equal(own.Cr, picture.Cr)
 }
@@ -65,7 +66,7 @@ func (o *Outline) shows(picture *image.YCbCr) bool {
 // ReadOutline reads a picture, which must not change afterwards. earlier is an outline of the same screen, or nil.
 func ReadOutline(ctx context.Context, earlier *Outline, picture *image.YCbCr) *Outline {
 	var before *cut.Screen
-	if earlier != nil && earlier.shows(picture) {
+	if earlier != nil && earlier.Shows(picture) {
 		return earlier
 	}
 	if earlier != nil {
