@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 
@@ -36,9 +37,22 @@ func (s *server) observe(ctx context.Context) (*frame.Frame, error) {
 	}
 	picture, err := s.Node().Screen.Shot(ctx)
 	if err == nil {
-		s.seen = record.ReadOutline(ctx, s.seen, picture.Picture)
+		s.seen = s.outline(ctx, picture.Picture)
 	}
 	return picture, err
+}
+
+// outline reads a picture unless it is one of the last few, as it is when a menu has closed or a caret has blinked back.
+func (s *server) outline(ctx context.Context, picture *image.YCbCr) (read *record.Outline) {
+	const remembered = 3
+	if i := slices.IndexFunc(s.recent, func(o *record.Outline) bool { return o.Shows(picture) }); i >= 0 {
+		read = s.recent[i]
+		s.recent = slices.Delete(s.recent, i, i+1)
+	} else {
+		read = record.ReadOutline(ctx, s.seen, picture)
+	}
+	s.recent = slices.Insert(s.recent[:min(len(s.recent), remembered-1)], 0, read)
+	return read
 }
 
 const noSignal = "The machine shows no picture.\n"

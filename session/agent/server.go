@@ -38,7 +38,9 @@ type server struct {
 	// inTest is false at first, and after the rig has broken.
 	inTest bool
 	// seen is the latest screen, and nil while there is no signal.
-	seen   *record.Outline
+	seen *record.Outline
+	// recent are the last outlines, the newest first.
+	recent []*record.Outline
 	script script
 
 	mu      sync.Mutex
