@@ -71,6 +71,12 @@ func (s *Screen) uncover(ctx context.Context, proving *target) (moved bool, err 
 			s.peekAt = later(settled, time.Now()).Add(promptGap)
 			return
 		}
+		// The pointer may hide a likeness that is not looked for yet. Most waits end before it need move for that.
+		for _, t := range s.reader.tracks {
+			if s.dormant(t) && !s.needless(t) {
+				s.peekAt = sooner(s.peekAt, t.notBefore.Add(tooltipTime))
+			}
+		}
 		free = s.current.Signal && n.devices.Input != nil && n.Mouse.buttons == 0 && !n.Mouse.busy && !n.muted()
 		// Pixels take long to fetch, so a wait for a picture to come does without them.
 		fetch = free && s.current.Picture == nil && n.Mouse.placed && (proving != nil || slices.ContainsFunc(s.reader.tracks, func(t *track) bool { return !s.dormant(t) }) || s.watchdog.guarding())
