@@ -120,7 +120,7 @@ func record(b *testing.B, dir string) time.Duration {
 	run(b, dir, "run dialog.loot --on viewer --out viewed --node viewer=vnc://"+address)
 	recorder.Signal(os.Interrupt)
 	recorder.Wait().Expect(b, 0)
-	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return spent(cmd)
 }
 
 // run returns the CPU time of a command and its children, which unlike wall time leaves out waiting for a machine.
@@ -132,5 +132,9 @@ func run(b *testing.B, dir, line string, env ...string) time.Duration {
 	if err != nil && (!strings.Contains(line, "missed") || cmd.ProcessState.ExitCode() != 1) {
 		b.Errorf("loot %s: %v\n%s", line, err, output[max(0, len(output)-1000):])
 	}
+	return spent(cmd)
+}
+
+func spent(cmd *exec.Cmd) time.Duration {
 	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }

@@ -18,7 +18,7 @@ type daemon struct {
 	*harness.Process
 	*client.Client
 	b     *testing.B
-	pid   int
+	cmd   *exec.Cmd
 	token string
 	env   []string
 }
@@ -27,7 +27,7 @@ func serve(b *testing.B, dir string) *daemon {
 	address := harness.FreeAddress(b)
 	cmd := exec.Command(harness.Binary(b, "loot"), "serve", "--data", "data", "--listen", address)
 	cmd.Dir = dir
-	d := &daemon{Process: harness.Start(b, cmd), b: b, pid: cmd.Process.Pid}
+	d := &daemon{Process: harness.Start(b, cmd), b: b, cmd: cmd}
 	d.AwaitOutput("serving")
 	var err error
 	d.token, err = access.ReadToken(filepath.Join(dir, "data", access.ControlFile))
@@ -38,14 +38,19 @@ func serve(b *testing.B, dir string) *daemon {
 	return d
 }
 
-// used is the daemon's CPU time so far. The scheduler counts nanoseconds, where the process's own total has only ticks.
+// used is the CPU time so far of the daemon, and of its jobs that have ended. The scheduler counts nanoseconds, where the process's own total has only ticks.
 func (d *daemon) used() (total time.Duration) {
-	threads, err := procfs.AllThreads(d.pid)
+	threads, err := procfs.AllThreads(d.Pid())
 	harness.Must(d.b, err)
 	for _, thread := range threads {
 		if stat, err := thread.Schedstat(); err == nil {
 			total += time.Duration(stat.RunningNanoseconds)
 		}
 	}
-	return total
+	process, err := procfs.NewProc(d.Pid())
+	harness.Must(d.b, err)
+	stat, err := process.Stat()
+	harness.Must(d.b, err)
+	const tick = 10 * time.Millisecond
+	return total + time.Duration(stat.CUTime+stat.CSTime)*tick
 }

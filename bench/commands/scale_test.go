@@ -29,6 +29,8 @@ func generateLibrary(b testing.TB, dir string) {
 		}
 	}
 	write("dialog.loot", fmt.Sprintf(dialog, 10))
+	write("thrice.loot", fmt.Sprintf(dialog, 3))
+	write("nodes.yaml", "nodes:\n"+lines(80, "  pc%[1]d: {link: 'sim://agenda?clock=off&blink=off', labels: [pc]}"))
 	write("missed.loot", fmt.Sprintf(missed, 10))
 	write("found.loot", "Test \"finds\" 10 times do Screen.Wait(Pattern(\"menu/view\")) endtest\n")
 	for _, count := range []int{200, screens * each} {
@@ -53,6 +55,7 @@ func BenchmarkScale(b *testing.B) {
 		{"check-again", "check 10000.loot", true},
 		{"1080p", run + "&size=1920x1080 dialog.loot", false},
 		{"4K", run + "&size=3840x2160 dialog.loot", false},
+		{"80-nodes", "run --out out --lab nodes.yaml --each pc thrice.loot", false},
 		{"passing", run + " found.loot", false},
 		{"failing", run + "&theme=dark missed.loot", false},
 	} {
@@ -69,7 +72,7 @@ func BenchmarkScale(b *testing.B) {
 				if (err != nil) != (work.name == "failing") {
 					b.Fatalf("loot %s: %v\n%s", work.line, err, output)
 				}
-				used += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+				used += spent(cmd)
 				peak = max(peak, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 			}
 			b.ReportMetric(used.Seconds()*1000/float64(b.N), "cpu-ms")

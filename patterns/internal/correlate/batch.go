@@ -89,7 +89,7 @@ func (b *Batch) Add(k *Tracker, screen *Screen) {
 	t := k.Template
 	// Which positions thin keeps can depend on how the sieve hands them over.
 	unfit := t.size.X > widestInBatch || t.size.Y > tallestInBatch || t.probes.gauges != nil || t.probes.levels[0].level == 0
-	if unfit || k.known && !screen.Changed() || screen.positions(t).Empty() || len(b.planes)+2 > mostPlanes {
+	if unfit || k.crowded || k.known && !screen.Changed() || screen.positions(t).Empty() || len(b.planes)+2 > mostPlanes {
 		return
 	}
 	b.jobs = slices.Grow(b.jobs, 1)[:len(b.jobs)+1]
