@@ -108,7 +108,7 @@ func TestLookAlikesCountForMoreWhenAPhraseIsToBeSure(t *testing.T) {
 	}{
 		{"Sav/e|c/", "Save", true}, {"Sav/e|c/ 12", "Save 12", true}, {"eth/l|1/", "ethl", false}, {"D/i|í/as", "Dias", false},
 		{"0x/6|ó/f", "0x6f", true}, {"0/×|×/6f", "0x6f", true}, {"1/8|3/", "18", false}, {"terms/ |_/of", "terms of", true}, {"/Y|У/чт", "Yчт", false},
-		{"Sav/e|c/ - CSV", "Save - CSV", true}, {"Save /S|8/QLite", "Save SQLite", false}, {"/B|B/ыŭmu", "Выйти", false},
+		{"Sav/e|c/ - CSV", "Save - CSV", true}, {"Save /S|8/QLite", "Save SQLite", false}, {"/B|B/ыŭmu", "Выйти", true}, {"/c|c/yn", "суп", false}, {"/0|0/", "O", false}, {"Ha/m|m/a книгa", "Наша книга", false}, {"/I|I/2el", "i2el", false},
 		{"Sett/l|i/ngs", "Settlngs", false}, {"Sett/l|i/ngs", "Settings", true}, {"7/O|0/", "70", false}, {"Mo/u|и/sepad", "Mousepad", true}, {"Libre/0|O/ffice", "LibreOffice", true}, {"/I|l/'eau", "l'eau", true},
 		{"/o|O/бщий", "общий", false}, {"U/I|l/ožit", "UIožit", false}, {"Españo/l|1/", "Español", true}, {"/O|0/kular Handbook", "Okular Handbook", true}, {"vol/l|1/", "voll", false},
 		{"padr/ā|ã/o", "padrão", true}, {"192.168.2/.| ./0", "192.168.2.0", true}, {"1/| /250", "1250", false}, {"1/ |/250", "1 250", false},

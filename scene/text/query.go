@@ -156,6 +156,11 @@ func (q *query) letterFor(char rune, word string, exact bool) (l letter) {
 	if !exact {
 		l.twins, l.twinShare = twinsOf(l.chars[0], word, len(q.Words) == len(word))
 	}
+	// A short phrase in cursive forms could as well be a Latin word or a code.
+	const fewestCursive = 5
+	if !exact && len([]rune(q.Words)) >= fewestCursive && !strings.ContainsFunc(word, unicode.IsDigit) {
+		l.chars = append(l.chars, []rune(cursive[l.chars[0]].own)...)
+	}
 	if !exact && char == 'x' && strings.HasPrefix(word, "0x") {
 		l.chars = append(l.chars, '×') // see hexLigature
 	}

@@ -27,8 +27,11 @@ func isOrdinary(word string) bool {
 	})
 }
 
-// cursive has what Cyrillic letters look like in italics and in Bulgarian fonts.
-var cursive = map[rune]string{'и': "u", 'й': "ŭúùи", 'т': "m", 'п': "n", 'д': "gδ", 'л': "nΛ", 'ш': "wm", 'щ': "w", 'ц': "uų", 'в': "8θeBβ", 'г': "ez2s", 'к': "k", 'ж': "k", 'з': "3", 'Д': "A", 'Л': "AΛ"}
+// cursive has what Cyrillic letters are read as in italics and in Bulgarian fonts. A letter's own forms are those of no other, and its twins may be.
+var cursive = map[rune]struct{ own, twins string }{
+	'и': {"u", ""}, 'й': {"ŭúù", "и"}, 'т': {"m", ""}, 'п': {"n", ""}, 'д': {"gδ", ""}, 'л': {"Λ", "n"}, 'ш': {"w", "m"}, 'щ': {"", "w"}, 'ц': {"ų", "u"},
+	'в': {"8θβß", "eB"}, 'г': {"", "ez2s"}, 'к': {"k", ""}, 'ж': {"", "k"}, 'з': {"", "3"}, 'Д': {"", "A"}, 'Л': {"Λ", "A"},
+}
 
 // struck are the letters with a stroke or a horn, which Unicode does not take apart, each before its plain one.
 var struck = strings.NewReplacer("ł", "l", "Ł", "L", "ı", "i", "ø", "o", "Ø", "O", "đ", "d", "ґ", "г", "Ґ", "Г")
@@ -43,17 +46,19 @@ func twinsOf(char rune, word string, alone bool) (twins []rune, share float64) {
 	// A word may have many cursive letters, so each counts for more.
 	const usual, ofCursive = 0.1, 0.4
 	var groups []string
-	switch {
-	case cursive[char] != "" && len([]rune(word)) > 1:
-		return []rune(cursive[char]), ofCursive
+	switch forms, isCursive := cursive[char]; {
+	case isCursive && len([]rune(word)) > 1:
+		return []rune(forms.own + forms.twins), ofCursive
 	case char == 'İ':
 		groups = []string{"İIÏÎÍil"}
 	case base(char) != char:
 		return slices.DeleteFunc(slices.Clone(trained().classes), func(other rune) bool { return other == char || base(other) != base(char) }), usual
+	case word == "O":
+		groups = []string{"Oo0"}
 	case alone && len(word) == 1:
 		groups = strings.Fields("cC oO pP sS uU vV wW xX zZ")
 	case strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter):
-		groups = []string{"1lI", "0O", "x×"}
+		groups = []string{"1lI", "ilI", "0O", "x×"}
 	case char == 'i', char == 'Q':
 		groups = []string{"ilı", "QO"}
 	}
