@@ -81,11 +81,14 @@ func (a action) ownKey() string { return a.from.Name + "//" + a.event }
 
 func (g *Graph) tried(a action) bool { return g.Tried[a.key] || g.Tried[a.ownKey()] }
 
-// place is where a control is now. It reports false if that is missing or disabled.
+// place is where a control is now, if it may open a menu. It reports false if that is missing or disabled.
 func (e *explorer) place(caption string) (_ image.Rectangle, usable bool) {
 	c, found := e.seen.Find(caption)
 	if !found && e.seen.Rows != nil {
 		c = e.seen.Rows[0]
+	}
+	if c.Role == gadgets.Tab {
+		return image.Rectangle{}, true
 	}
 	return c.Rect, e.seen.Kind != view.Menu || caption == "" || found && !c.Disabled
 }

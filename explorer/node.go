@@ -68,12 +68,22 @@ func (n *Node) NextRound(failure error) (evidence string, _ error) {
 
 // Look implements Machine.
 func (n *Node) Look(ctx context.Context, rest time.Duration, before *view.View, clicked image.Rectangle) (*view.View, error) {
-	screen := n.session.Node().Screen
+	// Qt closes a submenu soon after the pointer has left its parent.
+	if !n.parked && before != nil && before.Kind == view.Menu && !clicked.Empty() {
+		if v, err := n.look(ctx, rest, before, clicked); err != nil || v.Menus > before.Menus {
+			return v, err
+		}
+	}
 	// A drawn pointer hides words, and a resting one brings tooltips. Firmware may take no mouse.
 	if !n.parked && (before == nil || before.Kind != view.Page && before.Kind != view.Popup) {
 		_ = n.Run(ctx, "Mouse.Move(Screen.Size().X - 2, Screen.Size().Y * 3 / 4)")
 		n.parked = true
 	}
+	return n.look(ctx, rest, before, clicked)
+}
+
+func (n *Node) look(ctx context.Context, rest time.Duration, before *view.View, clicked image.Rectangle) (*view.View, error) {
+	screen := n.session.Node().Screen
 	if rest > 0 {
 		rest = time.Duration(float64(rest) * max(n.options.TimeoutScale, 1))
 		// A screen may never rest.
