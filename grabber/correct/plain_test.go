@@ -60,15 +60,15 @@ func TestAPlainPictureIsSuspectUntilTheGrabbersOwnIsKnownAtItsSize(t *testing.T)
 	for i, picture := range []*image.YCbCr{plain, plain, plain, busy, plain, busy, busy} {
 		video = append(video, frame.Of(picture, time.Now().Add(time.Duration(i)*lockTime*2/3)))
 	}
-	doubted, believed := []bool{true, true, true, true, false}, make([]bool, 5)
+	doubted, trusted := []bool{true, true, true, true, false}, make([]bool, 5)
 	for name, c := range map[string]struct {
 		known *image.YCbCr
 		want  []bool
 	}{
 		"unknown":              {nil, doubted},
-		"known":                {writing(vga, 0, 0, logo), believed},
+		"known":                {writing(vga, 0, 0, logo), trusted},
 		"at another size":      {writing(small, 0, 0), doubted},
-		"bars at another size": {colourBars(small, usualBars, 0, 255), believed},
+		"bars at another size": {colourBars(small, usualBars, 0, 255), trusted},
 	} {
 		var got []bool
 		_ = Calibration{NoSignal: c.known}.Source(video).Stream(t.Context(), func(f *frame.Frame) { got = append(got, f.Suspect) })
@@ -78,7 +78,7 @@ func TestAPlainPictureIsSuspectUntilTheGrabbersOwnIsKnownAtItsSize(t *testing.T)
 	}
 }
 
-func TestAPlainPictureIsBelievedOncePartOfItHasChanged(t *testing.T) {
+func TestAPlainPictureIsTrustedOncePartOfItHasChanged(t *testing.T) {
 	caret := image.Rect(300, 400, 310, 412)
 	pictures := map[rune]*image.YCbCr{
 		'p': writing(vga, 0, 0, caption), 'c': writing(vga, 0, 0, caption, caret), 'b': writing(vga, 0, 0),

@@ -23,8 +23,8 @@ import (
 	"github.com/lootrig/lootrig/rig"
 )
 
-// remoteNodeService is the name by which other hosts, also those of the first release, ask for a node.
-const remoteNodeService = "loan"
+// remoteNodeService is the name by which other hosts ask for a node.
+const remoteNodeService = "node"
 
 // LabFile returns the lab file in force.
 func (h *Host) LabFile() *configs.Lab {

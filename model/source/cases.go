@@ -70,11 +70,7 @@ func Plan(m *model.Model, path string) (cases []model.Case, err error) {
 }
 
 func planOfRun(m *model.Model, path string) (cases []model.Case, _ error) {
-	log, err := trace.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	tests, err := plannedIn(m, log)
+	log, tests, err := plannedIn(m, path)
 	if err != nil {
 		return nil, err
 	}
@@ -94,8 +90,12 @@ func planOfRun(m *model.Model, path string) (cases []model.Case, _ error) {
 	return cases, err
 }
 
-// plannedIn gives the case of each test that comes from a generated suite.
-func plannedIn(m *model.Model, log *trace.Log) (map[*trace.Test]model.Case, error) {
+// plannedIn loads a run, and gives the case of each test that comes from a generated suite.
+func plannedIn(m *model.Model, path string) (*trace.Log, map[*trace.Test]model.Case, error) {
+	log, err := trace.Load(path)
+	if err != nil {
+		return nil, nil, err
+	}
 	byName := map[[2]string]model.Case{}
 	for script, text := range log.Sources {
 		if !strings.HasPrefix(text, model.SuiteHeader) {
@@ -103,7 +103,7 @@ func plannedIn(m *model.Model, log *trace.Log) (map[*trace.Test]model.Case, erro
 		}
 		tests, err := suiteOf(m, script, text)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, test := range tests {
 			byName[[2]string{script, test.name}] = test.Case
@@ -115,16 +115,12 @@ func plannedIn(m *model.Model, log *trace.Log) (map[*trace.Test]model.Case, erro
 			cases[test] = c
 		}
 	}
-	return cases, nil
+	return log, cases, nil
 }
 
 // Faults takes each way in which a run of a generated suite failed for a fault, and gives the positions of the cases that revealed it.
 func Faults(m *model.Model, path string, cases []model.Case) ([][]int, error) {
-	log, err := trace.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	tests, err := plannedIn(m, log)
+	log, tests, err := plannedIn(m, path)
 	if err != nil {
 		return nil, err
 	}
