@@ -9,12 +9,14 @@ mkdir -p "$out"
 case $1 in
 training)
 	count=3
-	gtk3="Adwaita Adwaita:dark HighContrast HighContrastInverse Arc Arc-Dark Materia Materia-dark Yaru Yaru-dark Breeze Breeze-Dark Greybird Greybird-dark Bluebird"
-	gtk4="Default Default:dark Yaru Yaru-dark Arc Breeze Greybird"
+	gtk3="Adwaita Adwaita:dark HighContrast HighContrastInverse Arc Arc-Dark Materia Materia-dark Yaru Yaru-dark Breeze Breeze-Dark Greybird Greybird-dark Bluebird
+		Menta BlackMATE TraditionalOk Blue-Submarine GreenLaguna"
+	gtk4="Default Default:dark Yaru Yaru-dark Arc Breeze Greybird libadwaita libadwaita:dark"
 	qt5="Fusion Fusion:dark Windows Windows:dark Breeze Breeze:dark cleanlooks motif plastique
-		$(printf 'kvantum:Kv%s ' Ambiance ArcDark Blender Curves3d CurvesLight Dark Flat FlatLight GnomeDark Gray Mojave MojaveLight Simplicity Yaru)"
-	qt6="Fusion Windows"
-	web="native native-dark underlined pills paper $sheets/bootstrap5/css/bootstrap.css $(swatches flatly slate cerulean superhero)"
+		$(printf 'kvantum:Kv%s ' Ambiance ArcDark Blender Curves3d CurvesLight Dark Flat FlatLight GnomeDark Gray Mojave MojaveLight Simplicity Yaru Cyan DarkRed RoughGlass Brown Gnomish)"
+	qt6="Fusion Windows Adwaita-HighContrast Adwaita-HighContrastInverse"
+	web="native native-dark underlined pills paper $sheets/bootstrap5/css/bootstrap.css $(swatches flatly slate cerulean superhero cyborg lumen yeti)
+		$sheets/bootstrap4/css/bootstrap.css"
 	draw madeup "$out" 10000 ;;
 tuning)
 	count=1

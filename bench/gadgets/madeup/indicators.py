@@ -10,8 +10,13 @@ from .look import BLACK, WHITE, Colour, brightness, mix, opposite
 
 def tick(c: Canvas, r: Rect, colour: Colour, habit: Random) -> None:
     u = habit.uniform
-    points = [u(.15, .28), u(.42, .56), u(.38, .47), u(.68, .8), *habit.choice([(u(.74, .86), u(.2, .36))] * 5 + [(u(.95, 1.1), u(-.05, .2))])]
-    c.shape(r, points, colour, max(1, r[2] * u(.07, .18)))
+    points = [u(.15, .28), u(.42, .56), u(.38, .47), u(.68, .8), *habit.choice([(u(.74, .86), u(.2, .36))] * 3 + [(u(.9, 1.15), u(-.15, .2))])]
+    c.shape(r, points, colour, max(1, r[2] * u(.07, .22)))
+
+
+def cross(c: Canvas, r: Rect, colour: Colour, pen: float) -> None:
+    for stroke in [0., 0, 1, 1], [0., 1, 1, 0]:
+        c.shape(r, stroke, colour, pen)
 
 
 def dash(c: Canvas, r: Rect, colour: Colour, habit: Random) -> None:
@@ -22,18 +27,19 @@ def dash(c: Canvas, r: Rect, colour: Colour, habit: Random) -> None:
 def ground(c: Canvas, g: Gadget, x: float, middle: float, round_: bool) -> tuple[Rect, Colour, bool]:
     """Draws the box or circle, and gives the colour of its mark and whether it is filled with the accent."""
     look, habit = c.look, c.look.habits("indicator")
-    side = c.cap * habit.choice([habit.uniform(1.15, 1.7), habit.uniform(.9, 2.1)])
+    side = c.cap * habit.choice([habit.uniform(1.15, 1.7), habit.uniform(.75, 2.2)])
     r, pen = c.centred(x, middle + habit.uniform(-.3, .15) * c.cap, side, side), look.pen * habit.choice([1, 1, 1, 2])
     radius = side if round_ else min(look.radius, side * .28)
     fills, accented = habit.random() < .55 and not look.bevel, habit.random() < .4
-    fill, line = habit.choice([(look.base, look.line)] * 6 + [(look.face, look.line), (look.ground, look.ink), (mix(look.well, look.ink, .08), None), (look.base, look.accent)])
+    fill, line = habit.choice([(look.base, look.line)] * 6 + [(look.face, look.line), (look.ground, look.ink), (mix(look.well, look.ink, .08), None), (look.base, look.accent),
+                                                              (mix(look.ground, BLACK, .3 if look.dark else .1), mix(look.ground, look.line, .6))])
     if abs(brightness(fill) - brightness(look.ground)) > .08 and habit.random() < .25:  # its fill is enough to show it
         line = habit.choice([None, mix(look.ground, look.line, .4)])
     ink = look.accent if accented else look.ink
     if habit.random() < .3 and look.dark and (g.enabled or look.fades):
         fill, ink = WHITE, habit.choice([BLACK, look.accent]) if brightness(look.accent) < .6 else BLACK
     if random() < .1 and g.enabled:  # under the pointer
-        fill, line = mix(fill, look.accent, habit.uniform(0, .2)), habit.choice([look.accent, look.ink])
+        fill, line = mix(fill, look.accent, habit.uniform(0, .35)), habit.choice([look.accent, look.ink])
         if habit.random() < .4:
             c.box(inset(r, -side * .4), mix(look.ground, ink, .1), radius=2 * side)
     if fills and g.state != "off" and (g.state == "on" or habit.random() < .75):
@@ -43,6 +49,8 @@ def ground(c: Canvas, g: Gadget, x: float, middle: float, round_: bool) -> tuple
     if accented and g.state != "off" and habit.random() < .6:
         fill, line = mix(fill, look.accent, habit.choice([0, 0, .3])), look.accent
     c.panel(r, fill, line, radius, habit.random() < .3 and not look.bevel, pen)
+    if look.gradient > .12 and habit.random() < .6:  # a glossy one
+        c.box(inset(r, pen), fill, radius=radius, gradient=look.gradient * habit.choice([-1, 2]))
     return r, ink, False
 
 
@@ -62,8 +70,7 @@ def tickbox(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
     if block:
         c.box(inner, ink if g.state == "on" else mix(ink, c.look.base, habit.choice([0, 0, .5]) * (not filled)), radius=habit.choice([0, 0, 1, 2]))
     elif g.state == "on" and .25 < on < .36:
-        for stroke in [0, 0, 1, 1], [0, 1, 1, 0]:
-            c.shape(inner, list(stroke), ink, max(1, r[2] * (on - .17)))
+        cross(c, inner, ink, max(1, r[2] * (on - .17)))
     elif g.state == "on":
         tick(c, r, ink, habit)
     elif mixed < .05:
@@ -96,28 +103,60 @@ def radio(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
     return r
 
 
+def switch_mark(c: Canvas, r: Rect, on: bool, colour: Colour, habit: Random) -> None:
+    """What a switch shows of its state in some area: a word, a bar or a ring, or a tick or a cross."""
+    kind, side = habit.random(), min(r[2], r[3]) * habit.uniform(.3, .55)
+    square, words = c.centred(r[0] + (r[2] - side) / 2, r[1] + r[3] / 2, side, side), "ON" if on else "OFF"
+    if kind < .4 and r[2] > c.width("OFF") + 2:
+        c.text(words, r[0] + (r[2] - c.width(words)) / 2, r[1] + r[3] / 2, colour)
+    elif kind < .85:
+        pen = c.look.pen * habit.choice([1, 2])
+        c.box((round(square[0] + side / 2), square[1], pen, square[3]) if on else square, colour if on else None, None if on else colour, side * (not on), pen)
+    elif on:
+        tick(c, inset(square, -side * .2), colour, habit)
+    else:
+        cross(c, square, colour, c.look.pen * 1.5)
+
+
+def switch_knob(c: Canvas, r: Rect, on: bool, fill: Colour, line: Colour | None, radius: float, habit: Random) -> None:
+    kind, faint = habit.random(), mix(fill, opposite(fill), habit.uniform(.15, .6))
+    c.panel(r, fill, line, radius, True)
+    if kind < .15:  # a grip
+        for step in -3, 0, 3:
+            c.box(c.centred(r[0] + r[2] / 2 + step * c.look.pen, r[1] + r[3] / 2, c.look.pen, r[3] * .35), faint)
+    elif kind < .22:
+        c.box(c.centred(r[0] + r[2] / 2 - r[3] * .2, r[1] + r[3] / 2, r[3] * .4, r[3] * .4), faint, radius=r[3])
+    elif kind < .3:
+        switch_mark(c, r, on, faint, habit)
+
+
 def switch(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
     look, habit, on = c.look, c.look.habits("switch"), g.state == "on"
-    height = c.cap * habit.uniform(1.35, 2.8)
-    r = c.centred(x, middle, height * habit.choice([habit.uniform(1.6, 2.1), habit.uniform(1.7, 3.2)]), height)
-    radius, thin, hollow = habit.choice([height, height, height, look.radius]), habit.random() < .25, habit.random() < .25
-    margin = 0 if thin else round(height * habit.choice([0, .06, .1, .15, .2]))
-    width = r[3] if radius == height else r[2] // 2
+    height = c.cap * habit.uniform(1.25, 3)
+    radius, thin, hollow = habit.choice([height, height, height, look.radius, min(look.radius, 3)]), habit.random() < .22, habit.random() < .25
+    r = c.centred(x, middle, height * habit.choice([habit.uniform(1.6, 2.1), habit.uniform(1.7, 2.5 if radius == height else 3.7)]), height)
+    margin = 0 if thin else round(height * habit.choice([0, 0, .06, .1, .15, .2]))
+    width = r[3] if radius == height else round(r[2] * habit.choice([.5, .5, habit.uniform(.3, .5)]))
     knob = inset((r[0] + on * (r[2] - width), r[1], width, r[3]), margin)
-    light = habit.choice([WHITE, WHITE, look.face, mix(look.ground, WHITE, .75)])
+    light = habit.choice([WHITE, WHITE, look.face, look.face, mix(look.ground, WHITE, .75)])
     light = light if g.enabled or look.fades else mix(look.face, light, .3)
-    faint = mix(look.ground, look.ink, habit.uniform(.02, .15))
-    fill, line = habit.choice([mix(look.well, look.ink, habit.uniform(0, .35))] * 2 + [faint]), habit.choice([None, look.line])
+    faint, sunk = mix(look.ground, look.ink, habit.uniform(.02, .15)), mix(look.ground, BLACK, habit.uniform(.1, .6) if look.dark else habit.uniform(0, .12))
+    fill, line = habit.choice([mix(look.well, look.ink, habit.uniform(0, .35))] * 2 + [faint, sunk]), habit.choice([None, look.line])
     if thin and habit.random() < .3 or look.dark and habit.random() < .15:
         light = mix(look.ground, look.ink, habit.uniform(.2, .8) if thin else habit.uniform(0, .1))
-    shade, marked = habit.uniform(.2, .6), habit.random() < .3
-    if on and (thin or not marked or habit.random() < .6):  # or else only the mark and the knob's place tell
-        fill, light = (mix(look.ground, look.accent, shade), look.accent) if thin else (look.accent, light)
-    elif hollow and not thin and not on:
+    shade, marked, shine = habit.uniform(.2, .6), habit.random() < (.15 if radius == height else .7), look.gradient * habit.uniform(-2, 2)
+    colouring, marks, knobs = habit.random(), Random(habit.random()), Random(habit.random())
+    if on and (thin or colouring < .12):
+        fill, light = mix(look.ground, look.accent, shade), look.accent
+    elif on and marked and colouring > .75:  # only the mark and the knob's place tell
+        fill = mix(fill, look.ink, .6 * (colouring > .9))
+    elif on:
+        fill, light = look.accent, mix(look.accent, WHITE, shade) if .12 < colouring < .2 else light
+    elif hollow and not thin:
         fill, line, light = look.base, mix(look.line, look.ink, .3), mix(look.line, look.ink, .4)
-    c.box(inset(r, round(height * habit.uniform(.12, .3))) if thin else r, fill, None if thin else line, radius)
+        knob = inset(knob, height * .1 * (colouring < .4))
+    c.box(inset(r, round(height * habit.uniform(.12, .3))) if thin else r, fill, None if thin else line, radius, gradient=shine)
     if marked and not thin:
-        words = ("ON" if on else "OFF") if r[2] - width > c.width("OFF") + 2 else "I" if on else "o"
-        c.text(words, r[0] + (not on) * width + (r[2] - width - c.width(words)) / 2, middle, opposite(fill) if g.enabled else look.ink)
-    c.panel(knob, light, look.line if margin == 0 and light != look.accent else None, radius, True)
+        switch_mark(c, (r[0] + (not on) * width, r[1], r[2] - width, r[3]), on, mix(fill, opposite(fill), .4 + shade) if g.enabled else look.ink, marks)
+    switch_knob(c, knob, on, light, look.line if margin == 0 and light != look.accent else None, radius, knobs)
     return r

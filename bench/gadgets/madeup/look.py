@@ -37,7 +37,7 @@ class Look:
         else:
             self.ground = tinted(choice([1, 1, uniform(.92, 1), uniform(.92, 1), uniform(.74, .95)]), choice([0, 0, uniform(0, .04), uniform(0, .15)]))
         far = WHITE if self.dark else BLACK
-        self.ink = mix(self.ground, far, choice([1, uniform(.75, 1), uniform(.66, .9)]))
+        self.ink = mix(self.ground, far, choice([1, uniform(.75, 1), uniform(.66, .9)] * 3 + [uniform(.5, .66)]))
         self.accent = tinted(uniform(.55, 1), uniform(.4, 1)) if random() < .85 else mix(self.ground, far, uniform(.45, 1))
         while abs(brightness(self.accent) - brightness(self.ground)) < .12:
             self.accent = mix(self.accent, far, .15)
@@ -49,7 +49,7 @@ class Look:
         self.well = mix(self.ground, far, choice([uniform(.05, .15), uniform(.1, .35)]))
         self.bevel, self.dense = random() < .1, random() < .2
         self.radius = 0 if self.bevel else choice([0, 2, 3, 4, 6, uniform(0, 9)]) * self.scale
-        self.gradient, self.shadow = choice([0, 0, 0, uniform(0, .14), uniform(0, .25)]), random() < .2
+        self.gradient, self.shadow = choice([0, 0, 0, uniform(0, .14), uniform(.05, .28)]), random() < .2
         # A disabled gadget either fades as a whole, or has colours of its own.
         self.fades, self.fade = random() < .55, uniform(.24, .66)
 

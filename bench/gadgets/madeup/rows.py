@@ -11,7 +11,7 @@ from .look import Colour, mix, tinted
 
 DRAW = {"tickbox": indicators.tickbox, "radio": indicators.radio, "switch": indicators.switch, "button": boxes.button,
         "field": boxes.field, "dropdown": boxes.field, "slider": boxes.slider, "progressbar": boxes.progressbar}
-SHARES = {"tickbox": 9, "radio": 5, "switch": 3.5, "button": 3.5, "field": 2.5, "dropdown": 1.5, "slider": 1.5, "progressbar": 1.5, "label": 6}
+SHARES = {"tickbox": 9, "radio": 5, "switch": 5, "button": 3.5, "field": 2.5, "dropdown": 1.5, "slider": 1.5, "progressbar": 1.5, "label": 6}
 LISTED = {"tickbox": 4., "radio": 2.5, "label": 2.}
 STATES = {"tickbox": ["on", "on", "off", "off", "mixed"], "radio": ["on", "off"] * 12 + ["mixed"], "switch": ["on", "off"]}
 WORDS = [*forms.CAPTIONS, *forms.BUTTONS, *forms.TABS, "O", "0", "D", "Ctrl+O", "10", "100%", "x", "On", "Off", "o", "[x]", "(0)", "Q3", "©", "0.00"]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from network import FRAME, FURTHEST, ROLES, ROWS, STATES, TEXT, WAY
 
@@ -73,6 +73,8 @@ def cut(picture: Bytes, left: float, middle: float, scale: float, columns: int) 
 def through_video(image: Image.Image) -> Bytes:
     if random() < .3:  # other hues
         image = Image.merge("RGB", sample(image.split(), 3))
+    if random() < .15:  # a light theme's dark twin, or the reverse
+        image = ImageOps.invert(image)
     if random() < .4:
         gamma, low, high = math.exp(gauss(0, .13)), choice([0, 0, 16]), choice([255, 255, 235])
         image = image.point([round(low + (high - low) * (level / 255) ** gamma) for level in range(256)] * 3)

@@ -1,6 +1,6 @@
 """Trains the network. Usage: train.py FOLDER MINUTES, where the folder has the sets training and tuning. It writes checkpoint.pt there.
 
-The minutes are the CPU's.
+If that file exists, training goes on from it. The minutes are the CPU's.
 """
 
 import itertools
@@ -54,9 +54,12 @@ def main(folder: Path, minutes: float) -> None:
     made_up, real = ([path for path in forms if path.name.startswith("madeup") == kind] for kind in (True, False))
     tuning = stacked([band for path in sorted(folder.glob("tuning/*.png")) for band in bands_of(path, 8)])
     network = Reader().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    checkpoint = folder / "checkpoint.pt"
+    if checkpoint.exists():
+        network.load_state_dict(torch.load(checkpoint))
     optimiser, pool, mean = Muon(network), deque[tuple[Bytes, Floats]](maxlen=20000), torch.zeros(4)
     for step in itertools.count(-100):
-        pool.extend(bands_of(random.choice(real), 16) if step % 4 == 0 else bands_of(random.choice(made_up), 11))
+        pool.extend(bands_of(random.choice(real), 16) if step % 3 == 0 else bands_of(random.choice(made_up), 11))
         if step < 0:
             continue
         # A narrow band must do as well as a wide one, and is quicker to learn from.
@@ -70,7 +73,7 @@ def main(folder: Path, minutes: float) -> None:
             with torch.no_grad():
                 unseen = losses(network.eval(), *tuning)
             print(f"step {step}, {time.process_time():.0f} s: losses {mean.numpy().round(3)}, in other themes {unseen.numpy().round(3)}", flush=True)
-            torch.save(network.train().state_dict(), folder / "checkpoint.pt")
+            torch.save(network.train().state_dict(), checkpoint)
         if left <= 0:
             return
 
