@@ -125,7 +125,7 @@ class Canvas:
 
     def focus(self, r: Rect, radius: float) -> None:
         look, habit = self.look, self.look.habits("focus")
-        if habit.random() < .4:
+        if habit.random() < .45:
             self.pen.set_dash([look.pen * habit.choice([1, 2])])
             self.box(r, None, mix(look.ground, look.ink, habit.uniform(.3, 1)), radius)
             self.pen.set_dash([])

@@ -11,7 +11,12 @@ from .look import BLACK, WHITE, Colour, brightness, mix, opposite
 def tick(c: Canvas, r: Rect, colour: Colour, habit: Random) -> None:
     u = habit.uniform
     points = [u(.15, .28), u(.42, .56), u(.38, .47), u(.68, .8), *habit.choice([(u(.74, .86), u(.2, .36))] * 3 + [(u(.9, 1.15), u(-.15, .2))])]
-    c.shape(r, points, colour, max(1, r[2] * u(.07, .22)))
+    pen, kind = max(1, r[2] * u(.07, .22)), habit.random()
+    if kind < .35:  # a narrow, steep one
+        points = [u(.24, .34), u(.4, .58), u(.34, .48), u(.7, .8), u(.66, .76), u(.16, .28)]
+    c.shape(r, points, colour, pen * (.7 if kind < .2 else 1))
+    if kind < .2:  # as with a brush, one stroke is heavier
+        c.shape(r, habit.choice([points[:4], points[2:]]), colour, pen * 1.2)
 
 
 def cross(c: Canvas, r: Rect, colour: Colour, pen: float) -> None:
@@ -40,6 +45,7 @@ def ground(c: Canvas, g: Gadget, x: float, middle: float, round_: bool) -> tuple
         fill, ink = WHITE, habit.choice([BLACK, look.accent]) if brightness(look.accent) < .6 else BLACK
     if random() < .1 and g.enabled:  # under the pointer
         fill, line = mix(fill, look.accent, habit.uniform(0, .35)), habit.choice([look.accent, look.ink])
+        pen += look.pen * (habit.random() < .3)
         if habit.random() < .4:
             c.box(inset(r, -side * .4), mix(look.ground, ink, .1), radius=2 * side)
     if fills and g.state != "off" and (g.state == "on" or habit.random() < .75):
@@ -62,6 +68,9 @@ def tickbox(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
         tick(c, r, c.look.ink, habit)
         return r
     r, ink, filled = ground(c, g, x, middle, habit.random() < .06)
+    if g.state == "on" and c.look.bevel and on > .5:  # Motif and Tk colour all of a sunken box
+        c.box(inset(r, 2 * c.look.pen), c.look.accent)
+        return r
     inner = inset(r, round(r[2] * margin))
     # A coloured block is on in some themes and mixed in others, so the network must learn to doubt it.
     block = not filled and ink == c.look.accent and on < .25 if g.state == "on" else .6 < mixed < .88
@@ -93,13 +102,15 @@ def tickbox(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
 def radio(c: Canvas, g: Gadget, x: float, middle: float) -> Rect:
     habit = c.look.habits("radio")
     r, ink, filled = ground(c, g, x, middle, True)
-    kind, margin = habit.random(), habit.uniform(.24, .38) if filled else habit.uniform(.17, .35)
+    kind, margin = habit.random(), habit.uniform(.24, .38) if filled else habit.uniform(.12, .35)
     if g.state == "mixed":
         dash(c, r, ink, habit)
     elif g.state == "on" and kind < .06:
         tick(c, inset(r, r[2] * .1), ink, habit)
     elif g.state == "on":
         c.box(inset(r, r[2] * margin), ink, radius=r[2], gradient=c.look.gradient * 2)
+        if kind > .85:  # a glint
+            c.box((r[0] + r[2] * .38, r[1] + r[3] * .36, r[2] * .14, r[3] * .14), mix(ink, WHITE, .6), radius=r[2])
     return r
 
 

@@ -47,7 +47,7 @@ class Look:
         if self.dark and random() < .25 and brightness(self.ground) > .18:
             self.line = mix(self.ground, BLACK, uniform(.4, .9))
         self.well = mix(self.ground, far, choice([uniform(.05, .15), uniform(.1, .35)]))
-        self.bevel, self.dense = random() < .1, random() < .2
+        self.bevel, self.dense = random() < .13, random() < .25
         self.radius = 0 if self.bevel else choice([0, 2, 3, 4, 6, uniform(0, 9)]) * self.scale
         self.gradient, self.shadow = choice([0, 0, 0, uniform(0, .14), uniform(.05, .28)]), random() < .2
         # A disabled gadget either fades as a whole, or has colours of its own.

@@ -64,7 +64,7 @@ def gadget(c: Canvas, g: Gadget, x: float, middle: float, ink: Colour) -> float:
     if follows:
         left = x + c.cap * look.habits("gap").uniform(.1, 1.3)
         x = c.text(g.caption, c.icon(left, middle, 1.5 * c.cap, look.ink) + c.cap / 2 if random() < .05 else left, middle, ink)
-        if g.enabled and random() < .15:
+        if g.enabled and random() < .22:
             left = choice([left, start])
             c.focus(inset(choice([r, c.centred(left, middle, x - left, r[3])]), -2 * look.pen), look.radius)
         if random() < .1:

@@ -36,6 +36,8 @@ class Style:
         self.dim, self.ink = choice([1, 1, uniform(.5, .9)]), choice([look.ink, look.ink, look.accent])
         self.page = choice([look.ground, look.base, mix(look.ground, WHITE, uniform(.03, .12) if look.dark else uniform(.2, .8))])
         self.behind = choice([look.ground, mix(look.ground, BLACK, uniform(.03, .3 if look.dark else .14))])
+        if random() < .2:  # the tab in front is tinted, as in Swing
+            self.page, self.behind = mix(look.ground, look.accent, uniform(.15, .4)), look.ground
         self.front = choice([look.accent, look.well, mix(look.ground, look.accent, .25)])
         self.line_side = choice([page_side] * 3 + [ACROSS[page_side]])
 
