@@ -107,9 +107,15 @@ reader: $(READER_TOOLS)
 	$(READER_TOOLS)/python -B scene/text/train/lexicon.py scene/text
 
 # Trains the network that reads gadgets, and writes scene/gadgets/weights.bin. It needs the packages in bench/gadgets/packages.txt.
+# With FROM=COMMIT it goes on from the weights of that commit.
 gadgets: $(READER_TOOLS)
 	for set in training tuning; do xvfb-run -a -s '-screen 0 1400x2000x24' bench/gadgets/draw.sh $$set $(READER_WORK)/gadgets/$$set || exit; done
+ifdef FROM
+	git show $(FROM):scene/gadgets/weights.bin >$(READER_WORK)/gadgets/earlier.bin
+	$(READER_TOOLS)/python -B scene/gadgets/train/refine.py $(READER_WORK)/gadgets $(READER_WORK)/gadgets/earlier.bin
+else
 	$(READER_TOOLS)/python -B scene/gadgets/train/train.py $(READER_WORK)/gadgets $(or $(MINUTES),24)
+endif
 	$(READER_TOOLS)/python -B scene/gadgets/train/export.py $(READER_WORK)/gadgets scene/gadgets
 
 # TARGETS="linux/amd64" builds only those.

@@ -9,11 +9,12 @@ from layers import Network
 class Muon:
     """Orthogonalised momentum (Jordan and others, 2024) for the convolutions, and Adam for the rest."""
 
-    def __init__(self, network: Network) -> None:
-        self.matrices = [p for p in network.parameters() if p.dim() == 4]
+    def __init__(self, network: Network, precision: torch.dtype = torch.bfloat16) -> None:
+        trained = [p for p in network.parameters() if p.requires_grad]
+        self.matrices = [p for p in trained if p.dim() == 4]
         self.momenta = [torch.zeros_like(p) for p in self.matrices]
-        self.adam = torch.optim.AdamW([p for p in network.parameters() if p.dim() < 4], betas=(.9, .98), weight_decay=.01, fused=True)
-        self.network = network
+        self.adam = torch.optim.AdamW([p for p in trained if p.dim() < 4], betas=(.9, .98), weight_decay=.01, fused=True)
+        self.network, self.precision = network, precision
 
     def step(self, loss: Tensor, rate: float) -> None:
         self.network.zero_grad()
@@ -25,7 +26,7 @@ class Muon:
             for weights, momentum in zip(self.matrices, self.momenta, strict=True):
                 assert weights.grad is not None
                 momentum.lerp_(weights.grad, .07)
-                x = weights.grad.lerp(momentum, .93).flatten(1).bfloat16()
+                x = weights.grad.lerp(momentum, .93).flatten(1).to(self.precision)
                 x /= x.norm() + 1e-7
                 for _ in range(4):
                     square = x @ x.T

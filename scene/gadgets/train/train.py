@@ -1,6 +1,6 @@
 """Trains the network. Usage: train.py FOLDER MINUTES, where the folder has the sets training and tuning. It writes checkpoint.pt there.
 
-If that file exists, training goes on from it. The minutes are the CPU's.
+The minutes are the CPU's.
 """
 
 import itertools
@@ -29,10 +29,9 @@ def stacked(batch: list[tuple[Bytes, Floats]], frames: slice = slice(0, COLUMNS 
     return features(torch.from_numpy(bands)), torch.from_numpy(np.stack([right[frames] for _, right in batch]))
 
 
-def losses(network: Reader, bands: Tensor, right: Tensor) -> Tensor:
+def losses(answers: Tensor, right: Tensor) -> Tensor:
     """Those of the role, the state, being disabled, and the edges."""
-    with torch.autocast("cpu", torch.bfloat16):
-        roles, states, disabled, ways = network(bands)[:, 0].flatten(0, 1).split(PARTS, 1)
+    roles, states, disabled, ways = answers[:, 0].flatten(0, 1).split(PARTS, 1)
     right = right.flatten(0, 1)
     role = right[:, 0].long()
     weight = WEIGHTS[role] * (role > 0)
@@ -45,35 +44,47 @@ def losses(network: Reader, bands: Tensor, right: Tensor) -> Tensor:
         (F.smooth_l1_loss(ways, right[:, 3:], reduction="none", beta=.05).sum(1) * weight).mean() * .4])
 
 
-def main(folder: Path, minutes: float) -> None:
+def quick_losses(network: Reader, bands: Tensor, right: Tensor) -> Tensor:
+    with torch.autocast("cpu", torch.bfloat16):
+        answers = network(bands)
+    return losses(answers, right)
+
+
+def training_forms(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Those in made-up themes and those in real ones."""
+    forms = sorted(folder.glob("training/*.png"))
+    return [path for path in forms if path.name.startswith("madeup")], [path for path in forms if not path.name.startswith("madeup")]
+
+
+def make_repeatable() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     random.seed(0)
-    forms = sorted(folder.glob("training/*.png"))
-    made_up, real = ([path for path in forms if path.name.startswith("madeup") == kind] for kind in (True, False))
+
+
+def main(folder: Path, minutes: float) -> None:
+    make_repeatable()
+    made_up, real = training_forms(folder)
     tuning = stacked([band for path in sorted(folder.glob("tuning/*.png")) for band in bands_of(path, 8)])
     network = Reader().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    checkpoint = folder / "checkpoint.pt"
-    if checkpoint.exists():
-        network.load_state_dict(torch.load(checkpoint))
     optimiser, pool, mean = Muon(network), deque[tuple[Bytes, Floats]](maxlen=20000), torch.zeros(4)
     for step in itertools.count(-100):
-        pool.extend(bands_of(random.choice(real), 16) if step % 3 == 0 else bands_of(random.choice(made_up), 11))
+        pool.extend(bands_of(random.choice(real), 16) if step % 4 == 0 else bands_of(random.choice(made_up), 11))
         if step < 0:
             continue
         # A narrow band must do as well as a wide one, and is quicker to learn from.
         width = random.choice([24, 24, 32, 40, 64])
         first = random.randint(0, (COLUMNS // FRAME - width) * 2 // 3)
-        parts = losses(network, *stacked(random.choices(pool, k=BATCH), slice(first, first + width)))
+        parts = quick_losses(network, *stacked(random.choices(pool, k=BATCH), slice(first, first + width)))
         left = 1 - time.process_time() / 60 / minutes
         optimiser.step(parts.sum(), min((step + 1) / 50, 1, max(.01, left / .8)))
         mean.lerp_(parts.detach(), .01)
         if step % 2000 == 1999 or left <= 0:
             with torch.no_grad():
-                unseen = losses(network.eval(), *tuning)
+                unseen = quick_losses(network.eval(), *tuning)
             print(f"step {step}, {time.process_time():.0f} s: losses {mean.numpy().round(3)}, in other themes {unseen.numpy().round(3)}", flush=True)
-            torch.save(network.train().state_dict(), checkpoint)
+            torch.save(network.train().state_dict(), folder / "checkpoint.pt")
         if left <= 0:
             return
 
