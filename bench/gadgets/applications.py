@@ -27,6 +27,7 @@ APPLICATIONS = {
     "geany": ("gtk3", ["geany", "--new-instance"], ["ctrl+h", "ctrl+shift+f", "ctrl+alt+p"]),
     "featherpad": ("qt5", ["featherpad", "--standalone"], ["ctrl+shift+p"]),
     "draw": ("libreoffice", ["lodraw", "--norestore", "--nologo"], ["ctrl+h", "ctrl+k"]),
+    "impress": ("libreoffice", ["loimpress", "--norestore", "--nologo"], ["alt+s Up Return", "alt+f i", "alt+t a", "ctrl+p", "alt+f e e"]),
     "thunar": ("gtk3", ["thunar"], ["alt+e Up Return"]),
     "qpdfview": ("qt5", ["qpdfview"], ["alt+e Up Return"]),
 }
@@ -109,6 +110,7 @@ def visit(name: str, stem: str) -> None:
             for i, keys in enumerate(openers):
                 subprocess.run(["xdotool", "key", "--delay", "700", *keys.split()], check=True)
                 if not (dialog := await_window(main, 15)):
+                    subprocess.run(["xdotool", "key", "Escape"], check=True)
                     continue
                 books = [node for node in shown(dialog) if node.getRoleName() == "page tab list"][:1]
                 for page in range(books[0].childCount if books else 1):

@@ -6,9 +6,13 @@ here=$(dirname "$0") out=$2 sheets=/usr/share/javascript
 draw() { script=$1 && shift && /usr/bin/python3 -B "$here/draw_$script.py" "$@"; }
 swatches() { printf "$sheets/bootswatch/%s/bootstrap.css " "$@"; }
 mkdir -p "$out"
+XDG_CONFIG_HOME=$(mktemp -d)
+trap 'rm -r "$XDG_CONFIG_HOME"' EXIT
+export XDG_CONFIG_HOME QT_QPA_PLATFORM=offscreen QT_SCALE_FACTOR
+count=1 quick=""
 case $1 in
 training)
-	count=3
+	count=2
 	gtk3="Adwaita Adwaita:dark HighContrast HighContrastInverse Arc Arc-Dark Materia Materia-dark Yaru Yaru-dark Breeze Breeze-Dark Greybird Greybird-dark Bluebird
 		Menta BlackMATE TraditionalOk Blue-Submarine GreenLaguna"
 	gtk4="Default Default:dark Yaru Yaru-dark Arc Breeze Greybird libadwaita libadwaita:dark"
@@ -17,27 +21,24 @@ training)
 	qt6="Fusion Windows Adwaita-HighContrast Adwaita-HighContrastInverse"
 	web="native native-dark underlined pills paper $sheets/bootstrap5/css/bootstrap.css $(swatches flatly slate cerulean superhero cyborg lumen yeti)
 		$sheets/bootstrap4/css/bootstrap.css"
-	draw madeup "$out" 10000 ;;
+	draw madeup "$out" 7000 ;;
 tuning)
-	count=1
-	gtk3="Numix Blackbird Orchis Menta BlackMATE TraditionalOk DarkCold Blue-Submarine GreenLaguna"
-	gtk4="Orchis-Light Orchis-Dark libadwaita libadwaita:dark Default-hc Greybird-dark"
-	qt5="Oxygen $(printf 'kvantum:Kv%s ' Beige AdaptaDark Cyan DarkRed RoughGlass GnomeAlt antumAlt FlatRed)"
-	qt6="Adwaita Adwaita-Dark Adwaita-HighContrast Adwaita-HighContrastInverse Fusion:dark Windows:dark"
-	web="$sheets/spectre/spectre.css $sheets/bootstrap4/css/bootstrap.css $sheets/milligram/milligram.css
-		$(swatches paper darkly cyborg lumen sandstone simplex)" ;;
+	gtk3="Numix Blackbird Orchis" gtk4="Orchis-Light Orchis-Dark" qt5="Oxygen kvantum:KvBeige kvantum:KvAdaptaDark" qt6="Adwaita Adwaita-Dark"
+	web="$sheets/spectre/spectre.css $(swatches paper darkly)" ;;
 held-out)
-	count=1
-	gtk3="BlueMenta Green-Submarine YaruOk" gtk4="Default-hc-dark Breeze-Dark" qt5="kvantum:KvMojaveMixed kvantum:KvOxygen kvantum:KvSimplicityDark" qt6=""
-	web=$(swatches cosmo spacelab yeti) ;;
+	gtk3="DarkMint YaruGreen Arc-Lighter Materia-light-compact Yaru-purple-dark" gtk4="Arc-Dark Arc-Lighter Yaru-olive Yaru-sage-dark"
+	qt5="$(printf 'kvantum:%s ' Materia MateriaDark KvCurves KvAdapta) ukui-light ukui-dark" qt6=""
+	quick="Basic Fusion Imagine Material Material:dark Universal Universal:dark"
+	# These are for Bootstrap 5. Their fonts would come from the web.
+	(cd "$XDG_CONFIG_HOME" && tar xf "$(npm pack --silent bootswatch@5.3.3)" --wildcards '*/bootstrap.css' && sed -i '/^@import/d' package/dist/*/bootstrap.css)
+	web="$(swatches journal united) $(printf "$XDG_CONFIG_HOME/package/dist/%s/bootstrap.css " litera minty solar vapor zephyr)" ;;
 esac
-XDG_CONFIG_HOME=$(mktemp -d)
-trap 'rm -r "$XDG_CONFIG_HOME"' EXIT
-export XDG_CONFIG_HOME QT_QPA_PLATFORM=offscreen QT_SCALE_FACTOR
 for QT_SCALE_FACTOR in 1 1.25 1.5 2; do
 	draw qt 5 "$out" $count $qt5
 	draw qt 6 "$out" $count $qt6
+	for style in $quick; do draw qml "$out" $count $style; done
 	draw gtk 3 "$out" $count $QT_SCALE_FACTOR $gtk3
 	draw gtk 4 "$out" $count $QT_SCALE_FACTOR $gtk4
 	draw web "$out" $count $QT_SCALE_FACTOR $web
+	count=1 # most screens are at 100%
 done
