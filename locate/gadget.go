@@ -115,7 +115,14 @@ func (s *search) enabledState(l Locator, p Place) gadgets.State {
 	}
 	strict := l.root()
 	strict.orGreyed = false
-	greyed := len(s.find(strict.locator(), p.Rect).With(Refused)) > 0
+	again := s.find(strict.locator(), p.Rect)
+	if len(again.Places) == 0 {
+		// The place of a wrapped caption may be between its lines, so the first is judged.
+		for _, lines := range s.wrapped(strict, p.Rect.Inset(-3*p.Rect.Dy())) {
+			again.Places, p.Rect = lines[:1], lines[0].Rect
+		}
+	}
+	greyed := len(again.With(Refused)) > 0
 	if p.Engine != textEngine {
 		return gadgets.Ink{Greyed: greyed}.Enabled()
 	}

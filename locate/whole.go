@@ -13,6 +13,11 @@ func (s *search) wholeCaptions(of Locator, area image.Rectangle) Answer {
 	const short = 4
 	words := of.tree.Value()
 	found := filter(s.find(of, area), func(p Place) (Place, bool) { return s.asCaption(words, p) })
+	if len(found.Places) == 0 {
+		for _, lines := range s.wrapped(words, area) {
+			found.Places = append(found.Places, s.asOneLine(lines))
+		}
+	}
 	if len(found.Places) > 0 || utf8.RuneCountInString(words.phrase.Words) > short {
 		return found
 	}

@@ -93,23 +93,57 @@ func (s *Scene) Survey(lines []text.Line) (all []Captioned) {
 		}
 		all = append(all, Captioned{g, strings.TrimSuffix(line.String(), ":"), disabled})
 	}
-	return withoutFalseTabs(all)
+	return withoutFalseTabs(s.settleTabs(all))
+}
+
+// settleTabs looks again at the tabs that may be in front. It drops those that are no tabs after all,
+// and compares each whose state is in doubt with those in line with it.
+func (s *Scene) settleTabs(all []Captioned) []Captioned {
+	const likely = 2 // to one
+	all = slices.DeleteFunc(all, func(c Captioned) bool {
+		return c.Role == gadgets.Tab && c.State != gadgets.Off && s.Gadgets().TabOdds(c.Rect) < likely
+	})
+	for i, c := range all {
+		if c.Role == gadgets.Tab && c.State == gadgets.Unclear {
+			row, column := tabsInLine(c.Rect, all)
+			all[i].State = s.Gadgets().TabState(c.Rect, rectsOf(row), rectsOf(column))
+		}
+	}
+	return all
+}
+
+func rectsOf(all []Captioned) (rects []image.Rectangle) {
+	for _, c := range all {
+		rects = append(rects, c.Rect)
+	}
+	return rects
+}
+
+// tabsInLine lists the tabs in the row and in the column of one.
+func tabsInLine(tab image.Rectangle, all []Captioned) (row, column []Captioned) {
+	for _, other := range all {
+		at, h := geom.Centre(other.Rect), tab.Dy()
+		if other.Role == gadgets.Tab && at.Y >= tab.Min.Y && at.Y < tab.Max.Y {
+			row = append(row, other)
+		}
+		if other.Role == gadgets.Tab && min(geom.Abs(other.Rect.Min.X-tab.Min.X), geom.Abs(at.X-geom.Centre(tab).X)) <= h {
+			column = append(column, other)
+		}
+	}
+	return row, column
 }
 
 // withoutFalseTabs keeps the tabs of rows and columns that have several, with just one in front. Menu bars and headings look much like the others.
 func withoutFalseTabs(all []Captioned) []Captioned {
-	return slices.DeleteFunc(slices.Clone(all), func(c Captioned) bool {
-		isSet := func(line image.Rectangle) bool {
-			states := map[gadgets.State]int{}
-			for _, other := range all {
-				if other.Role == gadgets.Tab && geom.Centre(other.Rect).In(line) {
-					states[other.State]++
-				}
-			}
-			return states[gadgets.On] == 1 && len(states) > 1
+	isSet := func(tabs []Captioned) bool {
+		states := map[gadgets.State]int{}
+		for _, tab := range tabs {
+			states[tab.State]++
 		}
-		const far = 1 << 16
-		r, h := c.Rect, c.Rect.Dy()
-		return c.Role == gadgets.Tab && !isSet(image.Rect(-far, r.Min.Y, far, r.Max.Y)) && !isSet(image.Rect(r.Min.X-2*h, -far, r.Max.X+4*h, far))
+		return states[gadgets.On] == 1 && len(states) > 1
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c Captioned) bool {
+		row, column := tabsInLine(c.Rect, all)
+		return c.Role == gadgets.Tab && !isSet(row) && !isSet(column)
 	})
 }

@@ -2,8 +2,10 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/lootrig/lootrig/frame"
 	"github.com/lootrig/lootrig/scene"
 )
 
@@ -63,6 +65,14 @@ func TestHardGadgetsAreReadRightlyOrLeftInDoubt(t *testing.T) {
 		"tabs-alike":     {"Advanced": undecided, "Network": undecided},
 		"framed-block":   {"Encrypt backups": undecided},
 		"chequered-tick": {"User name": undecided},
+		"wrapped":        {"Delivery address": right, "Send me a message whenever the state of this order changes": right, "Express": right},
+		"filled-tab":     {"Orders": right, "Payments": right},
+		"next-column":    {"Channel": right},
+		"unframed":       {"Board Orientation": right, "Piece Style": right},
+		"icon-between":   {"Undo": right, "Copy": right, "About": undecided},
+		"coloured-block": {"Use proxy": undecided},
+		"faded-black":    {"Save": undecided},
+		"faint-front":    {"Advanced": undecided},
 		"narrow-tick":    {"Remember window size on closing": right},
 	} {
 		picture, truths, err := load("testdata/hard/" + name + ".png")
@@ -74,6 +84,28 @@ func TestHardGadgetsAreReadRightlyOrLeftInDoubt(t *testing.T) {
 			if got, note := (judge{on: on, truth: g}).outcome(); got != want[g.Caption] && got != right {
 				t.Errorf("%s, %s: %s: %s", name, g.Caption, outcomeNames[got], note)
 			}
+		}
+	}
+}
+
+func TestASurveyListsTabsAndDropDowns(t *testing.T) {
+	for name, want := range map[string]string{
+		"tabs":     "tab View on, tab Editor off, tab Window off, tab File off, tab Plugins off",
+		"dropdown": "dropdown Configure number base",
+	} {
+		picture, err := frame.Load("testdata/survey/" + name + ".png")
+		if err != nil {
+			t.Fatal(err)
+		}
+		items, err := scene.New(picture, nil).List(t.Context())
+		var found []string
+		for _, item := range items {
+			if item.Kind != "text" {
+				found = append(found, strings.TrimSpace(item.Kind+" "+item.Text+" "+item.State))
+			}
+		}
+		if got := strings.Join(found, ", "); got != want {
+			t.Errorf("%s: got %s, %v", name, got, err)
 		}
 	}
 }

@@ -38,6 +38,9 @@ func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {
 	right, below := s.fieldAfter(caption), s.fieldBelow(caption)
 	h := caption.Dy()
 	if right.Empty() {
+		right = s.unframedAfter(caption)
+	}
+	if right.Empty() {
 		// The network can take the gap above a box for another.
 		if learnt := s.learntAfter(caption); !learnt.Overlaps(below.Sub(image.Pt(0, h/3))) {
 			right = learnt
@@ -45,6 +48,10 @@ func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {
 	}
 	if right.Empty() && below.Empty() {
 		below = s.learntBelow(caption)
+	}
+	// What starts beyond the box below is in the page's next column.
+	if below.Dx() >= caption.Dx()+3*h && right.Min.X >= below.Max.X && geom.Abs(below.Min.X-caption.Min.X) <= h && !s.isButton(below, h) {
+		return below, true
 	}
 	// A square frame is mostly a button with an icon.
 	likely := geom.Abs(geom.Centre(right).Y-geom.Centre(caption).Y) <= h && (2*right.Dx() > 3*right.Dy() || right.Dy() > 4*h)
@@ -100,7 +107,7 @@ func (s *Screen) fieldBelow(caption image.Rectangle) image.Rectangle {
 		}
 	}
 	if !box.Empty() {
-		return box
+		return s.withoutPage(box, caption)
 	}
 	for e := range s.edges(under(5*h), 3*h) {
 		if e.y >= caption.Max.Y+3*h/2 && geom.Abs(e.left-caption.Min.X) <= h && s.isUnderline(e, h) {
@@ -108,6 +115,20 @@ func (s *Screen) fieldBelow(caption image.Rectangle) image.Rectangle {
 		}
 	}
 	return image.Rectangle{}
+}
+
+// withoutPage gives the box below a caption. If its own sides hardly show, its top may have been joined to those of the page.
+func (s *Screen) withoutPage(traced, caption image.Rectangle) image.Rectangle {
+	h := caption.Dy()
+	if traced.Dy() <= 4*h {
+		return traced
+	}
+	learnt := s.learntBelow(caption)
+	floor := image.Rect(learnt.Min.X, learnt.Max.Y-h/2, learnt.Max.X, learnt.Max.Y+h/2)
+	if learnt.Min.X > traced.Min.X+h/3 && s.hasEdge(floor, learnt.Dx()*3/4, func(edge) bool { return true }) {
+		return learnt
+	}
+	return traced
 }
 
 // isButton reports whether a frame is clearly a button's. The words above one are not its caption.

@@ -19,10 +19,8 @@ func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
 	strong := max(ground.y, 255-ground.y) / 2
 	for x := inside.Min.X; x < inside.Max.X-1; x++ {
 		for y := inside.Min.Y; y < inside.Max.Y; y++ {
-			bar := image.Rect(x, y, x+1, y)
-			for ; y < inside.Max.Y && geom.Abs(s.luma(x, y)-ground.y) >= strong; y++ {
-				bar.Max.Y++
-			}
+			bar := s.barFrom(x, y, inside.Max.Y, ground, strong)
+			y = bar.Max.Y
 			// A divider runs from border to border.
 			divides := bar.Dy() == inside.Dy() && min(geom.Abs(s.luma(x, bar.Min.Y-1)-ground.y), geom.Abs(s.luma(x, bar.Max.Y)-ground.y)) >= strong
 			if bar.Dy() >= max(shortest, min(box.Dy()/3, enough)) && !divides && s.isFree(bar, inside, ground) && s.outgrows(bar, inside, ground) {
@@ -31,6 +29,22 @@ func (s *Screen) Caret(box image.Rectangle) (image.Rectangle, bool) {
 		}
 	}
 	return image.Rectangle{}, false
+}
+
+// barFrom follows strong ink down a column. Qt inverts a letter that its caret touches, so a bar may be weak between two strong ends.
+func (s *Screen) barFrom(x, top, bottom int, ground colour, strong int) image.Rectangle {
+	const end = 3 // rows
+	contrast := func(x, y int) int { return geom.Abs(s.luma(x, y) - ground.y) }
+	bar, run := image.Rect(x, top, x+1, top), 0
+	for y := top; y < bottom; y++ {
+		run = count(contrast(x, y) >= strong) * (run + 1)
+		if run == y+1-top || run >= end {
+			bar.Max.Y = y + 1
+		} else if run == 0 && (bar.Dy() < end || contrast(x-1, y)+contrast(x, y)+contrast(x+1, y) < 3*ink) {
+			break
+		}
+	}
+	return bar
 }
 
 // isOpen reports whether a box has no top, and so is only an underline. Its text may then start at its very end.

@@ -5,10 +5,10 @@ import "image"
 // Limits on the network's chance that a gadget is disabled.
 const (
 	// Below this it need not be compared with others.
-	surelyBright = 0.03
+	surelyBright = 0.01
 	// Below these it is enabled, if its words are strong. Those of a switch or a slider seldom fade with it, and so say less.
 	// Those of a tick box or a radio button do, but not on a web page.
-	brightAlone, brightBesideWords, brightWithWords = 0.1, 0.15, 0.3
+	brightAlone, brightBesideWords, brightWithWords = 0.06, 0.1, 0.3
 	// Above this it is disabled, if anything else says so too.
 	likelyDisabled = 0.75
 	// Above this it is disabled, even under strong words.
@@ -108,7 +108,7 @@ func (s *Screen) ButtonEnabled(caption image.Rectangle, words Ink) State {
 		return words.Enabled()
 	}
 	if s.isWashedOut(caption) {
-		return words.weigh(o.disabled, surelyBright/3)
+		return words.weigh(o.disabled, surelyBright)
 	}
 	return words.weigh(o.disabled, brightWithWords)
 }

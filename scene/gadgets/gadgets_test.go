@@ -113,3 +113,13 @@ func TestAFieldMayBeAnUnderlineAndHasTheFocusOnlyWithACaret(t *testing.T) {
 		})
 	}
 }
+
+func TestACaretMayInvertTheDigitThatItTouches(t *testing.T) {
+	picture, err := frame.Load("testdata/inverted-caret.png")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if caret, _ := gadgets.New(picture).Caret(image.Rect(2, 8, 63, 30)); caret.Min.X != 15 {
+		t.Errorf("the caret is at %v", caret)
+	}
+}

@@ -13,12 +13,7 @@ func (s *Screen) FollowsIcon(caption image.Rectangle) bool {
 	caption = s.Inked(caption)
 	h, ground := caption.Dy(), s.groundOf(caption)
 	isInked := func(y int) bool {
-		for x := caption.Min.X - 3*h/2; x < caption.Min.X-1; x++ {
-			if s.at(x, y).from(ground) >= ink {
-				return true
-			}
-		}
-		return false
+		return !s.inkIn(image.Rect(caption.Min.X-3*h/2, y, caption.Min.X-1, y+1), ground, ink).Empty()
 	}
 	return isInked(caption.Min.Y-2) && isInked(caption.Max.Y)
 }
@@ -46,12 +41,7 @@ func (s *Screen) afterIcon(face image.Rectangle) (words image.Rectangle) {
 	var icon image.Rectangle
 	ground := s.ground(face)
 	for x := face.Min.X; x < face.Max.X; x++ {
-		var column image.Rectangle
-		for y := face.Min.Y; y < face.Max.Y; y++ {
-			if s.at(x, y).from(ground) >= 2*ink {
-				column = column.Union(image.Rect(x, y, x+1, y+1))
-			}
-		}
+		column := s.inkIn(image.Rect(x, face.Min.Y, x+1, face.Max.Y), ground, 2*ink)
 		if icon.Empty() || icon.Max.X == x {
 			icon = icon.Union(column)
 		} else {

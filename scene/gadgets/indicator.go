@@ -21,7 +21,7 @@ func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
 		return p, true
 	}
 	h := caption.Dy()
-	p, found := s.before(caption, s.read(newBand(caption.Min.X-(widestGap+context)*h, caption.Min.X+context*h, middleOf(caption), float64(h))))
+	p, found := s.leading(caption)
 	if !found {
 		if box, trails := s.trailing(caption); trails {
 			return box, true
@@ -34,6 +34,18 @@ func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
 	}
 	p.opinion = s.judge(p.rect, indicatorHeight(p.rect, h), context+1)
 	return p, p.is(indicators)
+}
+
+// leading looks for the indicator before a caption in each view, as one that stands close between words can be missed.
+func (s *Screen) leading(caption image.Rectangle) (piece, bool) {
+	h := caption.Dy()
+	for _, view := range views {
+		b := newBand(caption.Min.X-(widestGap+context)*h, caption.Min.X+context*h, middleOf(caption), view*float64(h))
+		if p, found := s.before(caption, s.read(b)); found && (view == 1 || p.isIndicator()) {
+			return p, true
+		}
+	}
+	return piece{}, false
 }
 
 // indicatorUnit is the text height that usually goes with an indicator.
@@ -50,15 +62,26 @@ const widestGap = 4
 // before picks the indicator that a caption follows. The reader may have taken it for the caption's first letter.
 func (s *Screen) before(caption image.Rectangle, frames []verdict) (piece, bool) {
 	h := caption.Dy()
-	for _, p := range slices.Backward(runs(frames, indicators)) {
-		gap := image.Rect(p.rect.Max.X+h/3, caption.Min.Y, caption.Min.X-h/3, caption.Max.Y)
-		if p.rect.Min.X > caption.Min.X+h/3 {
-			continue
-		}
-		near := caption.Min.X-p.rect.Max.X <= 5*h/2 || gap.Dx() <= widestGap*h && s.isPlain(gap, h)
-		return p, near
+	all := slices.DeleteFunc(runs(frames, indicators), func(p piece) bool { return p.rect.Min.X > caption.Min.X+h/3 })
+	if len(all) == 0 {
+		return piece{}, false
 	}
-	return piece{}, false
+	p := all[len(all)-1]
+	// In a list, an icon may stand between a tick box and its caption.
+	box := all[max(len(all)-2, 0)]
+	mayBeIcon := !p.isIndicator() || p.of(indicators...) < box.of(tickBox) && p.rect.Dy() > box.rect.Dy()+1
+	if mayBeIcon && box.of(tickBox) >= surelyIndicator && s.hasOnlyIcon(box.rect, caption) {
+		return box, true
+	}
+	gap := image.Rect(p.rect.Max.X+h/3, caption.Min.Y, caption.Min.X-h/3, caption.Max.Y)
+	return p, caption.Min.X-p.rect.Max.X <= 5*h/2 || gap.Dx() <= widestGap*h && (s.isPlain(gap, h) || s.hasOnlyIcon(p.rect, caption))
+}
+
+// hasOnlyIcon reports whether what stands between an indicator and a caption is about square, and taller than words.
+func (s *Screen) hasOnlyIcon(indicator, caption image.Rectangle) bool {
+	h := caption.Dy()
+	icon := s.inkIn(image.Rect(indicator.Max.X+2, caption.Min.Y-h/2, caption.Min.X-2, caption.Max.Y+h/2), s.groundOf(caption), ink)
+	return icon.Min.Y < caption.Min.Y-1 && 3*icon.Dy() >= 4*h && 3*icon.Dx() <= 5*icon.Dy() && caption.Min.X-icon.Max.X <= h
 }
 
 // after returns the gadget that follows a caption, with no other words between them.
@@ -94,6 +117,12 @@ func (s *Screen) NextIndicator(caption image.Rectangle) (image.Rectangle, bool) 
 func (s *Screen) hasWordsBehind(indicator, caption image.Rectangle) bool {
 	h := caption.Dy()
 	behind := image.Rect(indicator.Max.X+h/4, caption.Min.Y, indicator.Max.X+2*h, caption.Max.Y)
+	// The side of a pane is no word.
+	for x := behind.Min.X; x < behind.Max.X; x++ {
+		if s.isRule(x, indicator) {
+			behind.Max.X = x
+		}
+	}
 	return 10*indicator.Dx() < 14*indicator.Dy() && !s.isPlain(behind, h)
 }
 

@@ -119,7 +119,9 @@ func (s *Screen) isWashedOut(caption image.Rectangle) bool {
 	face := s.groundOf(caption)
 	contrast, _ := s.Strength(caption)
 	red, green, blue := color.YCbCrToRGB(uint8(face.y), uint8(face.cb), uint8(face.cr))
-	return face.y >= middleGrey && min(red, green, blue) >= third && s.isLight(caption, face.y+contrast*9/10)
+	// A dark face with a tint is a common colour for buttons, whereas a grey one on a light page may be a black one, faded.
+	fadedBlack := face.hueFrom(grey) <= 1 && s.groundAround(caption.Inset(-2*caption.Dy())).y > face.y+2*ink
+	return (face.y >= middleGrey || fadedBlack) && min(red, green, blue) >= third && s.isLight(caption, face.y+contrast*9/10)
 }
 
 // isLight reports whether the strokes of some words reach a level.

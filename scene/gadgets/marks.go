@@ -10,11 +10,13 @@ import (
 // The network can overlook a mark of a kind that it has not met, and hesitate over one that is plain to see.
 func (s *Screen) boxState(area image.Rectangle, o opinion) State {
 	const leaning, hardly = 0.6, 0.3
-	state, marked := o.state(), s.isMarked(area) || o.role() == Radio && s.hasDot(area, 30)
+	state, marked := o.state(), s.isMarked(area) || o.role() == Radio && s.hasDot(area, 34)
 	switch {
 	case o.chance(Off) >= leaning && (marked || s.hasInnerFrame(area) || s.isVivid(area)):
 		return Unclear
 	case o.role() == TickBox && o.chance(On) >= leaning && s.isDithered(area):
+		return Unclear
+	case state == Mixed && s.isColouredBlock(area): // in some themes that is on
 		return Unclear
 	case state != Unclear:
 		return state
@@ -84,6 +86,18 @@ func (s *Screen) hasInnerFrame(box image.Rectangle) bool {
 func (s *Screen) isVivid(indicator image.Rectangle) bool {
 	inside := s.ground(indicator.Inset(indicator.Dy() / 3))
 	return min(inside.hueFrom(grey), inside.hueFrom(s.groundAround(indicator.Inset(-1)))) >= 2*vivid
+}
+
+// isColouredBlock reports whether a box holds a patch of colour with nothing drawn on it.
+func (s *Screen) isColouredBlock(box image.Rectangle) bool {
+	c, reach := geom.Centre(box), box.Dy()/7
+	outside := s.groundAround(box.Inset(-1))
+	for y := c.Y - reach; y <= c.Y+reach; y++ {
+		if s.at(c.X, y).hueFrom(outside) < vivid/2 || geom.Abs(s.luma(c.X, y)-s.luma(c.X, y-1)) >= ink/2 {
+			return false
+		}
+	}
+	return true
 }
 
 // isSlanted reports whether the strokes in a box run aslant, as those of a tick or a cross do and those of a dash or a block do not.

@@ -42,7 +42,8 @@ func (s *Screen) CompareIndicator(caption image.Rectangle, others []image.Rectan
 		}
 		compared, likeAny = true, likeAny || matches
 	}
-	if compared && !likeAny && state != Mixed && p.of(indicators...) < surelyIndicator {
+	// A radio button is never alone.
+	if (compared || p.role() == Radio && state == Off) && !likeAny && state != Mixed && p.of(indicators...) < surelyIndicator {
 		s.states.Store(p.rect, Unclear)
 	}
 }

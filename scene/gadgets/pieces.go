@@ -62,7 +62,7 @@ const context = 5
 
 // views are the sizes at which a gadget is judged again, as shares of its caption's height.
 // Where the network has learnt nothing, its answer changes with the size.
-var views = [...]float64{0.88, 1, 1.14}
+var views = [...]float64{1, 0.88, 1.14}
 
 // judge gives the mean opinion of an area over all views, with some text heights to either side.
 func (s *Screen) judge(area image.Rectangle, h, reach int) opinion {

@@ -84,7 +84,9 @@ func (v survey) glanceBeyond() (p piece, found bool) {
 	c, h, reach := v.caption, v.caption.Dy(), 0
 	look := func(e edge, middle float64) bool {
 		for _, p = range v.pieces(newBand(e.left-(glance-1)*h, e.left+(glance+2)*h, middle, float64(h))) {
-			if found = !p.is(others) && geom.Abs(p.rect.Min.X-e.left) <= 2*h; found {
+			// The start of a drop-down may look like that of a button.
+			found = geom.Abs(p.rect.Min.X-e.left) <= 2*h && (!p.is(others) || v.endsInArrow(v.fieldAfter(c)))
+			if found {
 				break
 			}
 		}
@@ -103,7 +105,7 @@ func (v survey) glanceBeyond() (p piece, found bool) {
 		return p, !p.is(indicators) || !v.hasWordsBehind(p.rect, c)
 	}
 	v.hasEdge(image.Rect(c.Min.X, c.Max.Y+1, c.Min.X+3*h, c.Max.Y+2*h), 4*h, func(e edge) bool {
-		return geom.Abs(e.left-c.Min.X) <= h && !v.isText(e) && look(e, float64(e.y+2*h/3))
+		return geom.Abs(e.left-c.Min.X) <= 2*h && !v.isText(e) && look(e, float64(e.y+2*h/3))
 	})
 	return p, found && !p.is(indicators)
 }
@@ -141,7 +143,7 @@ func (s *Screen) named(p piece, caption image.Rectangle) (Gadget, bool) {
 	if box.Dy() > 5*h {
 		return Gadget{Role: List, Rect: box}, true
 	}
-	if end := s.glanceAt(image.Rect(box.Max.X-3*h, box.Min.Y, box.Max.X, box.Max.Y), h, 2); end.of(dropDown) > end.of(field) {
+	if end := s.glanceAt(image.Rect(box.Max.X-3*h, box.Min.Y, box.Max.X, box.Max.Y), h, 2); end.of(dropDown, button) > end.of(field) {
 		return Gadget{Role: DropDown, Rect: box}, true
 	}
 	return Gadget{Role: Field, Rect: box}, true

@@ -28,7 +28,11 @@ type candidate struct {
 const leastChance = 0.005
 
 func newCandidate(caption image.Rectangle, o opinion, kind class) candidate {
-	return candidate{caption, o.of(kind), max(o.chance(On), leastChance) / max(o.chance(Off), leastChance)}
+	isTab := o.of(kind)
+	if kind == columnTab && isTab > 0.1 { // one that is filled looks like a button
+		isTab += o.of(button)
+	}
+	return candidate{caption, isTab, max(o.chance(On), leastChance) / max(o.chance(Off), leastChance)}
 }
 
 // TabState says whether a caption is that of the tab in front, by how it differs from the other tabs of its row or column.
@@ -76,8 +80,6 @@ func (s *Screen) TabState(caption image.Rectangle, row, column []image.Rectangle
 	case own > 1 && own/(own+possible) > sure:
 		return On
 	case own < 1 && certain > 1 && certain/(own+certain) > sure:
-		return Off
-	case own < leastChance && tabs[0].isTab > 0.5 && opinion.chance(Off) > 0.9: // a twin alone says little, as all may look alike
 		return Off
 	}
 	return Unclear

@@ -11,8 +11,8 @@ import (
 const twinWeight = 50
 
 // weighLooks lowers the odds of each tab that has a twin. If just one has none, it raises that one's.
-// It reports false if all look alike.
-func (s *Screen) weighLooks(tabs []candidate, kind class) (differ bool) {
+// It reports false if all look alike, or if only the first stands out and the network takes that for one behind.
+func (s *Screen) weighLooks(tabs []candidate, kind class) (tells bool) {
 	var odd []int
 	for i, t := range tabs {
 		if slices.ContainsFunc(tabs, func(other candidate) bool { return other.rect != t.rect && s.areTwins(t.rect, other.rect, kind) }) {
@@ -22,8 +22,12 @@ func (s *Screen) weighLooks(tabs []candidate, kind class) (differ bool) {
 		}
 	}
 	// A tab under the pointer may differ too, so the network must not be against it.
-	if len(odd) == 1 && len(tabs) > 2 && tabs[odd[0]].odds > 0.3 {
-		tabs[odd[0]].odds *= twinWeight
+	if len(odd) == 1 && len(tabs) > 2 {
+		if tabs[odd[0]].odds > 0.3 {
+			tabs[odd[0]].odds *= twinWeight
+		} else if odd[0] == 0 {
+			return false
+		}
 	}
 	return slices.ContainsFunc(tabs[1:], func(other candidate) bool { return !s.areTwins(tabs[0].rect, other.rect, kind) })
 }

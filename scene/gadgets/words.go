@@ -15,17 +15,21 @@ func nearestFirst(caption image.Rectangle, others []image.Rectangle) []image.Rec
 }
 
 // Inked is an area without its margin of ground.
-func (s *Screen) Inked(area image.Rectangle) (inked image.Rectangle) {
-	ground := s.ground(area)
+func (s *Screen) Inked(area image.Rectangle) image.Rectangle {
+	if inked := s.inkIn(area, s.ground(area), ink); inked.Dy() >= area.Dy()/3 {
+		return inked
+	}
+	return area
+}
+
+// inkIn is the bounds of what has some contrast with a ground.
+func (s *Screen) inkIn(area image.Rectangle, ground colour, contrast int) (inked image.Rectangle) {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			if s.at(x, y).from(ground) >= ink {
+			if s.at(x, y).from(ground) >= contrast {
 				inked = inked.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}
-	}
-	if inked.Dy() < area.Dy()/3 {
-		return area
 	}
 	return inked
 }
