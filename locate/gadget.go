@@ -130,7 +130,7 @@ func (s *search) enabledState(l Locator, p Place) gadgets.State {
 	words := on.Ink(p.Rect, greyed, others)
 	switch kind {
 	case button:
-		return on.ButtonEnabled(p.Rect, words)
+		return on.ButtonEnabled(p.Rect, words, others)
 	case indicated:
 		return on.IndicatorEnabled(p.Rect, words, others)
 	}

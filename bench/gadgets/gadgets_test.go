@@ -73,6 +73,10 @@ func TestHardGadgetsAreReadRightlyOrLeftInDoubt(t *testing.T) {
 		"coloured-block": {"Use proxy": undecided},
 		"faded-black":    {"Save": undecided},
 		"faint-front":    {"Advanced": undecided},
+		"tinted-track":   {"Weekly": right},
+		"white-track":    {"Daily": right},
+		"outshone":       {"Next": undecided},
+		"wide-tabs":      {"Fonts": right},
 		"narrow-tick":    {"Remember window size on closing": right},
 	} {
 		picture, truths, err := load("testdata/hard/" + name + ".png")

@@ -50,7 +50,7 @@ func (s *Screen) Field(caption image.Rectangle) (image.Rectangle, bool) {
 		below = s.learntBelow(caption)
 	}
 	// What starts beyond the box below is in the page's next column.
-	if below.Dx() >= caption.Dx()+3*h && right.Min.X >= below.Max.X && geom.Abs(below.Min.X-caption.Min.X) <= h && !s.isButton(below, h) {
+	if below.Dx() >= max(caption.Dx(), 12*h) && right.Min.X >= below.Max.X && geom.Abs(below.Min.X-caption.Min.X) <= h && !s.isButton(below, h) {
 		return below, true
 	}
 	// A square frame is mostly a button with an icon.
@@ -101,8 +101,8 @@ func (s *Screen) fieldBelow(caption image.Rectangle) image.Rectangle {
 	}
 	var box image.Rectangle
 	for _, r := range s.frames(under(5*h/2), h) {
-		// The caption's own letters can close a small frame.
-		if r.Dx() >= 3*h && (box.Empty() || r.Overlaps(box) && r.Dx() > 2*box.Dx()) && s.isPlain(under(r.Min.Y-caption.Max.Y-h/3), h) {
+		// Letters can close a small frame.
+		if r.Dx() >= max(3*h, min(3*r.Dy()/2, 8*h)) && (box.Empty() || r.Overlaps(box) && r.Dx() > 2*box.Dx()) && s.isPlain(under(r.Min.Y-caption.Max.Y-h/3), h) {
 			box = r
 		}
 	}

@@ -62,7 +62,11 @@ func (s *Screen) isFree(bar, box image.Rectangle, ground colour) bool {
 	plain := func(y int) bool {
 		return geom.Abs(s.luma(bar.Min.X+inwards, y)-ground.y) < 2*ink && geom.Abs(s.luma(bar.Min.X+3*inwards, y)-ground.y) < 2*ink
 	}
-	return plain(bar.Min.Y-1) || plain(bar.Max.Y)
+	// A thick border goes on where the box was cut.
+	ends := func(y, step int) bool {
+		return plain(y) && min(geom.Abs(s.luma(bar.Min.X, y)-ground.y), geom.Abs(s.luma(bar.Min.X, y+step)-ground.y)) < 2*ink
+	}
+	return ends(bar.Min.Y-1, -1) || ends(bar.Max.Y, 1)
 }
 
 // outgrows reports whether a bar starts above the letters on both sides of it, and ends below most of them.

@@ -1,6 +1,9 @@
 package gadgets
 
-import "image"
+import (
+	"image"
+	"slices"
+)
 
 // Limits on the network's chance that a gadget is disabled.
 const (
@@ -27,7 +30,9 @@ func (s *Screen) IndicatorEnabled(caption image.Rectangle, words Ink, others []i
 		bright = brightAlone
 	}
 	switch {
-	case words.Faded && (words.Greyed || p.disabled > (likelyDisabled+surelyDisabled)/2):
+	case words.Greyed && words.Usual: // grey words sway the network too
+		return Unclear
+	case words.Faded && (words.Greyed && p.disabled > brightWithWords || p.disabled > (likelyDisabled+surelyDisabled)/2):
 		return Off
 	case words.Greyed:
 		return Unclear
@@ -102,15 +107,23 @@ func (s *Screen) rank(p piece, caption image.Rectangle, others []image.Rectangle
 }
 
 // ButtonEnabled says whether the button with a caption can be used.
-func (s *Screen) ButtonEnabled(caption image.Rectangle, words Ink) State {
+func (s *Screen) ButtonEnabled(caption image.Rectangle, words Ink, others []image.Rectangle) State {
 	o := s.judge(caption, caption.Dy(), context+1)
 	if o.of(button) < 0.5 {
 		return words.Enabled()
 	}
-	if s.isWashedOut(caption) {
+	if s.isWashedOut(caption) || s.isOutshone(caption, others) {
 		return words.weigh(o.disabled, surelyBright)
 	}
 	return words.weigh(o.disabled, brightWithWords)
+}
+
+// isOutshone reports whether a caption is a quarter weaker than another of its row on the same ground. A web page fades a plain button no further.
+func (s *Screen) isOutshone(caption image.Rectangle, others []image.Rectangle) bool {
+	return slices.ContainsFunc(others, func(other image.Rectangle) bool {
+		level := other.Min.Y < caption.Max.Y && caption.Min.Y < other.Max.Y
+		return level && s.groundOf(other).from(s.groundOf(caption)) < ink/2 && !s.isColoured(other) && 100*s.percent(caption) < 78*s.percent(other)
+	})
 }
 
 // SliderEnabled says whether a slider can be used. Its knob shows that best.

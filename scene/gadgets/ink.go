@@ -72,8 +72,8 @@ func (s *Screen) isColoured(words image.Rectangle) bool {
 	return s.inkOf(words).hueFrom(colour{}) >= 2*vivid
 }
 
-// legible is about the contrast that the web's guidelines for accessibility ask of all but disabled words.
-const legible = 120
+// legible is more contrast than toolkits give to disabled words, and about the least that a page gives to others.
+const legible = 114
 
 // Ink compares a caption with those around it. greyed is the reader's opinion of it alone.
 func (s *Screen) Ink(caption image.Rectangle, greyed bool, others []image.Rectangle) Ink {
@@ -96,11 +96,11 @@ func (s *Screen) Ink(caption image.Rectangle, greyed bool, others []image.Rectan
 			peers = append(peers, s.percent(other))
 		}
 	}
-	if greyed || contrast < legible || peers == nil {
+	if contrast < legible || peers == nil {
 		return Ink{Greyed: greyed, Faded: s.IsPale(caption) && isFainter(percent, quantile(all, 85))}
 	}
 	faded := s.IsPale(caption) && isFainter(percent, quantile(peers, 85))
-	return Ink{Faded: faded, Usual: faded && !isFainter(percent, quantile(peers, 50))}
+	return Ink{Greyed: greyed, Faded: faded, Usual: faded && !isFainter(percent, quantile(peers, 50))}
 }
 
 // isPaler reports whether a colour is a much weaker shade of another, or a middle grey beside a dark one.

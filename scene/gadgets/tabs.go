@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // tabReach is how many text heights to either side of a tab the network is shown.
@@ -38,6 +40,17 @@ func newCandidate(caption image.Rectangle, o opinion, kind class) candidate {
 // TabState says whether a caption is that of the tab in front, by how it differs from the other tabs of its row or column.
 // row and column are the captions that are in line with it.
 func (s *Screen) TabState(caption image.Rectangle, row, column []image.Rectangle) State {
+	state := s.amongTabs(caption, row, column)
+	// Tabs that are far apart do not look like tabs to the network.
+	rivals := slices.DeleteFunc(slices.Clone(row), caption.Overlaps)
+	if state == Unclear && len(rivals) > 0 && s.hasBar(caption) && !slices.ContainsFunc(rivals, s.hasBar) {
+		return On
+	}
+	return state
+}
+
+// amongTabs compares a caption with those that the network takes for tabs.
+func (s *Screen) amongTabs(caption image.Rectangle, row, column []image.Rectangle) State {
 	const sure = 0.97
 	opinion := s.judge(caption, caption.Dy(), tabReach)
 	kind, others := tab, row
@@ -126,14 +139,14 @@ func (s *Screen) accented(tabs []candidate, kind class) (front image.Rectangle, 
 	return barred[0].rect, !slices.ContainsFunc(tabs, func(t candidate) bool { return t.odds > 10*max(barred[0].odds, 1) })
 }
 
-// hasBar reports whether a thin coloured line, as long as a caption and not much longer, runs near it. An underlined link's is too close.
+// hasBar reports whether a thin coloured line, as long as a caption and centred on it, runs near it. An underlined link's is too close.
 func (s *Screen) hasBar(caption image.Rectangle) bool {
 	h, ground := caption.Dy(), s.groundOf(caption)
 	isColoured := func(y int) bool {
 		return s.ground(image.Rect(caption.Min.X, y, caption.Max.X, y+1)).hueFrom(ground) >= 3*vivid/2
 	}
 	return s.hasEdge(caption.Inset(-2*h), caption.Dx(), func(e edge) bool {
-		spans := e.left <= caption.Min.X && e.right >= caption.Max.X && e.length() <= caption.Dx()+8*h
+		spans := e.left <= caption.Min.X && e.right >= caption.Max.X && geom.Abs((e.left+e.right)/2-geom.Centre(caption).X) <= 2*h && e.length() <= caption.Dx()+24*h
 		apart := e.y > caption.Max.Y+h/3 || e.y < caption.Min.Y-h/3
 		return spans && apart && (isColoured(e.y) || isColoured(e.y+1)) && !isColoured(e.y-2-h/8) && !isColoured(e.y+2+h/2)
 	})

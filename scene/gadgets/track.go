@@ -99,13 +99,20 @@ func (s *Screen) Filled(track image.Rectangle) (filled image.Rectangle, sure boo
 	ground, rim := s.groundAround(track.Inset(-smear)), track.Dy()/4
 	end, coloured := track.Min.X, 0
 	column := func(x int) colour { return s.ground(image.Rect(x, track.Min.Y+rim, x+1, track.Max.Y-rim)) }
-	var shades []int
+	// The empty part may be white on a coloured page, or a pale tint of the filled part.
+	var hues, shades []int
 	for x := track.Min.X; x < track.Max.X; x++ {
-		if c := column(x); c.hueFrom(ground) >= vivid {
-			end, coloured = x+1, coloured+1
-		} else {
-			shades = append(shades, c.y)
+		c := column(x)
+		hues, shades = append(hues, min(c.hueFrom(ground), c.hueFrom(grey))), append(shades, c.y)
+	}
+	strongest := slices.Max(hues)
+	for i, hue := range hues {
+		if hue >= max(vivid, strongest/2) {
+			end, coloured = track.Min.X+i+1, coloured+1
 		}
+	}
+	if strongest < 2*vivid && end > track.Max.X-track.Dy() && coloured > 0 {
+		return filled, false
 	}
 	if coloured == 0 {
 		low, high := quantile(shades, 4), quantile(shades, 96)
