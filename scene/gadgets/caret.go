@@ -63,10 +63,9 @@ func (s *Screen) isFree(bar, box image.Rectangle, ground colour) bool {
 		return geom.Abs(s.luma(bar.Min.X+inwards, y)-ground.y) < 2*ink && geom.Abs(s.luma(bar.Min.X+3*inwards, y)-ground.y) < 2*ink
 	}
 	// A thick border goes on where the box was cut.
-	ends := func(y, step int) bool {
-		return plain(y) && min(geom.Abs(s.luma(bar.Min.X, y)-ground.y), geom.Abs(s.luma(bar.Min.X, y+step)-ground.y)) < 2*ink
-	}
-	return ends(bar.Min.Y-1, -1) || ends(bar.Max.Y, 1)
+	atSide := bar.Min.X <= box.Min.X || bar.Max.X >= box.Max.X-1
+	ends := func(y int) bool { return plain(y) && (!atSide || geom.Abs(s.luma(bar.Min.X, y)-ground.y) < 2*ink) }
+	return ends(bar.Min.Y-1) || ends(bar.Max.Y)
 }
 
 // outgrows reports whether a bar starts above the letters on both sides of it, and ends below most of them.
