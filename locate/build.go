@@ -80,16 +80,16 @@ func (l Locator) Expected() Locator {
 }
 
 // Button keeps the words that may be a button's: no label, and those in a frame if there are any.
-func (l Locator) Button() Locator { return l.ifWords(button) }
+func (l Locator) Button() Locator { return l.wrapping().ifWords(button) }
 
 // WithIndicator is the same words, whose tick box, circle or switch then counts for Enabled.
-func (l Locator) WithIndicator() Locator { return l.ifWords(indicated) }
+func (l Locator) WithIndicator() Locator { return l.wrapping().ifWords(indicated) }
 
 // Tab keeps, of several places of some words, those that may be a tab's.
 func (l Locator) Tab() Locator { return l.ifWords(tab) }
 
 // Labelling keeps, of several places of some words, those that have a box and no frame of their own.
-func (l Locator) Labelling() Locator { return l.ifWords(labelling) }
+func (l Locator) Labelling() Locator { return l.wrapping().ifWords(labelling) }
 
 // Label keeps the words that are a whole caption, or all of one up to a colon.
 func (l Locator) Label() Locator { return l.ifWords(label) }
@@ -166,6 +166,9 @@ func (l Locator) OrGreyed() Locator { return l.rewrite(func(n *node) { n.orGreye
 
 // Whole asks for the words that l starts from as a whole caption.
 func (l Locator) Whole() Locator { return l.rephrase(func(n *node) { n.phrase.Whole = true }) }
+
+// wrapping is for the caption of a gadget. In a list or a menu, the next line is another item.
+func (l Locator) wrapping() Locator { return l.rephrase(func(n *node) { n.wraps = true }) }
 
 // AnyCase accepts the words that l starts from in any case.
 func (l Locator) AnyCase() Locator { return l.rephrase(func(n *node) { n.phrase.AnyCase = true }) }

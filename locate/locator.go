@@ -27,6 +27,8 @@ type node struct {
 	phrase        text.Phrase
 	// orGreyed accepts words that are greyed out, and orLikely those that are only a likely reading.
 	orGreyed, orLikely bool
+	// wraps lets a caption be broken over lines.
+	wraps bool
 	// orAlike lets a picture be found by likeness, which exactly forbids.
 	orAlike, exactly bool
 	font             *cells.Font

@@ -11,7 +11,7 @@ import (
 // wrapped finds a caption that is broken over several lines, and gives those lines for each of its places.
 func (s *search) wrapped(words node, area image.Rectangle) [][]Place {
 	all := strings.Fields(words.phrase.Words)
-	if len(all) < 2 || words.phrase.Regexp || words.font != nil {
+	if !words.wraps || len(all) < 2 || words.phrase.Regexp || words.font != nil {
 		return nil
 	}
 	return slices.DeleteFunc(s.linesOf(words, all, area), func(lines []Place) bool { return len(lines) == 1 })
@@ -43,11 +43,17 @@ func (s *search) continued(first Place, words node, rest []string) (ways [][]Pla
 	}
 	r, h := first.Rect, first.Rect.Dy()
 	for _, way := range s.linesOf(words, rest, image.Rect(0, r.Max.Y, s.Bounds().Max.X, r.Max.Y+7*h/4)) {
-		if next := way[0].Rect; next.Min.X < r.Max.X && next.Max.X > r.Min.X {
+		next := way[0].Rect
+		if next.Min.X < r.Max.X && next.Max.X > r.Min.X && !s.hasOwnIndicator(next) {
 			ways = append(ways, slices.Concat([]Place{first}, way))
 		}
 	}
 	return ways
+}
+
+func (s *search) hasOwnIndicator(line image.Rectangle) bool {
+	g, found := s.Gadgets().Indicator(line)
+	return found && geom.Abs(geom.Centre(g.Rect).Y-geom.Centre(line).Y) <= line.Dy()/3 && g.Rect.Max.X <= line.Min.X
 }
 
 // asOneLine gives some lines a place that is one line high, as that height is the unit of a gadget's sizes.

@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/locate"
 	"github.com/lootrig/lootrig/scene"
+	"github.com/lootrig/lootrig/scene/text"
 )
 
 // The forms in testdata are in the themes of draw.sh's tuning set, apart from one whose tabs were put below their page.
@@ -89,6 +91,17 @@ func TestHardGadgetsAreReadRightlyOrLeftInDoubt(t *testing.T) {
 				t.Errorf("%s, %s: %s: %s", name, g.Caption, outcomeNames[got], note)
 			}
 		}
+	}
+}
+
+func TestTwoRowsAreNoWrappedCaption(t *testing.T) {
+	picture, _, err := load("testdata/hard/icon-between.png")
+	if err != nil {
+		t.Fatal(err)
+	}
+	j, rows := judge{on: scene.New(picture, nil)}, locate.Text(text.Phrase{Words: "Cut Copy"}).Caption()
+	if j.has(rows) || j.has(rows.WithIndicator()) {
+		t.Error("two rows were taken for one caption")
 	}
 }
 
