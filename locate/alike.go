@@ -8,7 +8,9 @@ import (
 )
 
 // Exactly keeps all the pictures in l from being found by likeness.
-func (l Locator) Exactly() Locator { return l.rewrite(func(n *node) { n.exactly = n.kind == picture || n.kind == among }) }
+func (l Locator) Exactly() Locator {
+	return l.rewrite(func(n *node) { n.exactly = n.kind == picture || n.kind == among })
+}
 
 // OrAlike lets the pictures in l that have a likeness be found by it, where they show nowhere exactly. allowed may leave some out.
 func (l Locator) OrAlike(allowed func(*patterns.Pattern) bool) Locator {

@@ -15,31 +15,35 @@ func (l Locator) Likely() Locator {
 	return l.rewrite(func(n *node) { n.orLikely = n.kind == words }).relate(likely, Locator{})
 }
 
-// isLikely reports whether a place in doubt will do for Likely. A word is seldom one letter away from another, but a number always is.
-func isLikely(phrase text.Phrase, chance float64) bool {
+// isLikely reports whether words with some chance will do for Likely. A word is seldom one letter away from another, but a number always is.
+// chanceOf gives that of other words at the same place.
+func isLikely(phrase text.Phrase, chance float64, chanceOf func(text.Phrase) float64) bool {
 	const ofWords, ofNumbers = 0.1, 0.8
-	if phrase.Regexp || strings.ContainsFunc(phrase.Words, unicode.IsDigit) {
-		return chance >= ofNumbers
+	if chance < ofWords || !phrase.Regexp && !strings.ContainsFunc(phrase.Words, unicode.IsDigit) {
+		return chance >= ofWords
 	}
-	return chance >= ofWords
-}
-
-// chanceOfBars is that of reading a phrase at a place with an l or an I for a 1 that stands alone. That doubt is not about its value.
-func (s *search) chanceOfBars(phrase text.Phrase, place image.Rectangle) (chance float64) {
-	words := strings.Fields(phrase.Words)
-	at := slices.Index(words, "1")
-	if at < 0 || len(words) == 1 {
-		return 0
-	}
-	for _, bar := range []string{"l", "I"} {
-		words[at] = bar
-		phrase.Words = strings.Join(words, " ")
-		found, _ := s.Text.Find(s.ctx, phrase, place) // without any, the doubt stays
-		for _, other := range found {
-			chance += other.Chance
+	// A doubt whether a 1 is an l or an I is not about its value. Alone, it could be any upright stroke.
+	for at, char := range phrase.Words {
+		for _, bar := range []string{"l", "I"} {
+			if char == '1' && chance < ofNumbers && len(phrase.Words) > 1 {
+				other := phrase
+				other.Words = phrase.Words[:at] + bar + phrase.Words[at+1:]
+				chance += chanceOf(other)
+			}
 		}
 	}
-	return chance
+	return chance >= ofNumbers
+}
+
+// chanceAt gives the chance of any words at a place.
+func (s *search) chanceAt(place image.Rectangle) func(text.Phrase) float64 {
+	return func(phrase text.Phrase) (chance float64) {
+		found, _ := s.Text.Find(s.ctx, phrase, place) // without any, the doubt stays
+		for _, other := range found {
+			chance = max(chance, other.Chance)
+		}
+		return chance
+	}
 }
 
 // surest keeps the places that are sure, or else those that are alike.

@@ -8,8 +8,11 @@ import (
 )
 
 func TestANumberMustBeFarLikelierThanAWord(t *testing.T) {
-	for words, want := range map[string]bool{"Tools": true, "555-0115": false, "At line 1": false} {
-		if isLikely(text.Phrase{Words: words}, 0.5) != want || isLikely(text.Phrase{Words: words}, 0.05) {
+	rivals := func(other text.Phrase) float64 {
+		return map[string]float64{"Col l": 0.4, "l": 0.4, "Col 7": 0.4}[other.Words]
+	}
+	for words, want := range map[string]bool{"Tools": true, "555-0115": false, "Col 1": true, "Col 2": false, "1": false} {
+		if isLikely(text.Phrase{Words: words}, 0.5, rivals) != want || isLikely(text.Phrase{Words: words}, 0.05, rivals) {
 			t.Errorf("%q is misjudged", words)
 		}
 	}
