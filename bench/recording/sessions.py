@@ -532,8 +532,8 @@ def impress(p: Person) -> None:
 
 
 def qt6ct(p: Person) -> None:
-    p.click(420, 499)
-    p.type("sample")
+    p.click(424, 461)
+    p.click(356, 461)
     p.click(595, 494)
     p.click(424, 461)
     p.click(632, 169)

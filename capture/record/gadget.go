@@ -54,7 +54,8 @@ func markClass(g gadgets.Gadget) string {
 // onIndicator is for a click on a tick box, circle or switch itself.
 func (s *session) onIndicator(c click, on *cut.Screen) (target, bool) {
 	for _, near := range first(s.nearest(on, c.at), captionsTried) {
-		if g, has := indicatorOf(near); has && c.at.In(g.Rect.Inset(-2)) {
+		g, has := indicatorOf(near)
+		if (has || g.State == gadgets.Mixed && near.whole) && c.at.In(g.Rect.Inset(-2)) {
 			t, found := s.byCaption(near)
 			t = at(t.anchor.indicator(), on, g.Rect)
 			return t, found && s.isOnlyAt(t.anchor, on, g.Rect)
@@ -63,7 +64,7 @@ func (s *session) onIndicator(c click, on *cut.Screen) (target, bool) {
 	return target{}, false
 }
 
-// inField is for a click in an empty box, which goes by the caption that labels it.
+// inField is for a click in an empty box, or beside words in one that cannot be quoted. It goes by the caption that labels the box.
 func (s *session) inField(c click, on *cut.Screen) (target, bool) {
 	const farthestLabel, tallestLine = 20, 4 // text heights
 	// The caption before a box has a better claim than one above it, which may be the value of another box.
@@ -76,7 +77,11 @@ func (s *session) inField(c click, on *cut.Screen) (target, bool) {
 		box, has := on.Scene().Gadgets().Field(near.rect)
 		_, framed := on.Scene().Gadgets().Around(near.rect)
 		far := box.Min.X-near.rect.Max.X > farthestLabel*near.height()
-		if !has || framed || far || !c.at.In(box) || near.isSingle() || !on.IsBlank(box.Inset(near.height()/2)) {
+		if !has || framed || far || !c.at.In(box) || near.isSingle() {
+			continue
+		}
+		blank := on.IsBlank(box.Inset(near.height() / 2))
+		if !blank && (box.Dy() > tallestLine*near.height() || room.Dx() < 3*near.height()/2 || !leftOf(near.rect, box)) {
 			continue
 		}
 		// A row of cells with faint rules may pass for one box.
@@ -84,9 +89,15 @@ func (s *session) inField(c click, on *cut.Screen) (target, bool) {
 		if middle := image.Pt(geom.Centre(box).X, c.at.Y); on.Parted(c.at, cut.Grow(image.Rectangle{middle, middle}, image.Pt(h, h/2))) {
 			continue
 		}
+		// A click goes to the middle, where a tall box may hold another picture.
+		if box.Dy() > tallestLine*h && 2*room.Dy() < box.Dy() {
+			continue
+		}
 		t, found := s.byCaption(near)
 		field := at(t.anchor.field(), on, box)
-		if box.Dy() <= tallestLine*near.height() && s.showsCaret(box, c) {
+		if !blank {
+			field = along(field, c.at)
+		} else if box.Dy() <= tallestLine*near.height() && s.showsCaret(box, c) {
 			field.caption, field.class = t.caption, textBox
 		}
 		return field, found && s.isOnlyAt(field.anchor, on, box)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -160,6 +161,12 @@ func (c caption) isEndOf(longer caption) bool {
 
 // isCutShort reports whether a line is what a menu or a tooltip has left of a longer one.
 func (s *session) isCutShort(t stretch, l dated) bool {
+	if t.opensMenu {
+		menu := t.after.Window(image.Rect(8, 8, 12, 12).Add(t.rest).Intersect(t.after.Bounds()))
+		if !l.Rect.In(menu) && l.Rect.Overlaps(menu.Inset(-l.Rect.Dy())) {
+			return true
+		}
+	}
 	// Its words tell that too, where the pop-up has joined what is left to its own lines.
 	left := keep(s.captions(t.after), func(c caption) bool { return c.rect.Overlaps(l.Rect) })
 	if len(left) > 0 && !slices.ContainsFunc(left, func(c caption) bool { return !slices.ContainsFunc(s.captions(t.before), c.isEndOf) }) {

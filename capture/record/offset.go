@@ -8,6 +8,7 @@ import (
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/internal/geom"
+	"github.com/lootrig/lootrig/scene/shapes"
 )
 
 // In another font, a distance in text heights is out by up to one part in this many.
@@ -44,6 +45,24 @@ func (s *session) besideWordsIn(c click, on *cut.Screen, own, room image.Rectang
 			place, _ := s.only(t.anchor, on)
 			return beside(at(t.anchor, on, place.Rect), spot), true
 		}
+	}
+	return target{}, false
+}
+
+// besideNumber is for a click on a small framed picture, such as that of a slide. It goes to the middle, from the number at its side.
+func (s *session) besideNumber(c click, on *cut.Screen) (target, bool) {
+	const largest = 16 // text heights
+	h := textHeight(on)
+	frame, framed := shapes.Box(on.Picture, image.Rectangle{c.at, c.at}.Inset(-2))
+	if !framed || max(frame.Dx(), frame.Dy()) > largest*h || min(frame.Dx(), frame.Dy()) < 3*h {
+		return target{}, false
+	}
+	for _, near := range s.nearest(on, frame.Min) {
+		if digits(near) == 0 || len(near.line) > 1 || near.rect.Overlaps(frame) || !near.rect.Overlaps(frame.Inset(-h)) {
+			continue
+		}
+		t, found := s.byCaption(near)
+		return beside(at(t.anchor, on, near.rect), geom.Centre(frame)), found
 	}
 	return target{}, false
 }

@@ -77,7 +77,7 @@ func (s *session) step(a, next *action) {
 	s.await(a.result)
 	if next.number > 0 {
 		s.settle(a)
-	} else if len(a.came)+len(a.went) == 0 && a.lull > 0 {
+	} else if len(a.came)+len(a.went) == 0 && a.lull > 0 && !a.anyChange {
 		s.say("Settle(1s)") // or the test would end while the program still works, as after a click on Save
 	}
 }
@@ -169,7 +169,7 @@ func (s *session) await(r result) {
 	case len(r.came) > 0:
 		s.wait("Wait", r.came, r.took)
 	case len(r.went) == 0 && r.anyChange:
-		s.say("Screen.WaitStill()")
+		s.say("Settle(1200ms)")
 	}
 }
 

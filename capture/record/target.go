@@ -64,7 +64,7 @@ func (s *session) aim(c click) target {
 		ways = append(ways, s.afterWords, s.inField, s.inCell, s.besideWords)
 	}
 	var exact []target
-	for _, way := range append(ways, s.onSign, s.byCounting, s.onPatch) {
+	for _, way := range append(ways, s.besideNumber, s.onSign, s.byCounting, s.onPatch) {
 		for _, on := range screens {
 			t, found := way(c, on)
 			if !found || !s.staysAlone(t, screen) || !s.staysAlone(t, s.view(c.pressed)) {
