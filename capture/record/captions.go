@@ -60,6 +60,9 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 		} else if slices.ContainsFunc(lines[i+1:], func(next text.Line) bool { return wraps(on, line, next) }) {
 			run, whole = run[:(len(run)+1)/2], false
 		}
+		if len(run) > 1 && hasDigit(run[0]) && followsRule(on, run.Rect()) {
+			run, whole = run[1:], false
+		}
 		// A scrap of a line may be read otherwise in the next font.
 		run = withoutSigns(run)
 		if len(run) > 0 && (whole || utf8.RuneCountInString(run.String()) >= shortestPart) {
@@ -74,6 +77,17 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 // startsWithSign is true of a name such as /home. Another look may join the edge of a frame to that sign. The sign of a number stays with it.
 func startsWithSign(line text.Line) bool {
 	return len(line) > 0 && strings.IndexAny(line[0].Text, "/\\.~*") == 0 && !hasDigit(line[0])
+}
+
+// followsRule reports whether a level line runs up to some words, as in the frame of a console's panel. Another look may read it as a minus.
+func followsRule(on *cut.Screen, words image.Rectangle) bool {
+	h := words.Dy()
+	for y := words.Min.Y + h/4; y < words.Max.Y-h/4; y++ {
+		if at := image.Pt(words.Min.X-3*h/2, y); at.In(on.Bounds()) && on.Room(at).Dy() <= 1+h/6 && on.Room(at).Dx() > 2*h {
+			return true
+		}
+	}
+	return false
 }
 
 // isPiece reports whether only a space parts a line from the next in its row. The reader splits a line where a block caret lies on it, and another look is split elsewhere.

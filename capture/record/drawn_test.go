@@ -321,3 +321,35 @@ func TestAnIconIsCutAsItWasBeforeThePointerLitIt(t *testing.T) {
 		t.Errorf("the icon was cut on a ground of %d", ground)
 	}
 }
+
+func TestANumberAfterARuleIsNoPartOfACheck(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.list("Apples", "Bread")
+	d.show(look)
+	d.press(hid.KeyInsert)
+	d.Fill(image.Rect(100, 308, 192, 309), color.Black)
+	d.Text(image.Pt(200, 300), "20 bytes marked", color.Black)
+	d.show(look)
+	d.save().has(t, `Wait(Text("bytes marked")`)
+}
+
+func TestASlideIsFoundByItsNumberAndNotTakenForABox(t *testing.T) {
+	t.Parallel()
+	d := newDrawn(t)
+	d.Text(image.Pt(22, 20), "Slides", color.Black)
+	d.Box(image.Rect(20, 40, 200, 440), screentest.Grey(120), color.White)
+	for i, number := range []string{"14", "15", "16"} {
+		slide := image.Rect(56, 50, 186, 130).Add(image.Pt(0, 100*i))
+		d.Text(slide.Min.Sub(image.Pt(24, 0)), number, color.Black)
+		d.Box(slide, screentest.Grey(90), color.White)
+		for y := 10; y < 70; y += 8 {
+			d.Fill(image.Rect(12, y, 118, y+3).Add(slide.Min), screentest.Grey(150))
+		}
+	}
+	d.show(look)
+	d.click(image.Pt(120, 189), hid.LeftButton)
+	d.Text(image.Pt(300, 300), "Lunch break", color.Black)
+	d.show(look)
+	d.save().has(t, `Mouse.Click(Beside(Caption("15")`)
+}

@@ -81,12 +81,12 @@ func (s *session) needsPicture(t stretch, came []dated, picture evidence) bool {
 	}
 	c := picture.checks[0]
 	meaning := c.entries()[0].Options().Likeness
-	// A short word that was not read for sure is described as a wide icon.
-	isIcon := meaning != nil && len(meaning.Captions) == 0 && len(meaning.Icons) == 1 && 2*meaning.Icons[0].Rect.Dx() <= 3*meaning.Icons[0].Rect.Dy()
-	if isIcon && !t.rest.In(c.rect.Inset(-c.rect.Dy())) {
+	words := slices.Concat(keep(s.lines(t.after), s.mayQuote)...)
+	// A short word that was not read for sure is described as an icon.
+	isWord := slices.ContainsFunc(words, func(w text.Word) bool { return coincide(w.Rect, c.rect) && utf8.RuneCountInString(w.Text) > 1 })
+	if meaning != nil && len(meaning.Captions) == 0 && len(meaning.Icons) == 1 && !isWord && !t.rest.In(c.rect.Inset(-c.rect.Dy())) {
 		return true
 	}
-	words := slices.Concat(keep(s.lines(t.after), s.mayQuote)...)
 	return slices.ContainsFunc(came, func(l dated) bool {
 		under := keep(words, func(w text.Word) bool { return w.Rect.Overlaps(l.Rect) })
 		isDrawing := len(under) == 0 && min(l.Rect.Dx(), l.Rect.Dy()) > leastDrawing*textHeight(t.after)

@@ -128,8 +128,8 @@ func (r *row) starts(on *strokes, clusters []cluster) (starts []fit) {
 		var best fit
 		for _, scale := range [...]float64{0.5, 0.65, 0.8, 1, 1.25, 1.5, 1.75, 2, 2.5, 3} {
 			at := square{float64(c.rect.Min.X+c.rect.Max.X) / 2, float64(c.rect.Min.Y+c.rect.Max.Y) / 2, scale * r.own.side}
-			// A part of it may be lost on a dark ground.
-			if share := float64(side(c.rect)) / at.side; share < 0.45 || share > 1.1 {
+			// A part of it may be lost on a dark ground, and it may be only an arrow on its button.
+			if share := float64(side(c.rect)) / at.side; share < 0.2 || share > 1.1 {
 				continue
 			}
 			if k := on.sketch(at); r.own.cosine(&k) > best.own {
