@@ -83,10 +83,10 @@ func (s *Screen) prepare(ctx context.Context) error {
 	return nil
 }
 
-// withoutIcon parts a line's first word from an icon that was read as an unknown letter of it.
+// withoutIcon parts a line's first word from an icon that was read as unknown letters of it.
 func (s *Screen) withoutIcon(ctx context.Context, line text.Line) text.Line {
-	word, joined := strings.CutPrefix(line[0].Text, string(utf8.RuneError))
-	if !joined || utf8.RuneCountInString(word) < 2 || strings.ContainsRune(word, utf8.RuneError) {
+	word := strings.TrimLeft(line[0].Text, string(utf8.RuneError))
+	if word == line[0].Text || utf8.RuneCountInString(word) < 2 || strings.ContainsRune(word, utf8.RuneError) {
 		return line
 	}
 	places, _ := s.page.Find(ctx, text.Phrase{Words: word}, line[0].Rect) // without one, the line stays as it is
