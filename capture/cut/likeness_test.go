@@ -15,6 +15,7 @@ import (
 
 	"github.com/lootrig/lootrig/capture/cut"
 	"github.com/lootrig/lootrig/frame"
+	"github.com/lootrig/lootrig/internal/geom"
 	"github.com/lootrig/lootrig/patterns"
 	"github.com/lootrig/lootrig/patterns/screentest"
 	"github.com/lootrig/lootrig/scene"
@@ -342,6 +343,21 @@ func BenchmarkLikeness(b *testing.B) {
 		draw.Draw(desktop.RGBA, other.Rect.Add(at), other, image.Point{}, draw.Src)
 	}
 	read := scene.New(frame.FromImage(desktop.RGBA), nil) // it is never traced, so each search starts afresh
+	b.Run("row", func(b *testing.B) {
+		icon := cutAt["pause"]
+		row, err := cut.Read(frame.FromImage(source)).Areas(new(geom.Centre(icon)), cut.Grow(icon, image.Pt(3*icon.Dx(), 0)))
+		if err == nil {
+			_, err = read.Text.Lines(b.Context(), read.Bounds())
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+		for b.Loop() {
+			if seats, err := scene.New(read.Picture, read).Likeness.FindSeats(b.Context(), row.Pattern, icon.Size(), true); err != nil || len(seats) == 0 {
+				b.Fatal(seats, err)
+			}
+		}
+	})
 	for _, name := range []string{"3 errors", "pause"} {
 		b.Run(name, func(b *testing.B) {
 			p := likenessOf(b, source, cutAt[name])
