@@ -38,7 +38,9 @@ func (s *Screen) wordsAndArrow(row image.Rectangle, ground colour, gap int) (wor
 		last = last.Union(column)
 	}
 	// A triangle or a chevron that points down is flatter than the letter v.
-	line := func(y int) image.Rectangle { return s.inkIn(image.Rect(last.Min.X, y, last.Max.X, y+1), ground, contrast) }
+	line := func(y int) image.Rectangle {
+		return s.inkIn(image.Rect(last.Min.X, y, last.Max.X, y+1), ground, contrast)
+	}
 	base, tip, wide, high := line(last.Min.Y).Union(line(last.Min.Y+1)), line(last.Max.Y-1), last.Dx(), last.Dy()
 	return words, last, high >= 3 && 3*wide >= 4*high && wide <= 3*high &&
 		5*base.Dx() >= 4*wide && 2*tip.Dx() <= wide && 6*geom.Abs(geom.Centre(tip).X-geom.Centre(last).X) <= wide
