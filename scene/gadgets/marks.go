@@ -25,6 +25,8 @@ func (s *Screen) boxState(area image.Rectangle, o opinion) State {
 	case o.role() == TickBox && o.chance(On) >= leaning && o.chance(Off) < hardly/3 && s.isSlanted(area),
 		o.role() == Radio && o.chance(Off) < hardly && s.hasDot(area, 40):
 		return On
+	case o.role() == TickBox && o.chance(Mixed) >= hardly && o.chance(On) < hardly/2 && s.hasDot(area, 40) && !s.isColouredBlock(area):
+		return Mixed
 	}
 	return Unclear
 }
