@@ -278,7 +278,7 @@ def start_qterminal(desk: Desk) -> None:
 
 
 def qterminal_outcome(desk: Desk) -> str:
-    return "\n".join(line for line in desk.read(".config/qterminal.org/qterminal.ini").splitlines() if not re.search("@|(?i:font)", line))
+    return "\n".join(line for line in desk.read(".config/qterminal.org/qterminal.ini").splitlines() if not re.search("@|File|(?i:font)", line))
 
 
 def start_impress(desk: Desk) -> None:
