@@ -257,7 +257,9 @@ func Window(picture *image.YCbCr, id image.Rectangle) image.Rectangle {
 // Covered reports whether a place within a window's extent belongs to another
 // window on top: one that crosses the extent's edge, or has a title bar of its own.
 func Covered(picture *image.YCbCr, window, place image.Rectangle) bool {
-	for r, closed := range frames(picture, core(place), smallestWindow) {
+	// A short menu is smaller than any window, and its own frame must not be passed over.
+	smallest := image.Pt(min(smallestWindow.X, window.Dx()-rounding), min(smallestWindow.Y, window.Dy()-rounding))
+	for r, closed := range frames(picture, core(place), smallest) {
 		switch {
 		case window.In(r.Inset(-rounding)):
 			return false

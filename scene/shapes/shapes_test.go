@@ -223,3 +223,21 @@ func TestADialogCoversItsWindowAtAnyScale(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortMenuIsNotCoveredByTheWindowUnderIt(t *testing.T) {
+	picture := image.NewGray(image.Rect(0, 0, 500, 300))
+	fill := func(r image.Rectangle, level uint8) image.Rectangle {
+		draw.Draw(picture, r, image.NewUniform(color.Gray{Y: level}), image.Point{}, draw.Src)
+		return r
+	}
+	fill(image.Rect(10, 10, 390, 290), 230)
+	menu := fill(image.Rect(270, 100, 420, 146), 120)
+	fill(menu.Inset(1), 255)
+	if shapes.Covered(frame.FromImage(picture), menu, image.Rect(280, 107, 320, 118)) {
+		t.Error("it is covered")
+	}
+	fill(image.Rect(200, 60, 340, 200), 180)
+	if !shapes.Covered(frame.FromImage(picture), menu, image.Rect(280, 107, 320, 118)) {
+		t.Error("a window on top of it is missed")
+	}
+}
