@@ -151,7 +151,7 @@ func (g *Graph) knownWords(s *State) []string {
 // settingActions change one setting of a dialog, see that it has been kept when the dialog is opened again, and put it back.
 func (g *Graph) settingActions(s *State) (all []action) {
 	button, found := submitButton(s)
-	if !found || s.Parent == view.None || slices.ContainsFunc(s.View.Controls, isField) {
+	if !found || button.Disabled || s.Parent == view.None || slices.ContainsFunc(s.View.Controls, isField) {
 		return nil
 	}
 	v, window := s.View, g.Classes.of(s.View)
