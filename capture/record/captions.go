@@ -52,7 +52,7 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 			continue
 		}
 		line = withoutSigns(s.confirmed(line, on))
-		run := longestRun(line, func(w text.Word) bool { return w.Sure && !isHidden(on, w.Rect) })
+		run := longestRun(line, func(w text.Word) bool { return w.Sure && !isHidden(on, w.Rect) && !isClipped(on, w) })
 		whole := len(run) == len(line) && !isPiece(on, lines, i) && !startsWithSign(line)
 		// Another font breaks a paragraph elsewhere, so only its first words and its numbers stay together.
 		if slices.ContainsFunc(lines[:i], func(above text.Line) bool { return wraps(on, above, line) }) {
@@ -72,6 +72,16 @@ func (s *session) captions(on *cut.Screen) (all []caption) {
 	all = withoutRings(all)
 	s.read[on] = all
 	return all
+}
+
+// isClipped reports whether a word runs into the edge of its pane, which cuts it elsewhere in another font. A number may be set against one.
+func isClipped(on *cut.Screen, w text.Word) bool {
+	const slack = 3 // pixels
+	endsWithIt := func(y int) bool {
+		ground := on.Room(image.Pt(w.Rect.Max.X-slack, y))
+		return ground.Min.X <= w.Rect.Min.X && ground.Max.X <= w.Rect.Max.X+1
+	}
+	return !hasDigit(w) && endsWithIt(w.Rect.Min.Y-slack) && endsWithIt(w.Rect.Max.Y+slack)
 }
 
 // startsWithSign is true of a name such as /home. Another look may join the edge of a frame to that sign. The sign of a number stays with it.

@@ -213,6 +213,10 @@ func TestADongleRecordsAndReplays(t *testing.T) {
 	})
 	text, _ := os.ReadFile(noisy.Path)
 	t.Log(string(text))
+	// At this size the scroll bar cuts off the end of "years".
+	if strings.Contains(string(text), "year") {
+		t.Error("it quotes a word that is cut off")
+	}
 	noisy.replays(t, "size=800x600&seed=3")
 }
 
