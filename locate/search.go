@@ -106,7 +106,7 @@ func (s *search) words(n *node, area image.Rectangle) (answer Answer) {
 	s.err = cmp.Or(s.err, err)
 	for _, f := range found {
 		p := Place{Match: patterns.Match{Rect: f.Rect, Click: geom.Centre(f.Rect), Score: f.Share, Engine: textEngine}}
-		p.Alike = f.Doubt != "" && n.orLikely && isLikely(n.phrase, f.Chance, s.chanceAt(f.Rect))
+		p.Alike = f.Doubt != "" && n.orLikely && !f.Outread && isLikely(n.phrase, f.Chance, s.chanceAt(f.Rect))
 		if f.Doubt != "" && !p.Alike {
 			p.Verdict, p.Cause = Perhaps, f.Doubt
 		}

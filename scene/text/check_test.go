@@ -187,3 +187,16 @@ func TestAnUnknownScriptIsSearchedForAmongIcons(t *testing.T) {
 		t.Error("the words are said not to be there")
 	}
 }
+
+func TestAPlaceInDoubtSaysIfOtherRealWordsReadBetter(t *testing.T) {
+	for _, c := range []struct {
+		line, words string
+		outread     bool
+	}{{"Lo/c|o/k now", "Look now", true}, {"Ba/n|c/k", "Back", true}, {"/l|1/2 files", "12 files", false}, {"Page /3|8/:", "Page 3", false}} {
+		r := unsure(c.line)
+		place := r.place(r.check(literalQuery(Phrase{Words: c.words}, false))[0], image.Rectangle{})
+		if place.Doubt == "" || place.Outread != c.outread {
+			t.Errorf("%q in %q: %+v", c.words, c.line, place)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/lootrig/lootrig/internal/geom"
 )
@@ -18,6 +19,8 @@ type Place struct {
 	Doubt string
 	// Chance is how likely the phrase is there, against all else that could be read. It is 0 where that cannot be weighed.
 	Chance float64
+	// Outread is set for a place in doubt that reads better as other real words.
+	Outread bool
 }
 
 const (
@@ -96,9 +99,24 @@ func (r *reading) place(f finding, rect image.Rectangle) Place {
 	}
 	place := Place{Rect: rect, Chance: f.chance, Share: min(float64(1+significant(f.words))/float64(1+all), 1)}
 	if f.wary < f.sure {
-		place.Doubt = unclear
+		place.Doubt, place.Outread = unclear, r.readsAsOtherWords(f)
 	}
 	return place
+}
+
+func (r *reading) readsAsOtherWords(f finding) bool {
+	var read []string
+	for _, c := range r.captions {
+		for from, to := range geom.Runs(len(c.glyphs), 1, func(i int) bool { return c.glyphs[i].char != ' ' }) {
+			if (caption{glyphs: c.glyphs[from:to]}).span().overlaps(f.span) {
+				read = append(read, string(r.bestGuess(c, from, to).text))
+			}
+		}
+	}
+	bare := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(char rune) bool { return !isWordy(char) }), "")
+	}
+	return bare(strings.Join(read, " ")) != bare(f.words) && !slices.ContainsFunc(read, func(word string) bool { return sense([]rune(word)) < numbered })
 }
 
 // findings checks a segment, once for each query. Unless the first look is decisive, the mean of several counts.
