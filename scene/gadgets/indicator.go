@@ -3,6 +3,8 @@ package gadgets
 import (
 	"image"
 	"slices"
+
+	"github.com/lootrig/lootrig/internal/geom"
 )
 
 // Indicator returns the tick box, radio button or switch of a caption: just before it, or else next after it.
@@ -33,7 +35,8 @@ func (s *Screen) indicator(caption image.Rectangle) (piece, bool) {
 		return p, false
 	}
 	p.opinion = s.judge(p.rect, indicatorHeight(p.rect, h), context+1)
-	return p, p.is(indicators)
+	// The caption's first letters can look a little like a box.
+	return p, p.is(indicators) && (p.isIndicator() || !geom.Centre(p.rect).In(caption))
 }
 
 // leading looks for the indicator before a caption in each view, as one that stands close between words can be missed.
