@@ -30,7 +30,7 @@ PER_SYSTEM = $(shell go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' -tags e2
 lint: build bin/golangci-lint bin/python-lint node_modules
 	bin/loot fmt --check examples loot/library
 	bin/python-lint/bin/ruff check --no-cache .
-	for source in scene/*/train bench/gadgets bench/likeness bench/recording bench/words; do MYPYPATH=scene/convnet/train bin/python-lint/bin/mypy --cache-dir bin/mypy --ignore-missing-imports $$source || exit; done
+	for source in scene/*/train bench/exploring bench/gadgets bench/likeness bench/recording bench/words; do MYPYPATH=scene/convnet/train bin/python-lint/bin/mypy --cache-dir bin/mypy --ignore-missing-imports $$source || exit; done
 	cd clients/python && ../../bin/python-lint/bin/mypy --cache-dir ../../bin/mypy --ignore-missing-imports --disallow-untyped-defs lootrig tests ../../examples/pytest
 	go vet -tags e2e,guest,fpga ./...
 	bin/golangci-lint run
