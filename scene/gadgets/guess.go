@@ -20,7 +20,7 @@ func (s *Screen) Guess(words image.Rectangle) Guess {
 	const tallestIndicator = 2.3
 	h := words.Dy()
 	area, around := words, reach
-	p, found := s.before(words, s.read(newBand(words.Min.X-reach*h, words.Max.X+reach*h, middleOf(words), float64(h))))
+	p, found := s.leading(words)
 	if found && float64(p.rect.Dy()) <= tallestIndicator*float64(h) {
 		area, around = p.rect, context+1
 	}

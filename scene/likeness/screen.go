@@ -86,7 +86,7 @@ func (s *Screen) prepare(ctx context.Context) error {
 // withoutIcon parts a line's first word from an icon that was read as unknown letters of it.
 func (s *Screen) withoutIcon(ctx context.Context, line text.Line) text.Line {
 	word := strings.TrimLeft(line[0].Text, string(utf8.RuneError))
-	if word == line[0].Text || utf8.RuneCountInString(word) < 2 || strings.ContainsRune(word, utf8.RuneError) {
+	if word == line[0].Text || isForeign(line[:1]) || utf8.RuneCountInString(word) < 2 || strings.ContainsRune(word, utf8.RuneError) {
 		return line
 	}
 	places, _ := s.page.Find(ctx, text.Phrase{Words: word}, line[0].Rect) // without one, the line stays as it is

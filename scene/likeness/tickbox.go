@@ -80,11 +80,15 @@ func fillingOf(picture *image.YCbCr, box image.Rectangle) filling {
 	luma := func(x, y int) int { return int(picture.Y[picture.YOffset(x, y)]) }
 	inside, middle := box.Inset((side(box)+2)/4).Intersect(picture.Rect.Inset(1)), geom.Centre(box)
 	darkest, lightest, chequered := math.MaxUint8, 0, 0
+	// Many themes shade a box from top to bottom, which is no mark.
+	slope := func(y int) int {
+		return (luma(middle.X, inside.Max.Y-1) - luma(middle.X, inside.Min.Y)) * (y - middle.Y) / max(inside.Dy()-1, 1)
+	}
 	for y := inside.Min.Y; y < inside.Max.Y; y++ {
 		for x := inside.Min.X; x < inside.Max.X; x++ {
 			own := luma(x, y)
 			if x == middle.X || y == middle.Y {
-				darkest, lightest = min(darkest, own), max(lightest, own)
+				darkest, lightest = min(darkest, own-slope(y)), max(lightest, own-slope(y))
 			}
 			next := []int{luma(x-1, y), luma(x+1, y), luma(x, y-1), luma(x, y+1)}
 			if own >= slices.Max(next)+chequer || own <= slices.Min(next)-chequer {
