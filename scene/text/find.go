@@ -107,7 +107,7 @@ func (r *reading) place(f finding, rect image.Rectangle) Place {
 func (r *reading) readsAsOtherWords(f finding) bool {
 	var read []string
 	for _, c := range r.captions {
-		for from, to := range geom.Runs(len(c.glyphs), 1, func(i int) bool { return c.glyphs[i].char != ' ' }) {
+		for from, to := range c.words() {
 			if (caption{glyphs: c.glyphs[from:to]}).span().overlaps(f.span) {
 				read = append(read, string(r.bestGuess(c, from, to).text))
 			}

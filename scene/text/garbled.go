@@ -29,7 +29,7 @@ func (r *reading) garbledCaptions() (captions []garbledCaption) {
 	const badlyRead, fewest = 0.6, 4
 	for _, c := range r.captions {
 		g := garbledCaption{caption: c, lower: []rune(strings.ToLower(c.String())), garbled: make([]int, len(c.glyphs)+1)}
-		for from, to := range geom.Runs(len(c.glyphs), 1, func(i int) bool { return c.glyphs[i].char != ' ' }) {
+		for from, to := range c.words() {
 			g.starts = append(g.starts, from)
 			if r.chance(c, from, to) < badlyRead && (r.cap < tinyCap || to-from >= fewest && sense([]rune(spell(c.glyphs[from:to]))) < numbered) {
 				for i := from; i < len(c.glyphs); i++ {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"image"
+	"iter"
 	"math"
 	"regexp"
 	"strings"
@@ -35,6 +36,11 @@ type caption struct {
 func (c caption) String() string { return spell(c.glyphs) }
 
 func (c caption) span() span { return span{c.glyphs[0].left, c.glyphs[len(c.glyphs)-1].right} }
+
+// words yields the glyphs at which each word begins and ends.
+func (c caption) words() iter.Seq2[int, int] {
+	return geom.Runs(len(c.glyphs), 1, func(i int) bool { return c.glyphs[i].char != ' ' })
+}
 
 func spell(glyphs []glyph) string {
 	var text strings.Builder
@@ -121,7 +127,7 @@ func (s *segment) lines(r *reading) (lines []Line) {
 		var line Line
 		var chances []float64
 		text := []rune(c.String())
-		words := geom.Runs(len(text), 1, func(i int) bool { return text[i] != ' ' })
+		words := c.words()
 		for from, to := range words {
 			best := r.bestGuess(c, from, to)
 			copy(text[from:], best.text)
