@@ -132,8 +132,9 @@ func (r *row) starts(on *strokes, clusters []cluster) (starts []fit) {
 			if share := float64(side(c.rect)) / at.side; share < 0.2 || share > 1.1 {
 				continue
 			}
-			if k := on.sketch(at); r.own.cosine(&k) > best.own {
-				best = fit{square: at, own: r.own.cosine(&k)}
+			k := on.sketch(at)
+			if own := r.own.cosine(&k); own > best.own {
+				best = fit{square: at, own: own}
 			}
 		}
 		if best.own > 0 {

@@ -112,9 +112,10 @@ func (s *strokes) climb(wanted *sketch, from square, growth float64) (best squar
 	const mostMoves = 3
 	try := func(next square) bool {
 		k := s.sketch(next)
-		better := wanted.cosine(&k) > cosine
+		fit := wanted.cosine(&k)
+		better := fit > cosine
 		if better {
-			best, cosine = next, wanted.cosine(&k)
+			best, cosine = next, fit
 		}
 		return better
 	}
